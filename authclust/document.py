@@ -1,0 +1,47 @@
+"""A text on its way into a corpus."""
+
+import datetime
+import hashlib
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+
+MetadataValue = str | int | float | bool | datetime.date | datetime.datetime
+
+
+@dataclass(frozen=True)
+class Omission:
+    """A part of a file that is not the author's own words, such as a quoted reply."""
+
+    reason: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Document:
+    """One text by one writer. With no `language`, the text decides it."""
+
+    id: str
+    text: str
+    _: KW_ONLY
+    language: str | None = None
+    genre: str | None = None
+    metadata: Mapping[str, MetadataValue] = field(default_factory=dict)
+    omitted: tuple[Omission, ...] = ()
+    file: str = ""
+    """The absolute path of the file that it came from; empty for a text from memory."""
+    source: str = ""
+    """That file, and the row or message in it."""
+    source_sha256: str = ""
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """An input that was not taken, and why."""
+
+    source: str
+    cause: str

@@ -1,0 +1,77 @@
+"""Scored pairs of documents, as parallel arrays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Pairs of document positions, with `first < second`."""
+
+    first: Ints
+    second: Ints
+    score: Floats
+    proposed: Flags
+    """Whether the method would join the two."""
+    details: Mapping[str, Floats] = field(default_factory=dict)
+    """Further numbers for each pair, stored as properties of its edge."""
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    def __getitem__(self, chosen: Flags | Ints | slice) -> Self:
+        return type(self)(
+            self.first[chosen],
+            self.second[chosen],
+            self.score[chosen],
+            self.proposed[chosen],
+            {name: values[chosen] for name, values in self.details.items()},
+        )
+
+    @classmethod
+    def empty(cls) -> Self:
+        nobody = np.zeros(0, np.int64)
+        return cls(nobody, nobody, np.zeros(0), np.zeros(0, bool))
+
+    @classmethod
+    def union(cls, parts: Sequence[Self]) -> Self:
+        """Each pair once, in position order. Of repeats, a proposed one wins, then the first."""
+        parts = [part for part in parts if len(part)]
+        if not parts:
+            return cls.empty()
+        pairs = cls(
+            np.concatenate([part.first for part in parts]),
+            np.concatenate([part.second for part in parts]),
+            np.concatenate([part.score for part in parts]),
+            np.concatenate([part.proposed for part in parts]),
+            {name: np.concatenate([p.details[name] for p in parts]) for name in parts[0].details},
+        )
+        keys = pairs.keys()
+        order = np.lexsort((~pairs.proposed, keys))
+        return pairs[order[np.unique(keys[order], return_index=True)[1]]]
+
+    def keys(self) -> Ints:
+        """One number for each pair, for set operations."""
+        return self.first << 32 | self.second
+
+    def best_first(self) -> Ints:
+        """The order of falling score. Ties go by position, so never by name or time of arrival."""
+        return np.lexsort((self.keys(), -self.score))
+
+    def among_best(self, neighbours: int) -> Flags:
+        """Which pairs are among the `neighbours` best of either of their two documents."""
+        order = self.best_first()
+        ends = np.column_stack((self.first[order], self.second[order])).ravel()
+        by_end = np.argsort(ends, kind="stable")
+        rank = np.arange(len(ends)) - np.searchsorted(ends[by_end], ends[by_end])
+        best = np.zeros(len(self), bool)
+        best[order[by_end[rank < neighbours] // 2]] = True
+        return best
