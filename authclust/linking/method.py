@@ -44,6 +44,10 @@ class Linked:
     warnings: tuple[str, ...] = ()
 
 
+class NeedsRelink(Exception):
+    """This change cannot be made against frozen statistics, so everything must be linked anew."""
+
+
 class Method(Protocol):
     """`neighbours` is how many best pairs each document needs; `None` asks for all."""
 
