@@ -1,0 +1,1 @@
+"""The formats and measures of the PAN author clustering task."""

@@ -1,0 +1,25 @@
+"""Lemmas from spaCy's lookup tables, which need no trained model."""
+
+import gzip
+import json
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+
+from authclust.text.splitting import spacy_language
+
+
+def look_up(tokens: Sequence[str], language: str) -> list[str]:
+    """A token that the language's table lacks, or that has no table, is its own lemma."""
+    return list(map(_table(language).get, tokens, tokens))
+
+
+@cache
+def _table(language: str) -> dict[str, str]:
+    # Read directly: spaCy's own table hashes every entry, which takes seconds for some languages.
+    name = f"{spacy_language(language).lang}_lemma_lookup.json.gz"
+    file = files("spacy_lookups_data") / "data" / name
+    if not file.is_file():
+        return {}
+    entries = json.loads(gzip.decompress(file.read_bytes()))
+    return {word: lemma if isinstance(lemma, str) else lemma[0] for word, lemma in entries.items()}

@@ -1,0 +1,82 @@
+"""spaCy's rule-based tokenizer, made linear in time and asked once for each distinct chunk."""
+
+import re
+import sys
+from collections.abc import Callable
+from functools import cache
+from itertools import chain
+
+from spacy import util
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+from spacy.vocab import Vocab
+
+# spaCy strips one affix at a time, which is quadratic in the length of a chunk.
+_LONGEST_CHUNK = 64
+_REMEMBERED_CHUNKS = 300_000
+
+# Thai, Lao, Tibetan, Burmese, Khmer, kana and Han put no spaces between words, and spaCy needs
+# further packages to find them. Each of their characters is a token.
+_UNSPACED = re.compile(
+    "([\u0e00-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
+    "\U00020000-\U000323af])"
+)
+_ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]*[\w/]", re.ASCII)
+_MARKS = "!-/:-@\\[-`{-\xbf\u2000-\u2bff\U0001f000-\U0001faff"
+_WORD_OR_MARK = re.compile(f"{_ADDRESS.pattern}|[^{_MARKS}]+|.", re.ASCII)
+
+
+def spacy_language(language: str) -> type[Language]:
+    """spaCy's rules for the language, or its multilingual ones."""
+    try:
+        return util.get_lang_class(language)
+    except ImportError:
+        return util.get_lang_class("xx")
+
+
+@cache
+def splitter(language: str) -> Callable[[str], list[str]]:
+    chunks = _Chunks(language)
+    return lambda text: list(chain.from_iterable(map(chunks.__getitem__, text.split())))
+
+
+class _Chunks(dict[str, tuple[str, ...]]):
+    """The tokens of each run of text between spaces; spaCy's rules never look beyond one."""
+
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self._tokenizer = _tokenizer(language)
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        if len(self) >= _REMEMBERED_CHUNKS:
+            self.clear()
+            # Its vocabulary has grown as much as this table.
+            self._tokenizer = _tokenizer(self._language)
+        if len(chunk) == 1:
+            tokens: tuple[str, ...] = (sys.intern(chunk),)
+        elif _UNSPACED.search(chunk):
+            tokens = tuple(token for part in _UNSPACED.split(chunk) if part for token in self[part])
+        elif chunk.isalpha() and chunk not in self._tokenizer.rules:
+            tokens = (sys.intern(chunk),)
+        elif len(chunk) > _LONGEST_CHUNK:
+            tokens = tuple(map(sys.intern, _WORD_OR_MARK.findall(chunk)))
+        else:
+            tokens = tuple([sys.intern(token.text) for token in self._tokenizer(chunk)])
+        if len(chunk) <= _LONGEST_CHUNK:
+            self[chunk] = tokens
+        return tokens
+
+
+def _tokenizer(language: str) -> Tokenizer:
+    # A bare vocabulary skips the word attributes that a blank pipeline would compute.
+    rules = spacy_language(language).Defaults
+    return Tokenizer(
+        Vocab(),
+        rules=rules.tokenizer_exceptions,
+        prefix_search=util.compile_prefix_regex(rules.prefixes).search if rules.prefixes else None,
+        suffix_search=util.compile_suffix_regex(rules.suffixes).search if rules.suffixes else None,
+        infix_finditer=util.compile_infix_regex(rules.infixes).finditer if rules.infixes else None,
+        token_match=rules.token_match,
+        url_match=rules.url_match,
+        max_cache_size=0,
+    )

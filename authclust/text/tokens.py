@@ -1,0 +1,38 @@
+"""Texts to tokens, lemmas and part-of-speech tags, with spaCy."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """Parallel lists with no whitespace in them. `tags` is empty without a trained pipeline."""
+
+    tokens: list[str]
+    lemmas: list[str]
+    tags: list[str]
+
+
+def parse(texts: Iterable[str], *, language: str, pipeline: str | None = None) -> Iterator[Parsed]:
+    """Parse each text on its own. A `pipeline` that is trained for another language is not used."""
+    # spaCy takes most of a second to import, so only the commands that parse pay for it.
+    from authclust.text import lemmas, pipelines, splitting
+
+    split = splitting.splitter(language)
+    trained = pipelines.load(pipeline) if pipeline else None
+    if trained and trained.lang not in (language, splitting.spacy_language(language).lang):
+        trained = None
+    for text in texts:
+        tokens = split(text)
+        if trained:
+            better, tags = pipelines.annotate(trained, tokens)
+            yield Parsed(tokens, better or lemmas.look_up(tokens, language), tags)
+        else:
+            yield Parsed(tokens, lemmas.look_up(tokens, language), [])
+
+
+def pipeline_language(pipeline: str) -> str:
+    """The language that a trained pipeline is for. This refuses one that is not installed."""
+    from authclust.text import pipelines
+
+    return str(pipelines.load(pipeline).lang)
