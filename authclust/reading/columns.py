@@ -1,0 +1,82 @@
+"""Which column of a table holds the text, and which the id."""
+
+import re
+from collections.abc import Sequence
+
+from authclust.errors import AuthclustError
+from authclust.reading.cleaning import field_name
+from authclust.reading.table import Table
+
+_TEXT = re.compile(
+    r"(?:\w+_)?(?:text|body|content)|contents|message|post|comment|review|tweet|selftext"
+    r"|tekst|texte|texto|testo|κείμενο|текст"
+)
+_ID = re.compile(
+    r"(?:doc|document|text|post|message|msg|comment|review|tweet|record|item)_?id"
+    r"|id_str|uuid|guid|file_?name"
+)
+_PROSE = 40  # characters in the average cell
+
+
+def is_known(heading: str, chosen: Sequence[str | None]) -> bool:
+    """Whether a cell reads like the heading of the text or id column."""
+    name = field_name(heading)
+    if name and name in [field_name(each) for each in chosen if each]:
+        return True
+    return name == "id" or (len(name) < 25 and bool(_TEXT.fullmatch(name)))
+
+
+def text_column(table: Table, chosen: str | None) -> str:
+    if chosen:
+        return _named(table, chosen, "--text-column")
+    named = [name for name in table.columns if _TEXT.fullmatch(name)]
+    if len(named) == 1:
+        return named[0]
+    lengths = {name: _mean_length(table, name) for name in named or table.columns}
+    longest = max(lengths.values(), default=0)
+    likely = [name for name, length in lengths.items() if length >= longest / 4]
+    if len(likely) == 1 and (named or longest >= _PROSE):
+        return likely[0]
+    which = " or ".join(likely) if named or longest >= _PROSE else "none"
+    raise AuthclustError(
+        f"the text column is not obvious (likely: {which}); name it with --text-column. "
+        f"The columns are {listed(table)}"
+    )
+
+
+def id_column(table: Table, chosen: str | None) -> str | None:
+    if chosen:
+        return _named(table, chosen, "--id-column")
+    if "id" in table.columns:
+        return "id"
+    # In a table of comments, `post_id` repeats: it names something else than the row.
+    likely = [name for name in table.columns if _ID.fullmatch(name) and _names_rows(table, name)]
+    if len(likely) > 1:
+        raise AuthclustError(
+            f"the id column could be {' or '.join(likely)}; name it with --id-column"
+        )
+    return likely[0] if likely else None
+
+
+def listed(table: Table) -> str:
+    more = len(table.columns) - 40
+    return ", ".join(table.columns[:40]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _named(table: Table, heading: str, option: str) -> str:
+    if (name := field_name(heading)) not in table.columns:
+        raise AuthclustError(
+            f"it has no column {heading!r}; give {option} one of these: {listed(table)}"
+        )
+    return name
+
+
+def _mean_length(table: Table, name: str) -> float:
+    cells = (row.cells.get(name) for row in table.rows)
+    prose = (cell for cell in cells if isinstance(cell, str) and not cell.startswith("http"))
+    return sum(map(len, prose)) / len(table.rows)
+
+
+def _names_rows(table: Table, name: str) -> bool:
+    rows = {repr(row.cells): row.cells[name] for row in table.rows if name in row.cells}
+    return len(set(map(str, rows.values()))) > 0.9 * len(rows)

@@ -1,0 +1,73 @@
+"""The table of further fields that `--metadata` names, with a row for each id."""
+
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+
+from authclust.document import MetadataValue
+from authclust.errors import AuthclustError
+from authclust.reading import columns, formats, limits
+from authclust.reading.cleaning import clean_id, clean_metadata, field_name
+from authclust.reading.decoding import load
+from authclust.reading.names import file_name
+from authclust.reading.rows import id_text
+from authclust.reading.source import ReadOptions, Source
+from authclust.reading.table import Table
+from authclust.reading.values import convert_columns
+
+_KEYS = ("id", "document", "document_id", "doc_id", "file", "filename", "file_name", "path")
+
+
+class Sidecar:
+    def __init__(self, options: ReadOptions, warnings: list[str]) -> None:
+        self.file = file_name(options.metadata) if options.metadata else None
+        self._rows: dict[str, dict[str, MetadataValue]] = {}
+        self._used: set[str] = set()
+        if options.metadata:
+            try:
+                self._load(options.metadata, options, warnings)
+            except Exception as error:
+                raise AuthclustError(
+                    f"Cannot use the metadata in {self.file}: {formats.cause(error)}."
+                ) from error
+
+    def fields(self, *ids: str) -> dict[str, MetadataValue]:
+        """The row for the first of `ids` that has one."""
+        for name in map(clean_id, ids if self._rows else ()):
+            if name in self._rows:
+                self._used.add(name)
+                return self._rows[name]
+        return {}
+
+    def unused(self) -> list[str]:
+        names = [name for name in self._rows if name not in self._used]
+        if not names:
+            return []
+        return [
+            f"{self.file}: no document that was read has the id in {len(names):,} of its "
+            f"{len(self._rows):,} rows, such as {names[0]!r}."
+        ]
+
+    def _load(self, path: Path, options: ReadOptions, warnings: list[str]) -> None:
+        data = load(path, limits.FILE_BYTES)
+        module = formats.format_of(path.suffix, data)
+        module = module if module in formats.TABLES else "delimited"
+        source = Source("", file_name(path), data, replace(options, text_column=None), warnings)
+        for table in import_module(f"authclust.reading.{module}").tables(source):
+            if table.faults:
+                raise AuthclustError(": ".join(table.faults[0]))
+            self._add(table, source)
+
+    def _add(self, table: Table, source: Source) -> None:
+        wanted = (field_name(source.options.id_column or "id"), *_KEYS)
+        key = next((name for name in wanted if name in table.columns), None)
+        if key is None:
+            raise AuthclustError(f"it needs a column named id, and has {columns.listed(table)}")
+        convert_columns(table, [name for name in table.columns if name != key], source.warn)
+        for place, cells in table.rows:
+            name = clean_id(id_text(cells.pop(key, "")))
+            fields = clean_metadata(cells)
+            if not name:
+                source.warn(f"{place} has no id and was not used")
+            elif self._rows.setdefault(name, fields) != fields:
+                raise AuthclustError(f"{place} gives {name!r} other values than an earlier row")

@@ -1,0 +1,66 @@
+"""What every format's reader is given: one file's bytes, and the user's options."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from authclust.document import Document, MetadataValue, Omission, Refusal
+from authclust.reading.decoding import decode, unix_lines
+
+Results = Iterator[Document | Refusal]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    text_column: str | None = None
+    id_column: str | None = None
+    id_prefix: str | None = None
+    keep_signatures: bool = False
+    metadata: Path | None = None
+    """A table of further fields, with a row for each id."""
+    encoding: str | None = None
+    """The encoding of the files that are not in Unicode."""
+
+
+@dataclass(frozen=True)
+class Source:
+    id: str
+    """The file's path relative to the ingested folder."""
+    file: str
+    data: bytes
+    options: ReadOptions
+    warnings: list[str] = field(default_factory=list)
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+    def text(self) -> str:
+        return unix_lines(decode(self.data, encoding=self.options.encoding, warn=self.warn))
+
+    def warn(self, message: str) -> None:
+        self.warnings.append(f"{self.file}: {message}.")
+
+    def at(self, place: str) -> str:
+        return f"{self.file}, {place}" if place else self.file
+
+    def document(
+        self,
+        text: str,
+        *,
+        id: str = "",
+        place: str = "",
+        omitted: Iterable[Omission] = (),
+        metadata: Mapping[str, MetadataValue] | None = None,
+    ) -> Document:
+        return Document(
+            id or self.id,
+            text,
+            metadata=metadata or {},
+            omitted=tuple(part for part in omitted if part.text.strip()),
+            file=self.file,
+            source=self.at(place),
+            source_sha256=self.sha256,
+        )

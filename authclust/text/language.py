@@ -1,0 +1,84 @@
+"""Which language a text is in, and one code for each language."""
+
+import math
+import re
+from functools import cache
+from typing import Any
+
+from authclust.errors import UsageError
+
+# PAN's spelling of Greek, and everyday names that ISO 639 words differently or has withdrawn.
+_ALIASES = {
+    "gr": "el",
+    "greek": "el",
+    "farsi": "fa",
+    "mandarin": "zh",
+    "filipino": "tl",
+    "fil": "tl",
+    "nb": "no",
+    "iw": "he",
+    "jp": "ja",
+}
+_NOT_LANGUAGES = {"und", "zxx", "mul", "mis"}
+_NOT_WORDS = re.compile(r"(?:https?://|www\.)\S+|[@#&]\w+|[\d_]+")
+
+_GLANCE = 390
+_CLOSE_LOOK = 3000
+# Head starts, in log-likelihood per square root of a byte. Slang, names and lyrics make English
+# resemble some small language, and a wrong guess strands a text where it can link to nothing.
+_ENGLISH_LEAD = 7.0
+_WIDESPREAD_LEAD = 4.0
+_WIDESPREAD = ("ar", "de", "el", "es", "fr", "it", "ja", "nl", "pl", "pt", "ru", "zh")
+
+
+@cache
+def language_code(name: str) -> str:
+    """The ISO 639 code for a code, locale or English name: `gr`, `EL` and `Greek` give `el`."""
+    word = re.split(r"[-_]", name.strip().lower())[0]
+    if word in _ALIASES:
+        return _ALIASES[word]
+    if word == "en" or word in _WIDESPREAD:
+        return word
+
+    from iso639 import Lang, is_language
+
+    for spelling in (word, word.title()):
+        if word not in _NOT_LANGUAGES and is_language(spelling):
+            language = Lang(spelling)
+            if code := language.pt1 or language.pt3:
+                return _ALIASES.get(code, code)
+    raise UsageError(
+        f"{name!r} is not a language. Give an ISO 639 code or an English name, such as el or Greek."
+    )
+
+
+def detect_language(text: str) -> str:
+    """The code of the language that most of `text` is in; `en` where nothing tells."""
+    if _identifier().classify(_sample(text, _GLANCE))[0] == "en":
+        return "en"
+    sample = _NOT_WORDS.sub(" ", _sample(text, _CLOSE_LOOK))
+    if not any(character.isalpha() for character in sample):
+        return "en"
+    scale = math.sqrt(len(sample.encode(errors="replace")))
+    leads = dict.fromkeys(_WIDESPREAD, _WIDESPREAD_LEAD) | {"en": _ENGLISH_LEAD}
+    scores: dict[str, float] = dict(_identifier().rank(sample))
+    return max(scores, key=lambda code: scores[code] / scale + leads.get(code, 0.0))
+
+
+def _sample(text: str, size: int) -> str:
+    """Three stretches from across the text, so that a foreign opening does not decide."""
+    text = " ".join(text.split())
+    if len(text) > size:
+        starts = ((len(text) - size // 3) * sixth // 6 for sixth in (1, 3, 5))
+        text = " ".join(text[start : start + size // 3] for start in starts)
+    return text.lower()
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    # The three-letter labels are mostly close kin of a larger language, and would split its texts.
+    identifier.set_languages([code for code in identifier.labels if len(code) == 2])
+    return identifier
