@@ -1,0 +1,95 @@
+"""Installs, starts and stops the local Neo4j.
+
+Every command calls `start`, so whatever only a launch needs is imported only for a launch.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote, urlencode, urlsplit
+
+from authclust.errors import AuthclustError
+from authclust.server import credentials, process
+from authclust.server.layout import Layout
+from authclust.server.ports import bolt_answers
+
+__all__ = ["Status", "browser_link", "password", "start", "status", "stop"]
+
+
+@dataclass(frozen=True)
+class Status:
+    """The local server. `pid` and the addresses are None while it is not running."""
+
+    running: bool
+    pid: int | None
+    bolt_uri: str | None
+    browser_url: str | None
+    username: str
+    password_file: Path
+
+
+def status() -> Status:
+    """Report on the server without starting it. One that is still starting is not yet running."""
+    layout = Layout.current()
+    record = process.recorded(layout)
+    return _status(layout, record if record and record.ready else None)
+
+
+def start() -> Status:
+    """Return once the server answers, downloading and launching it first if need be."""
+    layout = Layout.current()
+    record = process.recorded(layout)
+    if not (record and record.ready and bolt_answers(record.ports.bolt)):
+        from authclust.server import lifecycle
+
+        record = lifecycle.start(layout)
+    return _status(layout, record)
+
+
+def stop() -> Status:
+    """Return once the server, if there is one, has ended."""
+    from authclust.server import lifecycle
+
+    layout = Layout.current()
+    lifecycle.stop(layout)
+    return _status(layout, None)
+
+
+def password() -> str:
+    return credentials.read(Layout.current())
+
+
+def browser_link(
+    server: Status | tuple[str, str],
+    query: str,
+    *,
+    username: str = credentials.USERNAME,
+    database: str = "neo4j",
+) -> str:
+    """The address that opens Browser with its login form and its editor filled in.
+
+    `server` is a running server's status, or `(browser_url, bolt_uri)` for any other.
+    """
+    page, bolt = (server.browser_url, server.bolt_uri) if isinstance(server, Status) else server
+    if page is None or bolt is None:
+        raise AuthclustError("The local Neo4j is not running. Run `authclust server start`.")
+    address = urlsplit(bolt)
+    fields = {
+        "dbms": f"{address.scheme}://{username}@{address.netloc.rpartition('@')[2]}",
+        "db": database,
+        "cmd": "edit",
+        # Browser cuts a query at these two even when they are percent-encoded.
+        # Cypher reads a Unicode escape as the character itself.
+        "arg": query.replace("&", r"\u0026").replace("#", r"\u0023"),
+    }
+    return f"{page}?{urlencode(fields, quote_via=quote, safe=':/@')}"
+
+
+def _status(layout: Layout, record: process.Record | None) -> Status:
+    return Status(
+        running=record is not None,
+        pid=record.pid if record else None,
+        bolt_uri=f"bolt://127.0.0.1:{record.ports.bolt}" if record else None,
+        browser_url=f"http://localhost:{record.ports.http}/browser/" if record else None,
+        username=credentials.USERNAME,
+        password_file=layout.password,
+    )

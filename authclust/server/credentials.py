@@ -1,0 +1,39 @@
+"""The local server's random password."""
+
+import hashlib
+import os
+
+from authclust.errors import AuthclustError
+from authclust.server.layout import Layout, write_private
+
+USERNAME = "neo4j"
+_ROUNDS = 1024
+
+
+def read(layout: Layout) -> str:
+    try:
+        return layout.password.read_text(encoding="utf-8").strip()
+    except OSError as error:
+        raise AuthclustError(
+            f"Cannot read the local Neo4j's password from {layout.password} ({error.strerror}); "
+            "`authclust server stop`, then `authclust server start`, makes a missing one anew."
+        ) from error
+
+
+def prepare(layout: Layout) -> None:
+    """Set the password before the first launch, so that Neo4j's default is never live."""
+    if not layout.password.exists():
+        write_private(layout.password, os.urandom(16).hex().encode() + b"\n")
+    write_private(layout.data / "dbms" / "auth.ini", _initial_user(read(layout)).encode())
+
+
+def _initial_user(password: str) -> str:
+    """What `neo4j-admin dbms set-initial-password` writes, without the cost of a second JVM.
+
+    Neo4j reads it only when it creates its first user.
+    """
+    salt = os.urandom(32)
+    digest = salt + password.encode()
+    for _ in range(_ROUNDS):
+        digest = hashlib.sha256(digest).digest()
+    return f"{USERNAME}:SHA-256,{digest.hex()},{salt.hex()},{_ROUNDS}:\n"

@@ -1,0 +1,97 @@
+"""Finds, watches and ends the server's process.
+
+A process id alone proves nothing, since the system reuses them. A process is the server only if it
+is this user's and its command line names Neo4j's entry point and this very folder.
+"""
+
+import contextlib
+import json
+import time
+from typing import NamedTuple
+
+import psutil
+
+from authclust.server.layout import Layout, write_private
+from authclust.server.ports import Ports
+
+POLL_SECONDS = 0.1
+_STOP_SECONDS = 60
+
+
+class Record(NamedTuple):
+    """What one command leaves for the next about the server it launched."""
+
+    pid: int
+    ports: Ports
+    ready: bool
+
+    def save(self, layout: Layout) -> None:
+        write_private(layout.record, json.dumps(self._asdict()).encode())
+
+
+def signature(layout: Layout) -> list[str]:
+    """The end of the server's command line."""
+    return [
+        "org.neo4j.server.CommunityEntryPoint",
+        f"--home-dir={layout.root}",
+        f"--config-dir={layout.settings.parent}",
+        "--console-mode",
+    ]
+
+
+def recorded(layout: Layout) -> Record | None:
+    """The record, unless it is missing, damaged or has outlived its server."""
+    try:
+        fields = json.loads(layout.record.read_bytes())
+        record = Record(fields["pid"], Ports(*fields["ports"]), fields["ready"])
+        return record if _is_server(psutil.Process(record.pid), layout) else None
+    except (OSError, ValueError, TypeError, KeyError, OverflowError, psutil.Error):
+        return None
+
+
+def find(layout: Layout) -> list[psutil.Process]:
+    """This folder's servers, recorded or not."""
+    return [process for process in psutil.process_iter() if _is_server(process, layout)]
+
+
+def listening(process: psutil.Process) -> set[int]:
+    return {
+        connection.laddr.port
+        for connection in process.net_connections("tcp")
+        if connection.status == psutil.CONN_LISTEN and connection.laddr
+    }
+
+
+def alive(process: psutil.Process) -> bool:
+    try:
+        # A container may never reap it. Its ports and file locks go with its last thread.
+        return process.is_running() and (
+            process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
+        )
+    except psutil.NoSuchProcess:
+        return False
+
+
+def end(process: psutil.Process) -> None:
+    """Ask for a clean shutdown. Killing is the last resort, and loses no committed write."""
+    # Before each signal, psutil checks that the id has not passed to another process.
+    with contextlib.suppress(psutil.NoSuchProcess):
+        for send in (process.terminate, process.kill):
+            send()
+            deadline = time.monotonic() + _STOP_SECONDS
+            while time.monotonic() < deadline:
+                if not alive(process):
+                    return
+                time.sleep(POLL_SECONDS)
+
+
+def _is_server(process: psutil.Process, layout: Layout) -> bool:
+    ending = signature(layout)
+    try:
+        return process.cmdline()[-len(ending) :] == ending and (
+            process.uids().real == psutil.Process().uids().real
+            if psutil.POSIX
+            else process.username() == psutil.Process().username()
+        )
+    except psutil.Error:
+        return False

@@ -1,0 +1,33 @@
+"""One real Neo4j for the whole run, started only if a test asks for `server`."""
+
+import os
+import uuid
+
+import pytest
+
+from authclust import server as local
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _isolated(tmp_path_factory):
+    """Keep every test, and every command that one runs, away from the user's own data."""
+    home = os.environ.get("AUTHCLUST_TEST_HOME") or tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        for variable in [name for name in os.environ if name.startswith("NEO4J_")]:
+            patch.delenv(variable)
+        patch.setenv("AUTHCLUST_HOME", str(home))
+        yield
+        if not os.environ.get("AUTHCLUST_TEST_HOME"):
+            local.stop()
+
+
+@pytest.fixture(scope="session")
+def server(_isolated):
+    """The running server's `Status`. With AUTHCLUST_TEST_HOME set, it outlives the run."""
+    return local.start()
+
+
+@pytest.fixture
+def name():
+    """A corpus name that no other test uses."""
+    return f"test-{uuid.uuid4().hex[:12]}"
