@@ -8,7 +8,7 @@ from itertools import chain
 
 from spacy import util
 from spacy.language import Language
-from spacy.tokenizer import Tokenizer
+from spacy.tokenizer import Tokenizer  # type: ignore[import-not-found]
 from spacy.vocab import Vocab
 
 # spaCy strips one affix at a time, which is quadratic in the length of a chunk.

@@ -1,0 +1,34 @@
+"""Each document as a bag of character, word, lemma or tag n-grams."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from authclust.errors import UsageError
+from authclust.features.counts import Counts, Tally
+from authclust.features.ngrams import TermHasher, code_points, ngrams
+from authclust.linking.beta.settings import Features, Weighting
+from authclust.linking.method import Text
+
+FIELDS = {"words": "tokens", "lemmas": "lemmas", "tags": "tags"}
+"""The field of `Text` that each kind of feature is read from."""
+
+
+def count_ngrams(texts: Sequence[Text], features: Features, n: int, weighting: Weighting) -> Counts:
+    """Case and punctuation are kept. With binary weighting, every count is 1."""
+    if features == "tags" and texts and not any(text.tags for text in texts):
+        raise UsageError(
+            f"Part-of-speech features need tags, and these {texts[0].language} texts have none; "
+            "name a trained spaCy pipeline for the language, or choose other features."
+        )
+    hasher = TermHasher()
+
+    def tally(text: Text) -> Tally:
+        if features == "characters":
+            units = code_points(text.text)
+        else:
+            units = hasher(getattr(text, FIELDS[features]))
+        terms, counts = np.unique(ngrams(units, n), return_counts=True)
+        return terms, np.ones(len(terms), np.uint8) if weighting == "binary" else counts
+
+    return Counts.of(map(tally, texts))

@@ -1,0 +1,108 @@
+"""Join each document to its most similar one, if they are at least β alike."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from authclust.features.counts import GrowingCounts
+from authclust.linking.beta.bags import FIELDS, count_ngrams
+from authclust.linking.beta.nearest import Nearest
+from authclust.linking.beta.settings import BetaSettings, genre_name
+from authclust.linking.beta.similarity import squared_lengths
+from authclust.linking.beta.sweep import Bags, Sweep
+from authclust.linking.method import Linked, NeedsRelink, State, Text
+from authclust.linking.pairs import Flags, Ints, Pairs
+from authclust.linking.thinning import components, cut_off
+
+
+class BetaCompact:
+    def __init__(self, settings: BetaSettings | None = None) -> None:
+        self.settings = settings = settings or BetaSettings()
+        kinds = {"words", "lemmas", *(choice.features for choice in settings.choices.values())}
+        if settings.features:
+            kinds = {settings.features}
+        self.needs = frozenset(FIELDS[kind] for kind in kinds if kind in FIELDS)
+
+    def link(self, texts: Sequence[Text], *, neighbours: int | None) -> Linked:
+        settings, language = self.settings, texts[0].language if texts else ""
+        genre = _shared_genre(text.genre for text in texts)
+        choice = settings.choice(language, genre)
+        counts = count_ngrams(texts, choice.features, choice.n, settings.weighting)
+        bags = Bags(
+            settings,
+            choice,
+            GrowingCounts.of(counts),
+            squared_lengths(counts, counts, settings.weighting),
+            np.ones(len(texts), bool),
+            Nearest.unknown(len(texts)),
+        )
+        sweep = Sweep(bags, np.arange(len(texts)))
+        if settings.clustering == "strongly-compact":
+            sweep.find_nearest()
+        pairs = bags.revised(sweep.pairs(neighbours))
+        clusters = components(pairs, len(texts))
+        if settings.ranking == "paper":
+            pairs = bags.revised(sweep.pairs(neighbours, within=clusters))
+        kind = {"kind": np.array([language, genre])}
+        return Linked(pairs, {**counts.arrays("bags"), **kind, **_changing(bags, clusters)})
+
+    def extend(
+        self, linked: Linked, texts: Sequence[Text], *, present: Flags, neighbours: int | None
+    ) -> Linked:
+        state = linked.state
+        bags = self._grown(state, texts, present)
+        # A document whose nearest is gone must look for another.
+        searching = np.append(present & ~present[state["nearest"]], np.ones(len(texts), bool))
+        sweep = Sweep(bags, np.flatnonzero(searching))
+        sweep.find_nearest()
+        stored = bags.revised(linked.pairs)
+        found = [stored, sweep.pairs(neighbours)]
+        del sweep
+
+        loose = cut_off(state["clusters"], stored, present)
+        if self.settings.clustering != "connected":
+            # Proposals are dropped only from cycles, and here only ties make a cycle.
+            loose = loose[state["tied"][loose]]
+        if len(loose):
+            found.append(Sweep(bags, loose).pairs(neighbours))
+        pairs = bags.revised(Pairs.union(found))
+        return Linked(pairs, {**state, **_changing(bags, components(pairs, len(searching)))})
+
+    def _grown(self, state: State, texts: Sequence[Text], present: Flags) -> Bags:
+        settings = self.settings
+        language, genre = map(str, state["kind"])
+        choice = settings.choice(language, _shared_genre([genre, *(text.genre for text in texts)]))
+        # The paper's ranking depends on every cluster's members, and the features on the genre.
+        if (
+            not language
+            or settings.ranking == "paper"
+            or choice != settings.choice(language, genre)
+        ):
+            raise NeedsRelink
+        counts = GrowingCounts.restore(state, "bags")
+        added = count_ngrams(texts, choice.features, choice.n, settings.weighting)
+        nearest = Nearest(state["best"], state["nearest"], state["tied"])
+        return Bags(
+            settings,
+            choice,
+            counts.plus(added),
+            np.append(state["lengths"], squared_lengths(added, counts.base, settings.weighting)),
+            np.append(present, np.ones(len(texts), bool)),
+            nearest.followed_by(Nearest.unknown(len(texts))),
+        )
+
+
+def _shared_genre(genres: Iterable[str | None]) -> str:
+    names = set(map(genre_name, genres))
+    return names.pop() if len(names) == 1 else ""
+
+
+def _changing(bags: Bags, clusters: Ints) -> State:
+    """The part of the state that each change replaces."""
+    return bags.counts.added_arrays("bags") | {
+        "lengths": bags.squared_lengths,
+        "best": bags.nearest.best,
+        "nearest": bags.nearest.position,
+        "tied": bags.nearest.tied,
+        "clusters": clusters,
+    }

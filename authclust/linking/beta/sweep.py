@@ -1,0 +1,104 @@
+"""Compare some documents with the whole corpus, in blocks of rows."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+
+from authclust.features.counts import GrowingCounts
+from authclust.linking.beta.nearest import Nearest, joins, scores
+from authclust.linking.beta.settings import BetaSettings, Choice
+from authclust.linking.beta.similarity import Products, similarity
+from authclust.linking.blocks import map_blocks
+from authclust.linking.pairs import Flags, Floats, Ints, Pairs
+from authclust.linking.thinning import ABSENT, best_in_rows, collect, thin
+
+Result = TypeVar("Result")
+
+_CELLS_A_BLOCK = 6_000_000
+_ROWS_A_BLOCK = 320
+
+
+@dataclass(frozen=True)
+class Bags:
+    """The corpus as β-compact sees it. Sweeps bring `nearest` up to date in place."""
+
+    settings: BetaSettings
+    choice: Choice
+    counts: GrowingCounts
+    squared_lengths: Floats
+    present: Flags
+    nearest: Nearest
+
+    def joins(self, similarity: Floats, best: Floats, other_best: Floats) -> Flags:
+        return joins(self.settings.clustering, self.choice.beta, similarity, best, other_best)
+
+    def revised(self, pairs: Pairs) -> Pairs:
+        """The same pairs, proposed by what is now known of both ends."""
+        alike, best = pairs.details["similarity"] if len(pairs) else np.zeros(0), self.nearest.best
+        proposed = self.joins(alike, best[pairs.first], best[pairs.second])
+        return replace(pairs, proposed=proposed, details={"similarity": alike})
+
+
+class Sweep:
+    def __init__(self, bags: Bags, rows: Ints) -> None:
+        self._bags, self._rows = bags, rows
+        self._size = max(1, min(_ROWS_A_BLOCK, _CELLS_A_BLOCK // max(len(bags.present), 1)))
+        self._products = Products(bags.counts, rows, bags.settings.weighting)
+        self._only_block: Floats | None = None
+
+    def find_nearest(self) -> None:
+        """Find these rows' nearest documents, and those that now have one of them as nearest."""
+        found = self._map(lambda _, alike: (Nearest.in_rows(alike), Nearest.in_rows(alike.T)))
+        for rows, (in_rows, in_columns) in found:
+            self._bags.nearest.challenge(rows, in_columns)
+            self._bags.nearest.set(rows, in_rows)
+
+    def pairs(self, neighbours: int | None, *, within: Ints | None = None) -> Pairs:
+        """The rows' best and proposed pairs; with `within`, only those inside these clusters."""
+        bags = self._bags
+        known_best = bags.nearest.best.copy()
+
+        def pick(rows: Ints, alike: Floats) -> tuple[Pairs, Nearest]:
+            nearest = Nearest.in_rows(alike)
+            if within is not None:
+                alike = np.where(within[rows, None] == within, alike, ABSENT)
+            joined = bags.joins(alike, nearest.best[:, None], known_best)
+            row, column = np.nonzero(joined | best_in_rows(alike, neighbours))
+            picked = alike[row, column]
+            pairs = Pairs(
+                np.minimum(rows[row], column),
+                np.maximum(rows[row], column),
+                scores(picked, bags.choice.beta),
+                joined[row, column],
+                {"similarity": picked},
+            )
+            return thin(Pairs.union([pairs]), neighbours), nearest
+
+        def parts() -> Iterator[Pairs]:
+            for rows, (pairs, nearest) in self._map(pick):
+                bags.nearest.set(rows, nearest)
+                yield pairs
+
+        return collect(parts(), neighbours)
+
+    def _map(self, work: Callable[[Ints, Floats], Result]) -> Iterator[tuple[Ints, Result]]:
+        return map_blocks(
+            lambda block: (self._rows[block], work(self._rows[block], self._similarity(block))),
+            len(self._rows),
+            size=self._size,
+            name="Linking by β-compact",
+        )
+
+    def _similarity(self, block: slice) -> Floats:
+        if self._only_block is not None:
+            return self._only_block
+        bags, rows = self._bags, self._rows[block]
+        lengths = bags.squared_lengths
+        alike = similarity(bags.choice.similarity, self._products(block), lengths[rows], lengths)
+        alike[np.arange(len(rows)), rows] = ABSENT
+        alike[:, ~bags.present] = ABSENT
+        if len(rows) == len(self._rows):
+            self._only_block = alike
+        return alike

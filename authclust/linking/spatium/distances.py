@@ -1,0 +1,95 @@
+"""Δ(A, B): how far B's relative frequencies are from A's, over the terms of A's profile."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from authclust.linking.pairs import Ints
+from authclust.linking.spatium.profiles import Profiles
+
+Shares = NDArray[np.floating[Any]]
+Parts = Callable[[Shares, Shares], Shares]
+"""Given profiles (texts × terms × 1) and the same terms in other texts (texts × terms × others),
+each term's part of each distance. It may overwrite its second argument."""
+
+# The cells of a table of frequencies, and of the piece of it that is worked on in the CPU's cache.
+_TABLE_CELLS = 24_000_000
+_CHUNK_CELLS = 200_000
+
+
+def _l1(own: Shares, others: Shares) -> Shares:
+    np.subtract(others, own, out=others)
+    return np.abs(others, out=others)
+
+
+def _canberra(own: Shares, others: Shares) -> Shares:
+    total = own + others
+    return np.divide(_l1(own, others), total, out=total)
+
+
+def _cosine(own: Shares, others: Shares) -> Shares:
+    # One minus the cosine is half the squared gap between unit vectors; it is 1 for an empty one.
+    length = np.linalg.norm(others, axis=1, keepdims=True)
+    gap = others / np.where(length > 0, length, 1) - own / np.linalg.norm(
+        own, axis=1, keepdims=True
+    )
+    parts: Shares = gap * gap / np.where(length > 0, 2, 1).astype(gap.dtype)
+    return parts
+
+
+PARTS: dict[str, Parts] = {"l1": _l1, "canberra": _canberra, "cosine": _cosine}
+
+
+class Group:
+    """Some documents, laid out to be either end of a distance."""
+
+    def __init__(self, positions: Ints, documents: Profiles) -> None:
+        self.positions = positions
+        self._counts, self._lengths = documents.counts, documents.lengths
+        self._terms = documents.profiles.terms
+        by_document = documents.profiles.matrix.tocsc()
+        self._starts, self._term_numbers = by_document.indptr, by_document.indices
+        self._sizes = np.diff(self._starts)
+        self._shares = _shares(by_document.data, np.repeat(self._lengths, self._sizes))
+        self.has_profile = self._sizes > 0
+
+    def distances(self, other: "Group", parts: Parts) -> NDArray[np.float32]:
+        """From each of these documents to each of the other's; 0 from an empty profile."""
+        width = len(other.positions)
+        result = np.zeros((len(self.positions), width), np.float32)
+        for rows in self._batches(_TABLE_CELLS // width):
+            table, table_rows = self._table(rows, other)
+            for alike in np.split(rows, np.flatnonzero(np.diff(self._sizes[rows])) + 1):
+                size = self._sizes[alike[0]]
+                step = max(1, _CHUNK_CELLS // (size * width))
+                entries = self._starts[alike, None] + np.arange(size)
+                own, terms = self._shares[entries, None], table_rows[self._term_numbers[entries]]
+                for start in range(0, len(alike), step):
+                    chunk = slice(start, start + step)
+                    result[alike[chunk]] = parts(own[chunk], table[terms[chunk]]).sum(axis=1)
+        return result
+
+    def _batches(self, entries: int) -> Iterator[Ints]:
+        """The documents by the size of their profile, so that equal sizes are one array."""
+        order = np.argsort(self._sizes, kind="stable")[np.count_nonzero(self._sizes == 0) :]
+        batch = np.cumsum(self._sizes[order]) // max(entries, 1)
+        return filter(len, np.split(order, np.flatnonzero(np.diff(batch)) + 1))
+
+    def _table(self, rows: Ints, other: "Group") -> tuple[NDArray[np.float32], Ints]:
+        """The other's frequencies of the terms in these profiles, and each term's row in it."""
+        chosen = np.zeros(len(self.positions), bool)
+        chosen[rows] = True
+        used = np.zeros(len(self._terms), bool)
+        used[self._term_numbers[np.repeat(chosen, self._sizes)]] = True
+        counts = other._counts.over(self._terms[used])
+        shares = _shares(counts.data, other._lengths[counts.indices])
+        table = sparse.csr_array((shares, counts.indices, counts.indptr), shape=counts.shape)
+        return np.asarray(table.toarray(), np.float32), np.cumsum(used) - 1
+
+
+def _shares(counts: NDArray[Any], lengths: NDArray[Any]) -> NDArray[np.float32]:
+    # Single precision halves the time, and moves a z by about a millionth.
+    return np.asarray(counts / lengths, np.float32)

@@ -1,0 +1,54 @@
+"""From distances to z-scores, indications and a pair's score."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from authclust.linking.pairs import Flags, Floats, Ints
+from authclust.linking.spatium.settings import Recipe
+
+FROM, TO = 0, 1
+
+# Distances are sums in single precision, so a smaller relative deviation is rounding error.
+_NOISE = 1e-5
+
+
+def moments(distances: NDArray[Any], counted: Flags) -> tuple[Floats, Floats]:
+    """The count, sum and sum of squares of each row, and of each column."""
+    values = np.where(counted, distances, 0).astype(np.float64)
+    powers = (counted, values, values * values)
+    return np.array([p.sum(axis=1) for p in powers]), np.array([p.sum(axis=0) for p in powers])
+
+
+@dataclass(frozen=True)
+class Norms:
+    """The mean and sample deviation of the distances `FROM` each document, and `TO` it."""
+
+    mean: Floats
+    deviation: Floats
+    """Infinite where there is none to measure, which makes every z zero."""
+
+    @classmethod
+    def of(cls, count: Floats, total: Floats, squares: Floats) -> Self:
+        mean = total / np.maximum(count, 1)
+        deviation = np.sqrt(np.maximum(squares - total * mean, 0) / np.maximum(count - 1, 1))
+        return cls(mean, np.where((count > 1) & (deviation > _NOISE * mean), deviation, np.inf))
+
+    def z(self, side: int, positions: Ints, distances: NDArray[Any]) -> Floats:
+        z: Floats = self.mean[side][positions] - distances
+        z /= self.deviation[side][positions]
+        return z
+
+
+def judge(zs: list[Floats], recipe: Recipe) -> tuple[Floats, NDArray[np.uint8]]:
+    """Each pair's score and indications: the indications order pairs, then the sum of z does."""
+    indications = np.zeros(zs[0].shape, np.uint8)
+    for z in zs:
+        indications += z >= recipe.threshold
+    total = zs[0] + zs[1]
+    if len(zs) > 2:
+        total += zs[2] + zs[3]
+    with np.errstate(over="ignore"):
+        return (indications + 1 / (1 + np.exp(-total))) / (len(zs) + 1), indications
