@@ -20,9 +20,9 @@ _LARGEST_OFFSET = datetime.timedelta(hours=18)  # Neo4j's
 
 def checked(document: Document) -> Document:
     """The document as it will be stored. Raises AuthclustError with the cause if it cannot be."""
-    for name, value in (("id", document.id), ("text", document.text)):
-        if not isinstance(value, str):
-            raise AuthclustError(f"the {name} must be a string, not {type(value).__name__}")
+    if not (isinstance(document.id, str) and isinstance(document.text, str)):
+        kinds = f"{type(document.id).__name__} and {type(document.text).__name__}"
+        raise AuthclustError(f"the id and the text must be strings, not {kinds}")
     limits.require(len(document.id), limits.ID_CHARACTERS, "the id has {} characters", "shorten it")
     limits.require(
         len(document.text), limits.TEXT_CHARACTERS, "the text has {} characters", "split it"

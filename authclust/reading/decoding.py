@@ -3,6 +3,7 @@
 import json
 import stat
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from authclust.reading import limits
 from authclust.reading.names import printable
 
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_JSON = json.JSONDecoder(strict=False)
 
 
 def load(path: Path, limit: int) -> bytes:
@@ -34,22 +36,36 @@ def decode(
     import chardet
 
     found = chardet.detect(
-        data,
-        max_bytes=len(data) or 1,
+        # Set off from the start, or "BMW…" is taken for a bitmap and "MZ…" for a program.
+        b"\n\n" + data if data[:2].isalpha() else data,
+        max_bytes=len(data) + 2,
         prefer_superset=True,
         encoding_era=chardet.EncodingEra.ALL if encoding else chardet.EncodingEra.MODERN_WEB,
         include_encodings=[*_UNICODE, encoding] if encoding else None,
         no_match_encoding=encoding or "cp1252",
     )
     if found["encoding"] is None:
-        raise AuthclustError(f"it is a binary file ({found['mime_type']}), not text")
+        raise AuthclustError("it is a binary file, not text")
     try:
         text = data.decode(found["encoding"])
     except UnicodeError as error:
         raise AuthclustError(
             f"it is not valid {found['encoding']} text; name its encoding with --encoding"
         ) from error
+    if warn and not encoding and not text.isascii() and found["encoding"][:3].lower() != "utf":
+        warn(f"not in Unicode, and read as {found['encoding']}; if that is wrong, give --encoding")
     return text.lstrip("\ufeff")
+
+
+@cache
+def is_encoding(name: str) -> bool:
+    import chardet
+
+    try:
+        chardet.detect(b"text", include_encodings=[name], no_match_encoding=name)
+    except ValueError:
+        return False
+    return True
 
 
 def unix_lines(text: str) -> str:
@@ -60,7 +76,7 @@ def unix_lines(text: str) -> str:
 
 def parse_json(text: str) -> Any:
     try:
-        return json.loads(text, strict=False)
+        return _JSON.decode(text)
     except json.JSONDecodeError as error:
         line = f"line {error.lineno}, " if "\n" in text else ""
         raise AuthclustError(

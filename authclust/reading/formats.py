@@ -57,8 +57,9 @@ def format_of(suffix: str, data: bytes) -> str:
 
 
 def reader(suffix: str, data: bytes) -> Callable[[Source], Results]:
-    read: Callable[[Source], Results]
-    read = import_module(f"authclust.reading.{format_of(suffix, data)}").read
+    read: Callable[[Source], Results] = import_module(
+        f"authclust.reading.{format_of(suffix, data)}"
+    ).read
     return read
 
 

@@ -10,7 +10,7 @@ from authclust.document import Document, Refusal
 from authclust.errors import AuthclustError, UsageError
 from authclust.reading import formats
 from authclust.reading.cleaning import checked, clean_metadata
-from authclust.reading.decoding import load
+from authclust.reading.decoding import is_encoding, load
 from authclust.reading.names import file_name, printable
 from authclust.reading.sidecar import Sidecar
 from authclust.reading.source import ReadOptions, Results, Source
@@ -37,10 +37,12 @@ def read(paths: Sequence[Path], options: ReadOptions = ReadOptions()) -> Reading
             raise AuthclustError(f"{printable(path)} does not exist.") from None
         except OSError as error:
             raise AuthclustError(f"Cannot open {printable(path)}: {error.strerror}.") from error
-    _check_encoding(options.encoding)
+    if options.encoding and not is_encoding(options.encoding):
+        raise UsageError(f"{options.encoding!r} is not a known encoding. Give one like cp1253.")
     reading = Reading()
-    sidecar = Sidecar(options, reading.warnings)
-    for result in _results(paths, options, reading, sidecar.file):
+    warnings: dict[str, list[str]] = {}
+    sidecar = Sidecar(options, warnings)
+    for result in _results(paths, options, sidecar.file, reading.skipped, warnings):
         if isinstance(result, Refusal):
             reading.refused.append(result)
             continue
@@ -48,43 +50,38 @@ def read(paths: Sequence[Path], options: ReadOptions = ReadOptions()) -> Reading
             reading.documents.append(_finished(result, options, sidecar))
         except AuthclustError as error:
             reading.refused.append(Refusal(result.source, str(error)))
+    for message, files in warnings.items():
+        others = f" and {len(files) - 1:,} more" if len(files) > 1 else ""
+        reading.warnings.append(f"{files[0]}{others}: {message}.")
     reading.warnings.extend(sidecar.unused())
     return reading
 
 
-def _check_encoding(encoding: str | None) -> None:
-    if encoding:
-        import chardet
-
-        try:
-            chardet.detect(b"text", include_encodings=[encoding], no_match_encoding=encoding)
-        except ValueError:
-            raise UsageError(
-                f"{encoding!r} is not a known encoding. Give one such as windows-1253."
-            ) from None
-
-
 def _results(
-    paths: Sequence[Path], options: ReadOptions, reading: Reading, sidecar_file: str | None
+    paths: Sequence[Path],
+    options: ReadOptions,
+    sidecar_file: str | None,
+    skipped: list[str],
+    warnings: dict[str, list[str]],
 ) -> Iterator[Document | Refusal]:
     seen: set[tuple[str, str]] = set()
     for root in paths:
         for found in walk(root):
             if isinstance(found, Skipped):
-                reading.skipped.append(found.name)
+                skipped.append(found.name)
             elif isinstance(found, Refusal):
                 yield found
             elif (file := file_name(found)) == sidecar_file:
-                reading.skipped.append(file)
+                skipped.append(file)
             else:
                 name = printable(Path(root.name) if found == root else found.relative_to(root))
                 if (file, name) not in seen:
                     seen.add((file, name))
-                    yield from _read_file(found, name, file, options, reading.warnings)
+                    yield from _read_file(found, name, file, options, warnings)
 
 
 def _read_file(
-    path: Path, name: str, file: str, options: ReadOptions, warnings: list[str]
+    path: Path, name: str, file: str, options: ReadOptions, warnings: dict[str, list[str]]
 ) -> Results:
     try:
         data = load(path, formats.size_limit(path.suffix))

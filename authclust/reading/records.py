@@ -11,6 +11,8 @@ from authclust.reading.decoding import parse_json
 from authclust.reading.source import Results, Source
 from authclust.reading.table import Row, Table
 
+_NESTED = {dict, list}
+
 
 def read(source: Source) -> Results:
     return rows.documents(source, tables(source))
@@ -25,7 +27,8 @@ def tables(source: Source) -> list[Table]:
                 raise record
             if not isinstance(record, dict):
                 raise AuthclustError('it is not an object such as {"id": "a", "text": "…"}')
-            fields = _flattened(record, 0)
+            is_flat = _NESTED.isdisjoint(map(type, record.values()))
+            fields = record if is_flat else _flattened(record, 0)
         except AuthclustError as error:
             table.faults.append((place, str(error)))
             continue
@@ -86,7 +89,7 @@ def _items(value: Any, text_column: str | None) -> list[Any]:
 def _flattened(record: dict[str, Any], depth: int) -> dict[str, Any]:
     """`{"user": {"name": …}}` has the field `user.name`."""
     limits.require(depth, limits.NESTING, "its JSON is nested {} deep or more", "flatten it")
-    fields = {}
+    fields: dict[str, Any] = {}
     for key, value in record.items():
         if isinstance(value, dict):
             fields |= {f"{key}.{inner}": v for inner, v in _flattened(value, depth + 1).items()}

@@ -19,7 +19,7 @@ _KEYS = ("id", "document", "document_id", "doc_id", "file", "filename", "file_na
 
 
 class Sidecar:
-    def __init__(self, options: ReadOptions, warnings: list[str]) -> None:
+    def __init__(self, options: ReadOptions, warnings: dict[str, list[str]]) -> None:
         self.file = file_name(options.metadata) if options.metadata else None
         self._rows: dict[str, dict[str, MetadataValue]] = {}
         self._used: set[str] = set()
@@ -33,7 +33,7 @@ class Sidecar:
 
     def fields(self, *ids: str) -> dict[str, MetadataValue]:
         """The row for the first of `ids` that has one."""
-        for name in map(clean_id, ids if self._rows else ()):
+        for name in map(clean_id, ids) if self._rows else ():
             if name in self._rows:
                 self._used.add(name)
                 return self._rows[name]
@@ -48,7 +48,7 @@ class Sidecar:
             f"{len(self._rows):,} rows, such as {names[0]!r}."
         ]
 
-    def _load(self, path: Path, options: ReadOptions, warnings: list[str]) -> None:
+    def _load(self, path: Path, options: ReadOptions, warnings: dict[str, list[str]]) -> None:
         data = load(path, limits.FILE_BYTES)
         module = formats.format_of(path.suffix, data)
         module = module if module in formats.TABLES else "delimited"

@@ -1,8 +1,8 @@
 """What every format's reader is given: one file's bytes, and the user's options."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -31,7 +31,8 @@ class Source:
     file: str
     data: bytes
     options: ReadOptions
-    warnings: list[str] = field(default_factory=list)
+    warnings: dict[str, list[str]]
+    """The files that each warning is about."""
 
     @cached_property
     def sha256(self) -> str:
@@ -41,7 +42,7 @@ class Source:
         return unix_lines(decode(self.data, encoding=self.options.encoding, warn=self.warn))
 
     def warn(self, message: str) -> None:
-        self.warnings.append(f"{self.file}: {message}.")
+        self.warnings.setdefault(message, []).append(self.file)
 
     def at(self, place: str) -> str:
         return f"{self.file}, {place}" if place else self.file
@@ -52,14 +53,14 @@ class Source:
         *,
         id: str = "",
         place: str = "",
-        omitted: Iterable[Omission] = (),
+        omitted: Sequence[Omission] = (),
         metadata: Mapping[str, MetadataValue] | None = None,
     ) -> Document:
         return Document(
             id or self.id,
             text,
             metadata=metadata or {},
-            omitted=tuple(part for part in omitted if part.text.strip()),
+            omitted=tuple(part for part in omitted if part.text.strip()) if omitted else (),
             file=self.file,
             source=self.at(place),
             source_sha256=self.sha256,

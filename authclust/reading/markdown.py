@@ -1,0 +1,35 @@
+"""Markdown: the text that it renders to, without code and quotations."""
+
+import re
+
+from markdown_it import MarkdownIt
+
+from authclust.document import Omission
+from authclust.reading import html, limits
+from authclust.reading.source import Results, Source
+from authclust.reading.values import parse_date
+
+_FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+ ?:.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
+_FIELD = re.compile(r"^([\w-]+) ?: +(\S.*)$", re.MULTILINE)
+_NOT_PROSE = {"pre": "code", "blockquote": "quotation"}
+
+# Indented text stays prose: people indent paragraphs far more often than they leave code unfenced.
+_RENDERER = (
+    MarkdownIt("commonmark", {"maxNesting": limits.NESTING})
+    .enable(["table", "strikethrough"])
+    .disable("code")
+)
+
+
+def read(source: Source) -> Results:
+    text = source.text().lstrip("\n")
+    omitted: list[Omission] = []
+    fields: dict[str, str] = {}
+    if front := _FRONT_MATTER.match(text):
+        text = text[front.end() :]
+        omitted.append(Omission("front matter", front[1].strip()))
+        fields = {name: value.strip(" \"'") for name, value in _FIELD.findall(front[1])}
+    root = html.parse(_RENDERER.render(text))
+    text = html.visible_text(root, lambda element: _NOT_PROSE.get(element.tag), omitted)
+    metadata = {name: parse_date(value[:50]) or value for name, value in fields.items()}
+    yield source.document(text, omitted=omitted, metadata=metadata)

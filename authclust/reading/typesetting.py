@@ -1,0 +1,103 @@
+"""Undoes what setting a text on pages adds: headers, page numbers, hyphenation and ligatures."""
+
+import re
+import unicodedata
+from collections import Counter
+from itertools import pairwise, zip_longest
+from statistics import median
+from typing import NamedTuple
+
+from authclust.document import Omission
+
+
+class Line(NamedTuple):
+    text: str
+    depth: float
+    """From the top of the page, as a share of its height."""
+    height: float
+
+
+_MARGIN = 0.15
+_MOST_HEADER_LINES = 3
+_PAGE_NUMBER = re.compile(
+    r"[-–—\[( ]*\d{1,4}(?: ?(?:/|of) ?\d{1,4})?[-–—\]) ]*"
+    r"|(?:.{0,80}\s)?(?:page|pagina|página|seite|σελίδα) \d{1,4}(?: ?(?:/|\w{2,3}) ?\d{1,4})?",
+    re.IGNORECASE,
+)
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_BULLET = re.compile(r"^[•◦▪‣\uf0a7\uf0b7] *", re.MULTILINE)
+_UNSPACED_BREAK = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])")
+_BROKEN_WORD = re.compile(r"(?<!\w)(\w+)[-\u2010]\n+(?=(\w+))")
+_COMPOUND_START = re.compile(r"self|non|well|half|ill|anti|semi|(?:twen|thir|for|fif|six)ty|e|x")
+
+
+def running_text(pages: list[list[Line]]) -> tuple[str, list[Omission]]:
+    size = median(line.height for lines in pages for line in lines)
+    places = Counter(place for lines in pages for place in set(map(_place, lines)))
+    omitted: dict[Omission, None] = {}
+    kept: list[Line] = []
+    for lines in pages:
+        downwards = sorted(lines, key=lambda line: line.depth)
+        furniture = {
+            line: reason
+            for reason, inwards in (("page header", downwards), ("page footer", downwards[::-1]))
+            for line in _furniture(inwards, places, size)
+        }
+        omitted.update({Omission(reason, line.text): None for line, reason in furniture.items()})
+        kept += [line for line in lines if line not in furniture]
+    steps = [after.depth - line.depth for line, after in pairwise(kept)]
+    leading = median([step for step in steps if step > 0] or [0])
+    text = "".join(
+        line.text + ("\n\n" if step > 1.3 * leading else "\n")
+        for line, step in zip(kept, [*steps, 0], strict=False)
+    )
+    text = _BULLET.sub("", re.sub("\xad\n*", "", text.translate(_LIGATURES)))
+    return _unhyphenated(_UNSPACED_BREAK.sub("", text)).strip(), list(omitted)
+
+
+def _place(line: Line) -> tuple[str, int]:
+    return re.sub(r"\d+", "0", line.text), round(line.depth * 50)
+
+
+def _furniture(inwards: list[Line], places: Counter[tuple[str, int]], size: float) -> list[Line]:
+    """The lines at one edge of a page that repeat on others, number it, or are small print.
+
+    Where the body repeats too, only a gap can tell where the header ends.
+    """
+    before_gap = 0
+    for taken, (line, after) in enumerate(zip_longest(inwards, inwards[1:])):
+        gap = after is not None and abs(after.depth - line.depth) > 2 * size
+        edge = min(line.depth, 1 - line.depth)
+        numbered = bool(_PAGE_NUMBER.fullmatch(line.text)) and (gap or after is None)
+        small_print = gap and edge < _MARGIN / 2 and line.height < 0.95 * size
+        if places[_place(line)] < 2 and not numbered and not small_print:
+            return inwards[:taken]
+        if edge > _MARGIN or taken == _MOST_HEADER_LINES:
+            break
+        if gap or numbered:
+            before_gap = taken + 1
+    return inwards[:before_gap]
+
+
+def _unhyphenated(text: str) -> str:
+    """A hyphen that ends a line is the typesetter's, unless the text shows otherwise."""
+    whole = re.sub(r"(?<!\w)\w+[-\u2010]\n+\w+", " ", text).lower()
+    words = set(re.findall(r"\w+", whole))
+    compounds = set(re.findall(r"(?<!\w)(\w+)-(?=(\w+))", whole))
+
+    def mend(found: re.Match[str]) -> str:
+        start, end = found[1].lower(), found[2].lower()
+        if end in ("and", "or") and start + end not in words:  # as in "pre- and post-war"
+            return found[0]
+        is_compound = (start, end) in compounds or (
+            start + end not in words
+            and (
+                not (start + end).isalpha()
+                or (found[2][0].isupper() and not found[1].isupper())
+                or _COMPOUND_START.fullmatch(start)
+                or (start in words and end in words)
+            )
+        )
+        return found[1] + "-" if is_compound else found[1]
+
+    return _BROKEN_WORD.sub(mend, text)

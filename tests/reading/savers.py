@@ -1,0 +1,95 @@
+"""Saves a text as a Word file, web page, PDF or e-mail, with the furniture that real ones have."""
+
+import email.policy
+import html
+import io
+import re
+import textwrap
+from email.message import EmailMessage
+
+import docx
+from reportlab.pdfgen.canvas import Canvas
+
+
+def paragraphs(text):
+    """The blog corpus has two or more spaces where its posts had a line break."""
+    return [" ".join(part.split()) for part in re.split(r"\n\n|\s{3,}", text) if part.strip()]
+
+
+def as_text(text):
+    wrapped = [textwrap.fill(part, 72, **_WHOLE_WORDS) for part in paragraphs(text)]
+    return "\n\n".join(wrapped).replace("\n", "\r\n").encode("utf-16")
+
+
+def as_word(text):
+    package = docx.Document()
+    package.sections[0].header.paragraphs[0].text = "Case file, not for circulation"
+    for part in paragraphs(re.sub(r"[\x00-\x08\x0e-\x1f]", "", text)):
+        package.add_paragraph(part)
+    return saved(package)
+
+
+def as_html(text):
+    body = "\n".join(f"<p>{html.escape(part)}</p>" for part in paragraphs(text))
+    return (
+        "<!doctype html><html><head><title>A diary</title><style>p {margin: 0}</style></head><body>"
+        '<nav><a href="/">Home</a> <a href="/old">Older entries</a></nav>'
+        f'<script>var visits = 1;</script><div class="entry">{body}</div>'
+        "<footer>All rights reserved by the owner of this site.</footer></body></html>"
+    ).encode()
+
+
+def as_pdf(text, *, lines_a_page=30, **options):
+    lines = [line for part in paragraphs(text) for line in [*_hyphenated(part), ""]][:-1]
+    stream = io.BytesIO()
+    canvas = Canvas(stream, **options)
+    for page, start in enumerate(range(0, len(lines), lines_a_page), 1):
+        canvas.setFont("Helvetica", 8)
+        canvas.drawString(72, 810, "Case file, not for circulation")
+        canvas.drawString(280, 30, f"Page {page}")
+        canvas.setFont("Helvetica", 11)
+        for row, line in enumerate(lines[start : start + lines_a_page]):
+            canvas.drawString(72, 760 - 14 * row, line)
+        canvas.showPage()
+    canvas.save()
+    return stream.getvalue()
+
+
+def as_mail(text):
+    message = EmailMessage(email.policy.SMTP)
+    message["From"] = "A Writer <writer@example.org>"
+    message["Subject"] = "Re: news"
+    message["Date"] = "Tue, 05 Mar 2024 09:30:00 +0100"
+    body = "\n\n".join(textwrap.fill(part, 72, **_WHOLE_WORDS) for part in paragraphs(text))
+    message.set_content(
+        f"{body}\n\n-- \nA Writer\nExample Street 1\n\n"
+        "On Mon, 4 Mar 2024 at 18:02, A Friend <friend@example.org> wrote:\n"
+        "> How have you been? It is ages since I heard from you,\n> so do write soon.\n",
+        cte="quoted-printable",
+    )
+    return message.as_bytes()
+
+
+def saved(package):
+    stream = io.BytesIO()
+    package.save(stream)
+    return stream.getvalue()
+
+
+def _hyphenated(paragraph, width=70):
+    """Lines in which a long word that does not fit is broken, as a typesetter would."""
+    lines = [""]
+    for word in paragraph.split():
+        room = width - len(lines[-1])
+        if len(word) <= room or not lines[-1]:
+            lines[-1] += f"{word} "
+        elif room > 4 and len(word) > room + 1 and word.isalpha() and word.islower():
+            lines[-1] += f"{word[: room - 1]}-"
+            lines.append(f"{word[room - 1 :]} ")
+        else:
+            lines.append(f"{word} ")
+    return [line.rstrip() for line in lines]
+
+
+_WHOLE_WORDS = {"break_long_words": False, "break_on_hyphens": False}
+SAVERS = {".txt": as_text, ".docx": as_word, ".html": as_html, ".pdf": as_pdf, ".eml": as_mail}
