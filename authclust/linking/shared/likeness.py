@@ -35,8 +35,12 @@ def copied_words(text: Hashes, original: Hashes) -> int:
     if more >= max(PASSAGE, edit) or fewer >= max(_NOTE_INSIDE, edit):
         return 0
     for way in (1, -1):
-        first, second = _opening(text[::way], ours[::way]), _opening(original[::way], theirs[::way])
-        if _is_note(first, second) and _is_note(second, first):
+        skip = _letterhead(text[::way], original[::way])
+        first = _opening(text[::way][skip:], ours[::way][skip:])
+        second = _opening(original[::way][skip:], theirs[::way][skip:])
+        # After a letterhead the opening starts at a difference by design, so it must show more.
+        share = 1 / 2 if skip else 1 / 3
+        if _is_note(first, second, share) and _is_note(second, first, share):
             return 0
     return int(ours.sum())
 
@@ -66,6 +70,12 @@ def _longest_own(matched: Flags) -> int:
     return int(own[3 * own >= 2 * (end - begin)].max(initial=0))
 
 
+def _letterhead(text: Hashes, other: Hashes) -> int:
+    """How many words both begin with, or 0 if these are enough for a passage."""
+    length = min(len(text), len(other), PASSAGE)
+    return int(np.argmax(text[:length] != other[:length]))
+
+
 def _opening(text: Hashes, matched: Flags) -> list[int]:
     """The words before the first solid match."""
     starts, ends = runs(matched)
@@ -74,7 +84,7 @@ def _opening(text: Hashes, matched: Flags) -> list[int]:
     return words
 
 
-def _is_note(opening: list[int], other: list[int]) -> bool:
+def _is_note(opening: list[int], other: list[int], share: float) -> bool:
     known = set(other)
     own = sum(word not in known for word in opening)
-    return own >= max(_NOTE_AT_EDGE, len(opening) / 3)
+    return own >= max(_NOTE_AT_EDGE, share * len(opening))

@@ -168,11 +168,12 @@ def test_a_text_quoted_whole_is_not_a_copy(write, quoted, own):
 @pytest.mark.parametrize(
     ("layout", "length"),
     [("{note} {a}", length) for length in (1, 2, 5, 15, 30)]
-    + [("Hi all, {note} Thanks {a}", 4), ("{a} {note}", 5), ("{a} {note} {b}", 25)],
+    + [("Hi all, {note} Thanks {a}", 4), ("{a} {note}", 5), ("{a} {note} {b}", 25)]
+    + [("{letterhead} {note} {a}", 5), ("{a} {note} {letterhead}", 5)],
 )
 def test_different_notes_in_the_same_boilerplate_are_not_copies(write, layout, length):
-    a, b = write.text(400), write.text(100)
-    found = find(*(layout.format(note=write.text(length), a=a, b=b) for _ in range(5)))
+    parts = {"a": write.text(400), "b": write.text(100), "letterhead": write.text(30)}
+    found = find(*(layout.format(note=write.text(length), **parts) for _ in range(5)))
     assert len(found.edges) == 4 and not found.edges.proposed.any()
 
 
