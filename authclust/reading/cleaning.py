@@ -97,11 +97,14 @@ def field_name(heading: str) -> str:
     """`Posted At`, `postedAt` and `meta_posted_at` all give `posted_at`."""
     heading = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", unicodedata.normalize("NFKC", heading[:200]))
     letters = "".join(each if f"_{each}".isidentifier() else "_" for each in heading.lower())
-    return re.sub(r"^(?:meta_)+", "", re.sub(r"_+", "_", letters).strip("_"))
+    name = re.sub(r"^(?:meta_)+", "", re.sub(r"_+", "_", letters).strip("_"))
+    return "metadata" if name == "meta" else name
 
 
 def _storable(value: object) -> MetadataValue | None:
     if isinstance(value, str):
+        if not value.isascii():  # labels that look the same must be the same
+            value = unicodedata.normalize("NFC", value).replace("\xa0", " ")
         return clean_text(value).strip() or None
     if value is None or isinstance(value, bool):
         return value

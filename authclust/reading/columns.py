@@ -20,10 +20,14 @@ _PROSE = 40  # characters in the average cell
 
 def is_known(heading: str, chosen: Sequence[str | None]) -> bool:
     """Whether a cell reads like the heading of the text or id column."""
+    if len(heading) > 200:
+        return False
     name = field_name(heading)
     if name and name in [field_name(each) for each in chosen if each]:
         return True
-    return name == "id" or (len(name) < 25 and bool(_TEXT.fullmatch(name)))
+    return name == "id" or (
+        len(name) < 25 and not re.search(r"[,;|\t]", heading) and bool(_TEXT.fullmatch(name))
+    )
 
 
 def text_column(table: Table, chosen: str | None) -> str:

@@ -20,7 +20,7 @@ def read(source: Source) -> Results:
 
 def tables(source: Source) -> list[Table]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
-    text = source.text().rstrip("\x1a")
+    text = source.text()
     if hint := _EXCEL_HINT.match(text):
         text, separator = text[hint.end() :], hint[1]
     else:
@@ -43,9 +43,13 @@ def _fit(text: str, separator: str, options: ReadOptions) -> tuple[int, int, int
     reader = csv.reader(io.StringIO(text[:1_000_000]), delimiter=separator, skipinitialspace=True)
     sample = list(islice(filter(any, reader), grid.HEADER_WITHIN))
     widths = Counter(map(len, sample))
-    for cells in sample:
-        if known := grid.known_headings(cells, options):
-            return known, widths[len(cells)] * min(len(cells), 2), len(cells)
+    headers = [
+        (known, widths[len(cells)] * min(len(cells), 2), len(cells))
+        for cells in sample
+        if (known := grid.known_headings(cells, options))
+    ]
+    if headers:
+        return max(headers)
     return 0, *max(((count, width) for width, count in widths.items() if width > 1), default=(0, 0))
 
 
@@ -53,16 +57,25 @@ def _split(text: str, separator: str) -> tuple[list[tuple[int, list[str]]], list
     """After a row with a stray quote, reading goes on at the next line, so no row is swallowed."""
     lines = [line + "\n" for line in text.split("\n")]
     padded = separator != "\t" and f'{separator} "' in text.replace('""', "")
-    cells, faults = [], []
+    cells: list[tuple[int, list[str]]] = []
+    faults: list[tuple[str, str]] = []
     number = start = 0
     while start < len(lines):
         rest = map(lines.__getitem__, range(start, len(lines)))
         reader = csv.reader(rest, delimiter=separator, strict=True, skipinitialspace=padded)
-        done = 0
+        done, broken = 0, bool(faults and cells)
         try:
             for row in reader:
+                raw = lines[start + done : start + reader.line_num]
                 number, done = number + 1, reader.line_num
-                cells.append((number, row))
+                # The further lines of the broken row must not pass for rows.
+                broken = broken and (
+                    len(row) != len(cells[-1][1]) or "".join(raw).count('"') % 2 > 0
+                )
+                if not broken:
+                    cells.append((number, row))
+                elif any(row):
+                    faults.append((f"row {number}", "it is the rest of a row with a stray quote"))
             break
         except csv.Error:
             number, start = number + 1, start + done + 1

@@ -18,7 +18,7 @@ _BLOCKS = re.compile(
     r"p|h[1-6]|[uod]l|table|pre|blockquote|hr|article|section|main|header|footer|aside|nav|figure"
 )
 _LINES = re.compile(r"div|li|tr|d[td]|form|center|address|(?:fig)?caption|details|summary|legend")
-_UNSEEN = {"head", "title", "style", "svg", "template", "iframe", "noscript", "rt", "rp", "xml"}
+_UNSEEN = {"title", "style", "svg", "template", "iframe", "noscript", "rt", "rp", "xml"}
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _PRESERVED = re.compile(r"white-space\s*:\s*pre", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\n\r\f]+")
@@ -98,11 +98,11 @@ def _leave_out(element: Any, judge: Judge, omitted: list[Omission]) -> bool:
         reason = "hidden text" if hidden and element.tag != "body" else judge(element)
         if not reason:
             return False
-        omitted.append(Omission(reason, _flat_text(element)))
+        omitted.append(Omission(reason, flat_text(element)))
     return True
 
 
-def _flat_text(element: Any) -> str:
+def flat_text(element: Any) -> str:
     parts = element.xpath(".//text()[not(parent::script or parent::style)]", smart_strings=False)
     return " ".join(" ".join(parts).split())
 

@@ -20,14 +20,15 @@ from authclust.reading.source import Results, Source
 # The mailbox module would also split at a sentence that starts with "From" and was not escaped.
 _SEPARATOR = re.compile(rb"^From \S+ .*\d\d:\d\d.*\n(?=[\w-]+:)", re.MULTILINE)
 _HEADERS = ("from", "to", "cc", "reply-to", "subject", "date", "message-id", "in-reply-to")
-_QUOTE_CLASS = re.compile(r"\b(?:gmail_quote|yahoo_quoted|protonmail_quote|moz-cite-prefix)\b")
-_SIGNATURE_CLASS = re.compile(r"signature", re.IGNORECASE)
+_QUOTES = "//blockquote | //div[contains(@class, 'yahoo_quoted')]"
 
 
 def read(source: Source) -> Results:
     data = source.data.removeprefix(codecs.BOM_UTF8)
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = source.text().encode()
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
     messages = [each for each in _SEPARATOR.split(data.lstrip()) if each.strip()]
     is_mailbox = _SEPARATOR.match(data.lstrip()) and not source.file.lower().endswith(".eml")
     if not is_mailbox:
@@ -80,7 +81,7 @@ def _charset(part: EmailMessage, source: Source) -> str | None:
     stated = part.get_content_charset() or ""
     if stated in ("", "us-ascii", "ascii", "utf-8") or not is_encoding(stated):
         return source.options.encoding
-    return stated
+    return "cp1252" if stated in ("iso-8859-1", "latin1") else stated  # as mail programs read it
 
 
 def _body(message: EmailMessage, source: Source, omitted: list[Omission]) -> str:
@@ -108,8 +109,11 @@ def _from_html(markup: str, omitted: list[Omission], keep_signatures: bool) -> s
 
     def judge(element: Any) -> str | None:
         names = f"{element.get('class', '')} {element.get('id', '')}"
-        if element.tag == "blockquote" or _QUOTE_CLASS.search(names):
-            return replies.QUOTED
-        return "signature" if _SIGNATURE_CLASS.search(names) and not keep_signatures else None
+        return "signature" if "signature" in names.lower() and not keep_signatures else None
 
-    return html.visible_text(html.parse(markup), judge, omitted)
+    root = html.parse(markup)
+    for quote in root.xpath(_QUOTES):  # marked as in plain mail, so that one set of rules serves
+        text = html.flat_text(quote)
+        quote.clear(keep_tail=True)
+        quote.tag, quote.text = "p", f"> {text}"
+    return html.visible_text(root, judge, omitted)

@@ -6,8 +6,8 @@ from markdown_it import MarkdownIt
 
 from authclust.document import Omission
 from authclust.reading import html, limits
+from authclust.reading.dates import parse_date
 from authclust.reading.source import Results, Source
-from authclust.reading.values import parse_date
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+ ?:.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 _FIELD = re.compile(r"^([\w-]+) ?: +(\S.*)$", re.MULTILINE)

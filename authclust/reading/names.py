@@ -11,9 +11,12 @@ _ESCAPE = re.compile(rb"\\x([0-9a-f]{2})")
 
 def printable(path: PurePath) -> str:
     r"""The path with `/` between its parts, and `\xe9` for each byte that is not printable."""
-    return _AWKWARD.sub(
-        lambda found: "".join(f"\\x{byte:02x}" for byte in os.fsencode(found[0])), path.as_posix()
-    )
+    name = os.fsencode(path.as_posix()).decode(errors="surrogateescape")  # whatever the locale
+    return _AWKWARD.sub(_escaped, name)
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return "".join(f"\\x{byte:02x}" for byte in found[0].encode(errors="surrogateescape"))
 
 
 def file_name(path: Path) -> str:
@@ -26,7 +29,7 @@ def file_name(path: Path) -> str:
 def is_gone(file: str) -> bool:
     """Whether the file that `file_name` named is known not to exist any more."""
     try:
-        name = _ESCAPE.sub(lambda found: bytes([int(found[1], 16)]), os.fsencode(file))
+        name = _ESCAPE.sub(lambda found: bytes([int(found[1], 16)]), file.encode())
         Path(os.fsdecode(name)).stat()
     except (FileNotFoundError, NotADirectoryError):
         return True

@@ -31,18 +31,21 @@ def read(source: Source) -> Results:
         limits.require(len(file), limits.PDF_PAGES, "the PDF has {} pages", "split it")
         for number in range(len(file)):
             with closing(file[number]) as page:
-                pages.append(_lines(page))
-                if _is_scan(page, pages[-1]):
+                lines = _lines(page)
+                if _is_scan(page, lines):
                     scanned.append(number + 1)
+                elif lines:
+                    pages.append(lines)
+        count = len(file)
         metadata = {
             "title": file.get_metadata_value("Title"),
             "file_author": file.get_metadata_value("Author"),
         }
-    if not any(pages[number - 1] for number in set(range(1, len(pages) + 1)) - set(scanned)):
+    if not pages:
         raise AuthclustError("the PDF has no text layer, so it is probably scanned; run OCR on it")
     if scanned:
         source.warn(
-            f"{len(scanned):,} of {len(pages):,} pages are pictures or scans and were not read, "
+            f"{len(scanned):,} of {count:,} pages are pictures or scans and were not read, "
             f"first page {scanned[0]}"
         )
     text, omitted = running_text(pages)

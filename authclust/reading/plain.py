@@ -9,4 +9,4 @@ def read(source: Source) -> Results:
     limits.require(
         len(source.data), limits.ONE_TEXT_FILE_BYTES, "the file has {} bytes", "split it"
     )
-    yield source.document(source.text().rstrip("\x1a"))  # DOS's end-of-file mark
+    yield source.document(source.text())

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from authclust.document import Omission
 
-QUOTED = "quoted reply"
+_QUOTED = "quoted reply"
 _SIGNATURE = "signature"
 
 _QUOTE = re.compile(r" {0,3}>(?![._-]+<|:[(\[]|[<=])")  # but not >_< and its kin
@@ -45,7 +45,7 @@ _SIGNATURE_LINES = 10
 
 def own_words(body: str, omitted: list[Omission], *, keep_signatures: bool) -> str:
     lines = body.split("\n")
-    reasons: list[str | None] = [QUOTED if _QUOTE.match(line) else None for line in lines]
+    reasons: list[str | None] = [_QUOTED if _QUOTE.match(line) else None for line in lines]
     _mark_earlier_mail(lines, reasons)
     _mark_attributions(lines, reasons)
     if not keep_signatures:
@@ -68,12 +68,12 @@ def _mark_earlier_mail(lines: list[str], reasons: list[str | None]) -> None:
         if is_block or _EARLIER_MAIL.fullmatch(line.strip()):
             while at and (not lines[at - 1].strip() or _RULE.fullmatch(lines[at - 1].strip())):
                 at -= 1
-            reasons[at:] = [QUOTED] * (len(lines) - at)
+            reasons[at:] = [_QUOTED] * (len(lines) - at)
             return
 
 
 def _mark_attributions(lines: list[str], reasons: list[str | None]) -> None:
-    """ "On Monday, Ann wrote:", on one line or wrapped over two."""
+    """Such as "On Monday, Ann wrote:", on one line or wrapped over two."""
     filled = [at for at, line in enumerate(lines) if line.strip()]
     for at, below in zip(filled, [*filled[1:], len(lines)], strict=False):
         line = lines[at].strip()
@@ -84,10 +84,10 @@ def _mark_attributions(lines: list[str], reasons: list[str | None]) -> None:
         line = " ".join(lines[start : at + 1])
         wrote, dated = _WROTE.search(line), _WHO_OR_WHEN.search(line)
         if (below == len(lines) or reasons[below]) and (wrote or (dated and "@" in line)):
-            reasons[start:below] = [QUOTED] * (below - start)
+            reasons[start:below] = [_QUOTED] * (below - start)
         elif wrote and _OPENING.match(line) and re.search(r"\w@\w|\d:\d\d", line):
-            # Its quotation was an HTML element and is gone, or has no marks and cannot be bounded.
-            reasons[start:] = [QUOTED] * (len(lines) - start)
+            # The quotation has no marks, so nothing shows where it ends.
+            reasons[start:] = [_QUOTED] * (len(lines) - start)
 
 
 def _mark_signature(lines: list[str], reasons: list[str | None]) -> None:

@@ -39,7 +39,12 @@ class Source:
         return hashlib.sha256(self.data).hexdigest()
 
     def text(self) -> str:
-        return unix_lines(decode(self.data, encoding=self.options.encoding, warn=self.warn))
+        """Without the padding and end-of-file mark that old programs leave."""
+        return (
+            unix_lines(decode(self.data, encoding=self.options.encoding, warn=self.warn))
+            .replace("\0", "")
+            .rstrip("\x1a")
+        )
 
     def warn(self, message: str) -> None:
         self.warnings.setdefault(message, []).append(self.file)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 from statistics import median
 from typing import NamedTuple
@@ -33,15 +34,21 @@ _COMPOUND_START = re.compile(r"self|non|well|half|ill|anti|semi|(?:twen|thir|for
 
 def running_text(pages: list[list[Line]]) -> tuple[str, list[Omission]]:
     size = median(line.height for lines in pages for line in lines)
-    places = Counter(place for lines in pages for place in set(map(_place, lines)))
+    places = Counter(
+        place
+        for page, lines in enumerate(pages)
+        for place in {place for line in lines for place in _places(line, page)}
+    )
     omitted: dict[Omission, None] = {}
     kept: list[Line] = []
-    for lines in pages:
+    for page, lines in enumerate(pages):
+        counts = {line: max(places[each] for each in _places(line, page)) for line in lines}
+        repeated = {line for line in lines if counts[line] >= max(2, min(len(pages) / 3, 5))}
         downwards = sorted(lines, key=lambda line: line.depth)
         furniture = {
             line: reason
             for reason, inwards in (("page header", downwards), ("page footer", downwards[::-1]))
-            for line in _furniture(inwards, places, size)
+            for line in _furniture(inwards, repeated, size)
         }
         omitted.update({Omission(reason, line.text): None for line, reason in furniture.items()})
         kept += [line for line in lines if line not in furniture]
@@ -55,11 +62,15 @@ def running_text(pages: list[list[Line]]) -> tuple[str, list[Omission]]:
     return _unhyphenated(_UNSPACED_BREAK.sub("", text)).strip(), list(omitted)
 
 
-def _place(line: Line) -> tuple[str, int]:
-    return re.sub(r"\d+", "0", line.text), round(line.depth * 50)
+def _places(line: Line, page: int) -> Iterator[tuple[str, int]]:
+    """The line at its height: as it is, and with a number in it counted from this page."""
+    text, level = line.text[:200], round(line.depth * 50)
+    yield text, level
+    for number in re.finditer(r"\d+", text):
+        yield f"{text[: number.start()]}\0{int(number[0]) - page}{text[number.end() :]}", level
 
 
-def _furniture(inwards: list[Line], places: Counter[tuple[str, int]], size: float) -> list[Line]:
+def _furniture(inwards: list[Line], repeated: set[Line], size: float) -> list[Line]:
     """The lines at one edge of a page that repeat on others, number it, or are small print.
 
     Where the body repeats too, only a gap can tell where the header ends.
@@ -70,7 +81,7 @@ def _furniture(inwards: list[Line], places: Counter[tuple[str, int]], size: floa
         edge = min(line.depth, 1 - line.depth)
         numbered = bool(_PAGE_NUMBER.fullmatch(line.text)) and (gap or after is None)
         small_print = gap and edge < _MARGIN / 2 and line.height < 0.95 * size
-        if places[_place(line)] < 2 and not numbered and not small_print:
+        if line not in repeated and not numbered and not small_print:
             return inwards[:taken]
         if edge > _MARGIN or taken == _MOST_HEADER_LINES:
             break

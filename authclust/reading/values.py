@@ -1,46 +1,37 @@
-"""Numbers and dates in a table's cells. A value that could mean two things stays text."""
+"""What a table's cells mean. A value that could mean two things stays text."""
 
-import datetime
-import email.utils
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 
+from authclust.reading.dates import dates_in
 from authclust.reading.table import Table
 
 _NAMES_SOMETHING = re.compile(
-    r"(?:^|_)(?:id|author|user|username|account|handle|name|phone|zip|postcode|code|version)$"
+    r"(?:^|_)(?:id|author|user|username|account|handle|name|phone|zip|postcode|code|version|ip)$"
 )
-_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
-_DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,14})\.[0-9]+")
-_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
+_NAMES_A_DATE = re.compile(r"(?:^|_)(?:date|posted|created|published|sent)(?:_at|_on)?$")
+_MISSING = re.compile(r"n/?a|nan|null|none|-?inf|-|#[a-z/0]+[!?]?", re.IGNORECASE)
+_CODE = re.compile(r"0[0-9]+|\+[0-9 ]+|[0-9]{16,}")
 
-_TIME = re.compile(
-    r"(?:[T, ]+(?:at )?(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?([AP]M)?"
-    r" ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?)$",
-    re.IGNORECASE,
-)
-_YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)")
-_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})")
-_DAY_AND_NAME = re.compile(r"(?P<day>\d\d?)\w{0,2}[ ,.-]+(?P<month>[a-z]{3,9})[ ,.-]+(\d{4})")
-_NAME_AND_DAY = re.compile(r"(?P<month>[a-z]{3,9})[ .]+(?P<day>\d\d?)\w{0,2}[ ,]+(\d{4})")
-_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +")
-_TWITTER = re.compile(r"[A-Z][a-z]{2} [A-Z][a-z]{2} \d\d \d\d:\d\d:\d\d [+-]\d{4} \d{4}")
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-)
-_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
+
+def _notation(point: str, groups: str) -> re.Pattern[str]:
+    whole = f"0|[1-9][0-9]{{0,14}}|[1-9][0-9]{{0,2}}(?:[{groups}][0-9]{{3}}){{1,4}}"
+    return re.compile(f"(-?(?:{whole}))(?:[{point}]([0-9]+)([eE][+-][0-9][0-9])?)?")
+
+
+_NOTATIONS = (_notation(".", ", '"), _notation(",", ". '"))
 
 
 def convert_columns(table: Table, names: Iterable[str], warn: Callable[[str], None]) -> None:
-    """A column is judged whole: one `007` keeps its `123` text, and 25/02 settles 01/02."""
+    """A column is judged whole, so one `007` keeps the `123` below it text."""
     texts: dict[str, set[str]] = {name: set() for name in names}
     for row in table.rows:
         for name, cell in row.cells.items():
             if isinstance(cell, str) and name in texts:
                 texts[name].add(cell.strip())
     meanings = {
-        name: (not table.typed and _numbers(name, cells)) or _dates(name, cells, warn)
+        name: (not table.typed and _numbers(name, cells, warn)) or dates_in(name, cells, warn)
         for name, cells in texts.items()
     }
     for row in table.rows:
@@ -49,71 +40,32 @@ def convert_columns(table: Table, names: Iterable[str], warn: Callable[[str], No
                 row.cells[name] = meaning.get(cell.strip(), cell)
 
 
-def _numbers(name: str, cells: set[str]) -> dict[str, object]:
-    if _NAMES_SOMETHING.search(name):
+def _numbers(name: str, cells: set[str], warn: Callable[[str], None]) -> dict[str, object]:
+    if _NAMES_SOMETHING.search(name) or any(map(_CODE.fullmatch, cells)):
         return {}
     if all(cell.lower() in ("true", "false") for cell in cells):
         return {cell: cell.lower() == "true" for cell in cells}
-    others = {cell for cell in cells if not _INTEGER.fullmatch(cell)}
-    if not others:
-        return {cell: int(cell) for cell in cells}
-    if all(map(_DECIMAL.fullmatch, others)) and not all(map(_THOUSANDS.fullmatch, others)):
-        return {cell: float(cell) for cell in cells}
-    return {}
-
-
-def _dates(name: str, cells: set[str], warn: Callable[[str], None]) -> dict[str, object]:
-    dated = sorted(cell for cell in cells if 8 <= len(cell) <= 50 and _YEAR.search(cell))
-    numeric = [found for cell in dated if (found := _YEAR_LAST.match(cell))]
-    days_first = any(int(found[1]) > 12 for found in numeric)
-    months_first = any(int(found[3]) > 12 for found in numeric)
-    order = days_first if days_first != months_first else None
-    dates = {cell: date for cell in dated if (date := parse_date(cell, day_first=order))}
-    if order is None and (unsure := [each.string for each in numeric if each.string not in dates]):
+    missing: dict[str, object] = dict.fromkeys(filter(_MISSING.fullmatch, cells))
+    readings = [_read_as(notation, cells) for notation in _NOTATIONS]
+    numbers = max(readings, key=len)
+    if 2 * len(numbers) <= len(cells) - len(missing):
+        return {}
+    if len(readings[0]) == len(readings[1]) and readings[0] != readings[1]:
+        unsure = min(cell for cell in numbers if readings[0].get(cell) != readings[1].get(cell))
         warn(
-            f"{unsure[0]!r} in the column {name} could have the day or the month first, so it "
-            "stays text; write dates as YYYY-MM-DD"
+            f"the mark in {unsure!r} could set off thousands or decimals, so the column {name} "
+            "stays text"
         )
-    return dict(dates)
+        return {}
+    if _NAMES_A_DATE.search(name) and all(20_000 < number < 60_000 for number in numbers.values()):
+        warn(f"the column {name} seems to hold Excel's day numbers; write dates as YYYY-MM-DD")
+    return missing | numbers
 
 
-def parse_date(text: str, *, day_first: bool | None = None) -> datetime.date | None:
-    """The date or time that `text` is, if it can be only one."""
-    try:
-        if _TWITTER.fullmatch(text):
-            weekday, month, day, clock, zone, year = text.split()
-            return email.utils.parsedate_to_datetime(
-                f"{weekday}, {day} {month} {year} {clock} {zone}"
-            )
-        time = _TIME.search(text)
-        date = _day(text[: time.start()] if time else text, day_first)
-        return datetime.datetime.combine(date, _time(time)) if date and time else date
-    except ValueError:
-        return None
-
-
-def _day(text: str, day_first: bool | None) -> datetime.date | None:
-    if found := _YEAR_FIRST.fullmatch(text):
-        return datetime.date(int(found[1]), int(found[3]), int(found[4]))
-    if found := _YEAR_LAST.fullmatch(text):
-        day, month = int(found[1]), int(found[3])
-        if day_first is None and day != month and max(day, month) <= 12:
-            return None
-        if month > 12 or day_first is False:
-            day, month = month, day
-        return datetime.date(int(found[4]), month, day)
-    text = _WEEKDAY.sub("", text.lower())
-    if found := _DAY_AND_NAME.fullmatch(text) or _NAME_AND_DAY.fullmatch(text):
-        for number, name in enumerate(_MONTHS, 1):
-            if name.startswith(found["month"]):
-                return datetime.date(int(found[3]), number, int(found["day"]))
-    return None
-
-
-def _time(found: re.Match[str]) -> datetime.time:
-    hour, minute, second, fraction, half, zone = found.groups("")
-    hours = int(hour) % 12 + 12 * (half.upper() == "PM") if half else int(hour)
-    zone = "Z" if zone.isalpha() else zone
-    return datetime.time.fromisoformat(
-        f"{hours:02}:{minute}:{second or '00'}.{fraction or 0}{zone}"
-    )
+def _read_as(notation: re.Pattern[str], cells: set[str]) -> dict[str, int | float]:
+    numbers: dict[str, int | float] = {}
+    for cell in cells:
+        if len(cell) < 40 and (found := notation.fullmatch(unicodedata.normalize("NFKC", cell))):
+            whole = re.sub(r"[^-0-9]", "", found[1])
+            numbers[cell] = float(f"{whole}.{found[2]}{found[3] or ''}") if found[2] else int(whole)
+    return numbers

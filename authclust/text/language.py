@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from functools import cache
 from typing import Any
 
@@ -34,7 +35,7 @@ _WIDESPREAD = ("ar", "de", "el", "es", "fr", "it", "ja", "nl", "pl", "pt", "ru",
 @cache
 def language_code(name: str) -> str:
     """The ISO 639 code for a code, locale or English name: `gr`, `EL` and `Greek` give `el`."""
-    word = re.split(r"[-_]", name.strip().lower())[0]
+    word = re.split(r"[-_]", unicodedata.normalize("NFKC", name).strip(" .\t\n").lower())[0]
     if word in _ALIASES:
         return _ALIASES[word]
     if word == "en" or word in _WIDESPREAD:

@@ -1,0 +1,73 @@
+import datetime
+
+import pytest
+
+PROSE = "We walked along the harbour wall for an hour and counted the gulls."
+
+
+def reasons(document):
+    return {part.reason: part.text for part in document.omitted}
+
+
+def test_the_site_around_a_text_is_left_out(document_of):
+    document = document_of(
+        "a.html",
+        f"""<title>Diary</title><header>My site</header><script>go()</script>
+        <ul><li><a href="/">Home</a></li><li><a href="/x">More</a></li></ul>
+        <form><div class="page sidebar"><h1>Mon<b>day</b></h1><p>{PROSE}<br>It   was
+        <a href="/c">cold</a> &amp; wet.<!-- draft --></p><p hidden>Buy</p>
+        <blockquote>Not mine</blockquote></div></form><div id="comments">Nice</div>""",
+    )
+    assert document.text == f"Monday\n\n{PROSE}\nIt was cold & wet."
+    assert document.metadata == {"title": "Diary"}
+    assert reasons(document) == {
+        "page header": "My site",
+        "script": "go()",
+        "navigation": "Home More",
+        "hidden text": "Buy",
+        "quotation": "Not mine",
+        "readers' comments": "Nice",
+    }
+
+
+def test_marked_main_content_is_all_there_is(document_of):
+    document = document_of("a.htm", f"<div><p>Subscribe!</p><article>{PROSE}</article></div>")
+    assert (document.text, reasons(document)) == (PROSE, {"outside the main content": "Subscribe!"})
+
+
+def test_a_teaser_does_not_displace_the_text(document_of):
+    assert PROSE in document_of("a.html", f"<p>{PROSE}</p><article>See also</article>").text
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f"<html><body></body></html><p>{PROSE}",
+        "<font>" * 1000 + PROSE,
+        f'<?xml version="1.0" encoding="utf-8"?><html><body>{PROSE}</body></html>',
+    ],
+    ids=["after the end", "unclosed tags", "xhtml"],
+)
+def test_sloppy_pages_lose_nothing(document_of, page):
+    assert document_of("a.html", page).text == PROSE
+
+
+def test_lines_and_cells_stay_apart(document_of):
+    page = "<div><div>a</div></div><div>b</div><table><tr><td>c</td><td>d</td></tr></table>"
+    assert document_of("a.html", page).text == "a\nb\n\nc d"
+
+
+def test_endless_nesting_and_empty_pages_are_refused(cause_of):
+    assert "nested" in cause_of("a.html", f"<p>{PROSE}</p>" + "<div>" * 100_000 + PROSE)
+    assert "left out: script" in cause_of("a.html", "<body><script>app()</script>")
+
+
+def test_markdown_gives_its_prose(document_of):
+    document = document_of(
+        "a.md",
+        "---\ndate: 2024-03-05\n---\n# Monday\n\nIt *was* [cold](http://example.org), 2 < 3.\n\n"
+        "    Indented prose.\n\n- one\n- two\n\n> Not mine\n\n```\ncode()\n```\n",
+    )
+    assert document.text == "Monday\n\nIt was cold, 2 < 3.\n\nIndented prose.\n\none\ntwo"
+    assert document.metadata == {"date": datetime.date(2024, 3, 5)}
+    assert list(reasons(document)) == ["front matter", "quotation", "code"]
