@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 
 from authclust.errors import AuthclustError
 from authclust.server.layout import Layout, write_private
@@ -12,17 +13,21 @@ _ROUNDS = 1024
 
 def read(layout: Layout) -> str:
     try:
-        return layout.password.read_text(encoding="utf-8").strip()
+        return layout.password.read_text(encoding="utf-8-sig", errors="replace").strip()
     except OSError as error:
         raise AuthclustError(
             f"Cannot read the local Neo4j's password from {layout.password} ({error.strerror}); "
-            "`authclust server stop`, then `authclust server start`, makes a missing one anew."
+            "if it is lost, `authclust server stop` then `authclust server start` sets a new one."
         ) from error
 
 
 def prepare(layout: Layout) -> None:
     """Set the password before the first launch, so that Neo4j's default is never live."""
-    if not layout.password.exists():
+    if not (layout.password.exists() and read(layout)):
+        # A lost password cannot be recovered, but the `system` database holds only logins,
+        # and Neo4j makes it anew. The graph is a database of its own.
+        for logins in layout.data.glob("*/system"):
+            shutil.rmtree(logins)
         write_private(layout.password, os.urandom(16).hex().encode() + b"\n")
     write_private(layout.data / "dbms" / "auth.ini", _initial_user(read(layout)).encode())
 

@@ -13,7 +13,6 @@ from filelock import FileLock
 
 from authclust import folders, progress
 from authclust.errors import AuthclustError, UsageError
-from authclust.server.layout import write_private
 
 LOCK_FILE = Path(__file__).with_name("jars.lock")
 MIRROR_VARIABLE = "AUTHCLUST_MAVEN_MIRROR"
@@ -46,7 +45,7 @@ def install(jars: list[Jar]) -> list[Path]:
     """Fetch whichever jars are missing or damaged. A complete cache is only read."""
     if missing := [jar for jar in jars if not _is_intact(jar)]:
         repository = _repository()
-        folders.downloads().mkdir(parents=True, exist_ok=True)
+        missing[0].path.parent.mkdir(parents=True, exist_ok=True)
         with (
             progress.stage("Downloading Neo4j", sum(jar.size for jar in missing)) as advance,
             FileLock(folders.downloads() / "jars.lock"),
@@ -59,7 +58,7 @@ def install(jars: list[Jar]) -> list[Path]:
             for jar, content in pool.imap_unordered(
                 lambda jar: (jar, _fetch(jar, repository)), wanted
             ):
-                write_private(jar.path, content)
+                _save(jar, content)
                 advance(jar.size)
     return [jar.path for jar in jars]
 
@@ -70,6 +69,17 @@ def _is_intact(jar: Jar) -> bool:
             return hashlib.file_digest(file, "sha256").hexdigest() == jar.sha256
     except FileNotFoundError:
         return False
+
+
+def _save(jar: Jar, content: bytes) -> None:
+    # A half-written file does no harm: it fails the next check and is fetched again.
+    try:
+        jar.path.write_bytes(content)
+    except OSError as error:
+        raise AuthclustError(
+            f"Could not save {jar.path} ({error.strerror}); put that right and run the command "
+            "again to resume."
+        ) from error
 
 
 def _repository() -> str:

@@ -139,7 +139,13 @@ def _becomes_ready(layout: Layout, record: Record) -> bool:
 
 
 def _last_words(layout: Layout) -> str:
-    """The deepest cause in Java's stack trace, or else its last line."""
+    """A stack trace's deepest cause, or else the last error logged, or else the last line."""
     output = layout.console.read_text(encoding="utf-8", errors="replace")
-    lines = re.findall(r"^Caused by: (.+)", output, re.M) or re.findall(r"^\S.*", output, re.M)
-    return lines[-1].strip().rstrip(".") if lines else "it gave no reason"
+    for pattern in (
+        r'^(?:Caused by:|Exception in thread "main") (.+)',
+        r" ERROR +(?:\[\S+\] )?(.+)",
+        r"^\S.*",
+    ):
+        if lines := re.findall(pattern, output, re.M):
+            return str(lines[-1]).strip().rstrip(".")
+    return "it gave no reason"

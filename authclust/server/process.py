@@ -55,11 +55,11 @@ def find(layout: Layout) -> list[psutil.Process]:
 
 
 def listening(process: psutil.Process) -> set[int]:
-    return {
-        connection.laddr.port
-        for connection in process.net_connections("tcp")
-        if connection.status == psutil.CONN_LISTEN and connection.laddr
-    }
+    try:
+        sockets = process.net_connections("tcp")
+    except psutil.AccessDenied:  # Linux hides an ending process's files even from its owner.
+        return set()
+    return {each.laddr.port for each in sockets if each.status == psutil.CONN_LISTEN and each.laddr}
 
 
 def alive(process: psutil.Process) -> bool:

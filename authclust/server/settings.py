@@ -12,6 +12,10 @@ _MEGABYTES = {"m": 1, "g": 1024}
 def java_options() -> list[str]:
     return [
         f"-Xmx{_size('AUTHCLUST_HEAP', default='1g', least=256)}",
+        # Less CPU than the default collector, and nobody here minds a pause. The old generation
+        # must hold the 70% of the heap that Neo4j lets transactions take.
+        "-XX:+UseParallelGC",
+        "-XX:NewRatio=4",
         # The next command replaces a dead server, but not one that is merely stuck.
         "-XX:+ExitOnOutOfMemoryError",
         "--add-opens=java.base/java.nio=ALL-UNNAMED",

@@ -1,0 +1,39 @@
+# Neo4j for authclust, for those who prefer Docker to the built-in server. See docs/server.md.
+name: authclust
+
+services:
+  neo4j:
+    image: neo4j:5.26
+    restart: unless-stopped
+    stop_grace_period: 1m
+    ports:
+      - "127.0.0.1:7474:7474"
+      - "127.0.0.1:7687:7687"
+    volumes:
+      - data:/data
+    # The image takes any other NEO4J_* variable for a setting, so NEO4J_PASSWORD is not passed in.
+    environment:
+      NEO4J_AUTH: "neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD to eight or more characters, without a slash}"
+      NEO4J_server_memory_heap_max__size: "${AUTHCLUST_HEAP:-1g}"
+      NEO4J_server_memory_pagecache_size: "${AUTHCLUST_PAGE_CACHE:-512m}"
+      NEO4J_server_http__enabled__modules: BROWSER
+      NEO4J_dbms_usage__report_enabled: "false"
+      NEO4J_client_allow__telemetry: "false"
+      NEO4J_dbms_security_allow__csv__import__from__file__urls: "false"
+      NEO4J_dbms_security_http__access__control__allow__origin: http://localhost:7474
+      # Without this policy Browser loads analytics and fonts from outside.
+      NEO4J_dbms_security_http__static__content__security__policy__header: >-
+        default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline';
+        base-uri 'none'; object-src 'none'; frame-ancestors 'none';
+        connect-src 'self' ws://localhost:7687 ws://127.0.0.1:7687
+        http://localhost:7687 http://127.0.0.1:7687
+      NEO4J_browser_post__connect__cmd: "config {autoComplete: false}"
+    healthcheck:
+      test: ["CMD", "wget", "--quiet", "--output-document=/dev/null", "http://127.0.0.1:7474/"]
+      interval: 5s
+      timeout: 5s
+      retries: 5
+      start_period: 2m
+
+volumes:
+  data:
