@@ -9,7 +9,7 @@ from scipy.sparse import csgraph
 from authclust.linking.pairs import Flags, Floats, Ints, Pairs
 
 # Past this many proposals, only a forest that joins the same clusters is kept.
-_MOST_PROPOSALS = 100_000
+_MOST_PROPOSALS = 10_000
 _PAIRS_IN_WAITING = 1_000_000
 
 ABSENT = -1.0

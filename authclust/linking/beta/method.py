@@ -28,14 +28,7 @@ class BetaCompact:
         genre = _shared_genre(text.genre for text in texts)
         choice = settings.choice(language, genre)
         counts = count_ngrams(texts, choice.features, choice.n, settings.weighting)
-        bags = Bags(
-            settings,
-            choice,
-            GrowingCounts.of(counts),
-            squared_lengths(counts, counts, settings.weighting),
-            np.ones(len(texts), bool),
-            Nearest.unknown(len(texts)),
-        )
+        bags = Bags.of(counts, settings, choice)
         sweep = Sweep(bags, np.arange(len(texts)))
         if settings.clustering == "strongly-compact":
             sweep.find_nearest()
@@ -59,10 +52,11 @@ class BetaCompact:
         found = [stored, sweep.pairs(neighbours)]
         del sweep
 
-        loose = cut_off(state["clusters"], stored, present)
+        clusters = state["clusters"]
+        loose = cut_off(clusters, stored, present)
         if self.settings.clustering != "connected":
             # Proposals are dropped only from cycles, and here only ties make a cycle.
-            loose = loose[state["tied"][loose]]
+            loose = loose[np.isin(clusters[loose], clusters[state["tied"]])]
         if len(loose):
             found.append(Sweep(bags, loose).pairs(neighbours))
         pairs = bags.revised(Pairs.union(found))

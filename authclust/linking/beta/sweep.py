@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 
-from authclust.features.counts import GrowingCounts
+from authclust.features.counts import Counts, GrowingCounts
 from authclust.linking.beta.nearest import Nearest, joins, scores
 from authclust.linking.beta.settings import BetaSettings, Choice
-from authclust.linking.beta.similarity import Products, similarity
+from authclust.linking.beta.similarity import Products, similarity, squared_lengths
 from authclust.linking.blocks import map_blocks
 from authclust.linking.pairs import Flags, Floats, Ints, Pairs
 from authclust.linking.thinning import ABSENT, best_in_rows, collect, thin
@@ -30,6 +30,12 @@ class Bags:
     squared_lengths: Floats
     present: Flags
     nearest: Nearest
+
+    @classmethod
+    def of(cls, counts: Counts, settings: BetaSettings, choice: Choice) -> Self:
+        lengths = squared_lengths(counts, counts, settings.weighting)
+        present, nearest = np.ones(counts.documents, bool), Nearest.unknown(counts.documents)
+        return cls(settings, choice, GrowingCounts.of(counts), lengths, present, nearest)
 
     def joins(self, similarity: Floats, best: Floats, other_best: Floats) -> Flags:
         return joins(self.settings.clustering, self.choice.beta, similarity, best, other_best)

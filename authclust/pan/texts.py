@@ -1,0 +1,28 @@
+"""A problem's documents as a linking method takes them, with no graph in between."""
+
+from authclust.document import Document
+from authclust.linking.method import Text
+from authclust.pan.dataset import Problem
+from authclust.text.tokens import parse
+
+
+def in_linking_order(problem: Problem) -> list[Document]:
+    """The order that a corpus links in, so that ties fall the same way."""
+    return sorted(problem.documents, key=lambda document: (document.sha256, document.id))
+
+
+def texts_of(problem: Problem, *, pipeline: str | None = None) -> list[Text]:
+    """The parsed documents, in linking order."""
+    texts = [document.text for document in in_linking_order(problem)]
+    parsed = parse(texts, language=problem.language, pipeline=pipeline)
+    return [
+        Text(
+            text,
+            language=problem.language,
+            genre=problem.genre,
+            tokens=words.tokens,
+            lemmas=words.lemmas,
+            tags=words.tags,
+        )
+        for text, words in zip(texts, parsed, strict=True)
+    ]
