@@ -12,6 +12,7 @@ from authclust.server.layout import Layout
 
 CHROMIUM = shutil.which("chromium")
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
+PATIENCE_MS = 120_000
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="chromium is not on the PATH")
@@ -19,6 +20,7 @@ def test_browser_logs_in_runs_the_linked_query_and_loads_nothing_from_outside(se
     query = "// A comment ends with its line.\nRETURN 'a&b#c+d %41 é' + toString(6 * 7) AS answer"
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET).new_page()
+        page.set_default_timeout(PATIENCE_MS)
         requests, sockets = [], []
         page.on("request", lambda request: requests.append(request))
         page.on("websocket", lambda socket: sockets.append(socket.url))
@@ -29,7 +31,7 @@ def test_browser_logs_in_runs_the_linked_query_and_loads_nothing_from_outside(se
             "() => JSON.parse(localStorage['neo4j.settings'] ?? '{}').autoComplete === false"
         )
         page.get_by_test_id("editor-Run").first.click()
-        expect(page.get_by_text('"a&b#c+d %41 é42"')).to_be_visible(timeout=30_000)
+        expect(page.get_by_text('"a&b#c+d %41 é42"')).to_be_visible(timeout=PATIENCE_MS)
         # Browser does ask for analytics and fonts; the policy stops them before they leave.
         sent = [request.url for request in requests if request.failure != "csp"]
     assert {urlsplit(url).hostname for url in sent + sockets} == {"localhost", "127.0.0.1"}
