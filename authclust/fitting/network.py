@@ -1,0 +1,89 @@
+"""Fit one small network by Adam, in NumPy."""
+
+from itertools import pairwise
+
+import numpy as np
+from scipy import special
+
+from authclust.linking.style.model import Network
+from authclust.linking.style.vectors import Singles
+
+_HIDDEN = (64, 32)
+_BATCH = 1024
+_DECAY = 0.1
+# Noise on the corpus's own features, so that no corpus can be learnt by heart.
+_CONTEXT, _NOISE = 16, 0.25
+
+
+def fit_network(
+    rows: Singles,
+    same: Singles,
+    weights: Singles,
+    random: np.random.Generator,
+    *,
+    steps: int,
+    start: Network | None = None,
+) -> Network:
+    """Minimise the weighted log-loss. From a `start`, steps are small and decay towards it."""
+    sample = rows[:: len(rows) // 100_000 + 1]
+    low, high = np.quantile(sample, (0.0002, 0.9998), axis=0).astype(np.float32)
+    mean, scale = sample.mean(axis=0), sample.std(axis=0) + 0.05
+    if start is None:
+        arrays, rate = _fresh(rows.shape[1], random), 4e-3
+        anchors = [np.zeros_like(array) for array in arrays]
+    else:
+        low, high = np.minimum(low, start.low), np.maximum(high, start.high)
+        scale = np.maximum(scale, (high - low) / 8)
+        arrays, rate = [array.copy() for layer in start.layers for array in layer], 3e-4
+        arrays[:2] = arrays[0] * scale[:, None], arrays[1] + mean @ arrays[0]
+        anchors = [array.copy() for array in arrays]
+    rows = (np.clip(rows, low, high) - mean) / scale
+    weights = weights / (weights.mean() * _BATCH)
+
+    speeds, squares = ([np.zeros_like(array) for array in arrays] for _ in range(2))
+    for step in range(1, steps + 1):
+        chosen = random.integers(len(rows), size=_BATCH)
+        batch = rows[chosen]
+        batch[:, -_CONTEXT:] += (random.random((_BATCH, _CONTEXT), np.float32) - 0.5) * (
+            3.5 * _NOISE
+        )
+        slopes = _slopes(arrays, batch, same[chosen], weights[chosen])
+        pace = rate * min(step / 50, 1) * (1 - step / steps)
+        for array, slope, speed, square, anchor in zip(
+            arrays, slopes, speeds, squares, anchors, strict=True
+        ):
+            speed += 0.1 * (slope - speed)
+            square += 0.01 * (slope * slope - square)
+            # Keeps a dead unit's moments from shrinking into slow subnormal numbers.
+            speed += 1e-20
+            square += 1e-20
+            array -= pace * speed / (np.sqrt(square / (1 - 0.99**step)) + 1e-7)
+            if array.ndim > 1:
+                array -= pace * _DECAY * (array - anchor)
+
+    arrays[0] /= scale[:, None]
+    arrays[1] -= mean @ arrays[0]
+    return Network(low, high, tuple(zip(arrays[::2], arrays[1::2], strict=True)))
+
+
+def _fresh(width: int, random: np.random.Generator) -> list[Singles]:
+    arrays = []
+    for inputs, outputs in pairwise((width, *_HIDDEN, 1)):
+        arrays.append(random.normal(0, inputs**-0.5, (inputs, outputs)).astype(np.float32))
+        arrays.append(np.full(outputs, -3 if outputs == 1 else 0, np.float32))
+    return arrays
+
+
+def _slopes(arrays: list[Singles], rows: Singles, same: Singles, weights: Singles) -> list[Singles]:
+    """The loss's gradient in each of the weights and biases."""
+    values = [rows]
+    for at in range(0, len(arrays) - 2, 2):
+        values.append(np.maximum(values[-1] @ arrays[at] + arrays[at + 1], 0))
+    odds = np.maximum(values[-1] @ arrays[-2] + arrays[-1], -30)
+    error = np.multiply(special.expit(odds) - same[:, None], weights[:, None], dtype=np.float32)
+    slopes: list[Singles] = []
+    for layer in reversed(range(len(values))):
+        slopes = [values[layer].T @ error, np.ones(len(error), np.float32) @ error, *slopes]
+        if layer:
+            error = np.dot(error, arrays[2 * layer].T) * (values[layer] > 0)
+    return slopes

@@ -1,0 +1,96 @@
+"""Which corpora the shipped model is fitted on. Their mix is its prior about any new corpus."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from authclust.fitting.draws import Dealer, Pool
+from authclust.fitting.sources import PanProblem, Sources
+
+Group = tuple[str, str | None]
+"""A language and genre of PAN's problems."""
+
+
+@dataclass(frozen=True)
+class Draw:
+    kind: str
+    corpus: Pool
+    weight: float = 1
+    groups: frozenset[Group] = frozenset()
+    """Whose PAN texts it uses, so that they can be held out."""
+
+
+def draws(sources: Sources, dealer: Dealer) -> Iterator[Draw]:
+    yield from ordinary(sources, dealer, 300)
+    yield from long_texts(sources, dealer, 70)
+    yield from mixed_genres(sources, dealer, 90)
+    yield from large(sources, dealer)
+    for problem in sources.pan:
+        yield from from_pan(problem, dealer)
+
+
+def ordinary(sources: Sources, dealer: Dealer, count: int) -> Iterator[Draw]:
+    for _ in range(count):
+        density = dealer.density(strangers=2.5, sparse=3, mixed=2.5, dense=2, one_prolific=0.5)
+        sizes = dealer.sizes(round(dealer.between(6, 400)), density)
+        yield Draw(f"blogs, {density}", dealer.varied(dealer.corpus(sources.blogs, sizes)))
+    for _ in range(count // 3):
+        density = dealer.density(strangers=1.5, sparse=2, mixed=2, dense=4)
+        sizes = dealer.sizes(round(dealer.between(8, 300)), density)
+        yield Draw(f"news, {density}", dealer.varied(dealer.corpus(sources.news, sizes)))
+
+
+def long_texts(sources: Sources, dealer: Dealer, count: int) -> Iterator[Draw]:
+    for turn in range(count):
+        pool = sources.news if turn % 5 == 0 else sources.blogs
+        if turn % 2:
+            density = dealer.density(strangers=1, sparse=1, mixed=1, dense=3)
+            sizes = dealer.sizes(round(dealer.between(15, 150)), density)
+            yield Draw(f"long, {density}", dealer.joined(pool, sizes, round(dealer.between(2, 6))))
+        else:
+            sizes = dealer.sizes(round(dealer.between(30, 300)), "dense")
+            parts, excerpts = round(dealer.between(3, 12)), round(dealer.between(2, 6))
+            yield Draw("books", dealer.joined(pool, sizes, parts, excerpts=excerpts))
+
+
+def mixed_genres(sources: Sources, dealer: Dealer, count: int) -> Iterator[Draw]:
+    """A few texts of one kind among many of another, where being unlike the rest is no habit."""
+    for turn in range(count):
+        many, few = (sources.blogs, sources.news) if turn % 2 else (sources.news, sources.blogs)
+        size = round(dealer.between(30, 200))
+        most = dealer.sizes(size, dealer.density(strangers=1, sparse=1, mixed=1, dense=1))
+        density = dealer.density(strangers=3, sparse=1, mixed=1)
+        rest = dealer.sizes(max(round(size * dealer.between(0.04, 0.5)), 3), density)
+        corpus = [*dealer.corpus(many, most), *dealer.corpus(few, rest)]
+        yield Draw("mixed genres", dealer.varied(corpus))
+
+
+def large(sources: Sources, dealer: Dealer) -> Iterator[Draw]:
+    for density in ("strangers", "sparse", "mixed", "dense") * 3:
+        sizes = dealer.sizes(round(dealer.between(400, 1500)), density)
+        yield Draw(f"large, {density}", dealer.varied(dealer.corpus(sources.blogs, sizes)))
+    for words in (15, 30, 60):
+        corpus = dealer.corpus(sources.blogs, dealer.sizes(2100, "mixed"))
+        yield Draw("large, short", dealer.shortened(corpus, words), 0.5)
+    for size in (500, 900):
+        yield Draw("large, news", dealer.corpus(sources.news, dealer.sizes(size, "dense")))
+    for size, density in ((2100, "sparse"), (3000, "mixed"), (8000, "mixed")):
+        yield Draw("very large", dealer.corpus(sources.blogs, dealer.sizes(size, density)))
+
+
+def from_pan(problem: PanProblem, dealer: Dealer) -> Iterator[Draw]:
+    """The problem itself, and corpora of other densities and lengths in its language."""
+    pool, groups = problem.pool, frozenset({(problem.language, problem.genre)})
+    size = sum(map(len, pool))
+    yield Draw(problem.suite, pool, 3 if size > 30 else 2, groups)
+    if size > 30:
+        for density in ("strangers", "sparse", "mixed", "mixed"):
+            corpus = dealer.corpus(pool, dealer.sizes(round(dealer.between(15, size)), density))
+            yield Draw(f"PAN, {density}", corpus, 1, groups)
+        for _ in range(3):
+            corpus = dealer.corpus(pool, dealer.sizes(round(dealer.between(12, 40)), "mixed"))
+            yield Draw(
+                "PAN, short",
+                dealer.shortened(corpus, dealer.between(40, 200), spread=0.3),
+                1,
+                groups,
+            )

@@ -1,0 +1,31 @@
+"""`style`, the default method: the probability that two documents share an author.
+
+    tokens → views → counts → space, vectors → standing → evidence, search → features → model
+    → clusters
+
+`survey` runs the stages up to the evidence, `scoring` the model's rounds, and `method` the whole.
+"""
+
+import hashlib
+from importlib import import_module, resources
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from authclust.linking.style.method import Style
+    from authclust.linking.style.model import Model
+
+__all__ = ["VERSION", "Model", "Style"]
+
+FEATURES = 1
+"""Raise this whenever a view or a feature changes, since older models then mean nothing."""
+
+SHIPPED = resources.files(__name__) / "model.json"
+VERSION = f"{FEATURES}-{hashlib.sha256(SHIPPED.read_bytes().strip()).hexdigest()[:12]}"
+
+
+def __getattr__(name: str) -> object:
+    # Reading the version must not cost the import of NumPy and SciPy.
+    home = {"Model": "model", "Style": "method"}.get(name)
+    if home is None:
+        raise AttributeError(name)
+    return getattr(import_module(f"{__name__}.{home}"), name)

@@ -1,0 +1,105 @@
+"""Clusters from pair probabilities: average linkage, cut where the expected BCubed F is highest."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from authclust.linking.pairs import Flags, Floats, Ints
+
+_NEGLIGIBLE = 0.005
+_WEAKEST_JOIN = 0.03
+_BALANCES = np.geomspace(0.5, 8, 17)
+
+
+@dataclass(frozen=True)
+class Clustering:
+    labels: Ints
+    """For each document, the first document of its cluster."""
+    balance: float
+    """What recall is worth against precision in this corpus, at the margin."""
+
+
+class _Joins(NamedTuple):
+    """Groups, named by their first documents, that join in one round."""
+
+    kept: Ints
+    absorbed: Ints
+    worth: Floats
+    """The sums of expected precision and recall over each joined group's documents."""
+
+
+def cluster(
+    first: Ints,
+    second: Ints,
+    scores: Floats,
+    size: int,
+    *,
+    balance: float | None = None,
+    among: Flags | None = None,
+) -> Clustering:
+    """Cluster `size` documents, or those `among` them. A pair that is not given scores zero."""
+    share = 1 / (1 + np.bincount(first, scores, size) + np.bincount(second, scores, size))
+    kept = scores > _NEGLIGIBLE
+    if among is not None:
+        kept &= among[first] & among[second]
+    tree = list(_average_linkage(first[kept], second[kept], scores[kept], share))
+    if balance is None:
+        # F is not a sum over clusters, but its best cut is the best for some weighted sum.
+        totals = np.array([_cut(tree, share, weight)[1] for weight in _BALANCES])
+        balance = float(_BALANCES[np.argmax(totals.prod(axis=1) / totals.sum(axis=1))])
+    return Clustering(_cut(tree, share, balance)[0], balance)
+
+
+def _average_linkage(first: Ints, second: Ints, scores: Floats, share: Floats) -> Iterator[_Joins]:
+    """Each round joins all the groups that are each other's best choice.
+
+    `share` is one over the number of texts that each document's author is expected to have.
+    """
+    count = len(share)
+    sizes, agreement, recall = np.ones(count), np.ones(count), share.copy()
+    # A pair's worth in recall rides as the imaginary part, so that one matrix sums both.
+    values = scores + 1j * scores * (share[first] + share[second])
+    while True:
+        pairs = sparse.csr_array((values, (first, second)), shape=(count, count)).tocoo()
+        first, second, values = pairs.row.astype(np.int64), pairs.col.astype(np.int64), pairs.data
+        mean = values.real / (sizes[first] * sizes[second])
+        good = np.flatnonzero(mean > _WEAKEST_JOIN)
+        if not len(good):
+            return
+        # Ties go to the earlier pair, so that no group has two best choices.
+        rank = (mean[good] * 2**30).astype(np.int64) << 32 | len(mean) - good
+        best = np.zeros(count, np.int64)
+        np.maximum.at(best, first[good], rank)
+        np.maximum.at(best, second[good], rank)
+        mutual = good[(best[first[good]] == rank) & (best[second[good]] == rank)]
+        kept, absorbed = first[mutual], second[mutual]
+        sizes[kept] += sizes[absorbed]
+        agreement[kept] += agreement[absorbed] + 2 * values[mutual].real
+        recall[kept] += recall[absorbed] + values[mutual].imag
+        yield _Joins(kept, absorbed, np.column_stack((agreement[kept] / sizes[kept], recall[kept])))
+
+        # A group with no good partner now will never have one.
+        target = np.where(best > 0, np.arange(count), -1)
+        target[absorbed] = kept
+        one, other = target[first], target[second]
+        first, second = np.minimum(one, other), np.maximum(one, other)
+        live = (first >= 0) & (first < second)
+        first, second, values = first[live], second[live], values[live]
+
+
+def _cut(tree: Sequence[_Joins], share: Floats, balance: float) -> tuple[Ints, Floats]:
+    """The branches with most precision + `balance` × recall: their labels, and both sums."""
+    best, roots = np.column_stack((np.ones(len(share)), share)), np.ones(len(share), bool)
+    whole = []
+    for kept, absorbed, worth in tree:
+        apart = best[kept] + best[absorbed]
+        whole.append((worth - apart) @ (1, balance) > 0)
+        best[kept], roots[absorbed] = np.where(whole[-1][:, None], worth, apart), False
+    labels, settled = np.arange(len(share)), np.zeros(len(share), bool)
+    for (kept, absorbed, _), better in zip(tree[::-1], whole[::-1], strict=True):
+        settled[absorbed] = settled[kept] = settled[kept] | better
+        labels[absorbed] = np.where(settled[kept], labels[kept], absorbed)
+    return labels, best[roots].sum(axis=0)

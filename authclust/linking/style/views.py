@@ -1,0 +1,184 @@
+"""The views of a text. Each reads it as a sequence of symbols, whose n-grams are counted."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from authclust.linking.pairs import Flags, Ints
+from authclust.linking.style.tokens import END, LOWER, SPACE, UPPER, Hashes, Tokens, mix
+
+Keys = NDArray[np.uint32]
+VIEW_SHIFT = 28
+"""A key is its view's position in `VIEWS`, above this many bits of an n-gram's hash."""
+
+
+class Symbols(NamedTuple):
+    values: Hashes
+    starts: Ints
+    ends: Ints
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The sequences that views read in a batch of texts, given the corpus's commonest words."""
+
+    tokens: Tokens
+    common: Hashes
+
+    def characters(self) -> Symbols:
+        return self._by_character(self.tokens.codes)
+
+    def letter_shapes(self) -> Symbols:
+        kinds = self.tokens.kinds
+        return self._by_character(np.where(kinds >= LOWER, kinds, self.tokens.codes))
+
+    def words(self) -> Symbols:
+        return self._by_token(self.tokens.words)
+
+    def content_words(self) -> Symbols:
+        """By their stems, which brings a word's inflections together in many languages."""
+        return self._by_token(self.tokens.stems, self._is_content & ~self._is_capitalised)
+
+    def capitalised_words(self) -> Symbols:
+        return self._by_token(self._cased, self._is_content & self._is_capitalised)
+
+    def function_words(self) -> Symbols:
+        return self._by_token(self._cased, ~self._is_content & self._is_word)
+
+    def skeleton(self) -> Symbols:
+        spaced = mix(self._cased, self._spaced)
+        return self._by_token(np.where(self._is_content, self._shapes, spaced))
+
+    def word_shapes(self) -> Symbols:
+        return self._by_token(self._shapes)
+
+    def punctuation(self) -> Symbols:
+        """Marks, and the shape of the first word of each run of words."""
+        return self._by_token(self._shapes, ~self._is_word | ~np.roll(self._is_word, 1))
+
+    def openers(self) -> Symbols:
+        """Each token that starts the text or follows a mark, together with that mark."""
+        tokens = self.tokens
+        values = mix(mix(np.roll(tokens.words, 1), self._spaced), self._cased)
+        before = np.roll(tokens.starts, 1)
+        starts = np.where(tokens.kinds[before] == END, tokens.starts, before)
+        chosen = ~np.roll(self._is_word, 1)
+        return Symbols(values[chosen], starts[chosen], tokens.ends[chosen])
+
+    def edges(self) -> Symbols:
+        """A text's first two tokens and its last three, each with its place."""
+        tokens = self.tokens
+        ends = np.flatnonzero(tokens.kinds[tokens.starts] == END)
+        firsts = np.append(0, ends[:-1] + 1)
+        chosen = np.column_stack((firsts, firsts + 1, ends - 3, ends - 2, ends - 1))
+        within = (chosen >= firsts[:, None]) & (chosen < ends[:, None])
+        places, chosen = np.nonzero(within)[1].astype(np.uint64), chosen[within]
+        return Symbols(
+            mix(tokens.words[chosen], places), tokens.starts[chosen], tokens.ends[chosen]
+        )
+
+    def rhythm(self) -> Symbols:
+        """Each word's length, and each mark with the rough number of words since the last."""
+        tokens, marks = self.tokens, np.flatnonzero(~self._is_word)
+        values = np.minimum(tokens.ends - tokens.starts, 14).astype(np.uint64)
+        gaps = np.round(2 * np.log2(np.diff(marks, prepend=-1))).astype(np.uint64)
+        values[marks] = mix(tokens.words[marks], gaps)
+        return self._by_token(values)
+
+    @cached_property
+    def _is_word(self) -> Flags:
+        return self.tokens.is_word
+
+    @cached_property
+    def _is_content(self) -> Flags:
+        return self._is_word & ~np.isin(self.tokens.words, self.common)
+
+    @cached_property
+    def _is_capitalised(self) -> Flags:
+        capitalised: Flags = self.tokens.kinds[self.tokens.starts] == UPPER
+        return capitalised
+
+    @cached_property
+    def _spaced(self) -> Hashes:
+        return (self.tokens.kinds[self.tokens.starts - 1] <= SPACE).astype(np.uint64)
+
+    @cached_property
+    def _case(self) -> Hashes:
+        tokens = self.tokens
+        return (tokens.kinds[tokens.starts] * 16 + tokens.kinds[tokens.ends - 1]).astype(np.uint64)
+
+    @cached_property
+    def _cased(self) -> Hashes:
+        return mix(self.tokens.words, self._case)
+
+    @cached_property
+    def _shapes(self) -> Hashes:
+        return mix(np.where(self._is_word, self._case << 8, self.tokens.words), self._spaced)
+
+    def _by_character(self, values: Hashes) -> Symbols:
+        places = np.arange(len(values) + 1)
+        return Symbols(values, places[:-1], places[1:])
+
+    def _by_token(self, values: Hashes, chosen: Flags | slice = slice(None)) -> Symbols:
+        return Symbols(values[chosen], self.tokens.starts[chosen], self.tokens.ends[chosen])
+
+
+@dataclass(frozen=True)
+class View:
+    name: str
+    read: Callable[[Reading], Symbols]
+    sizes: tuple[int, ...]
+    carries: Literal["habit", "topic", "both"]
+    weight: float
+    """Its part in the rough score that picks candidates, before the model weighs them."""
+    _: KW_ONLY
+    rarity: float = 0
+    """The power of inverse document frequency that weighs a shared n-gram."""
+    commonest: int = 0
+    """If set, compare the standardised frequencies of this many n-grams instead (Cosine Delta)."""
+
+
+# Views weighed by rarity come first, then the Delta views.
+VIEWS = (
+    View("character 4-grams", Reading.characters, (4,), "both", 0.35, rarity=1),
+    View("capitalised words", Reading.capitalised_words, (1,), "topic", 0.25, rarity=1),
+    View("content words", Reading.content_words, (1,), "topic", 0.25, rarity=1),
+    View("word pairs", Reading.words, (2,), "both", 0.15, rarity=0.75),
+    View("function-word patterns", Reading.skeleton, (1, 2), "habit", 0.15, rarity=0.5),
+    View("openers", Reading.openers, (1,), "habit", 0.15, rarity=0.5),
+    View("word shapes", Reading.word_shapes, (1, 2, 3, 4), "habit", 0.25, rarity=0.5),
+    View("punctuation", Reading.punctuation, (1, 2, 3, 4), "habit", 0.17, rarity=0.5),
+    View("first and last words", Reading.edges, (1,), "habit", 0.1, rarity=1),
+    View("function words", Reading.function_words, (1,), "habit", 0.15, commonest=300),
+    View("letter shapes", Reading.letter_shapes, (2, 4), "habit", 0.12, commonest=400),
+    View("rhythm", Reading.rhythm, (1,), "habit", 0.17, commonest=100),
+)
+
+
+class Grams(NamedTuple):
+    """Occurrences of n-grams: each one's key, text, and span in the batch's characters."""
+
+    keys: Keys
+    owners: Ints
+    starts: Ints
+    ends: Ints
+
+
+def grams(reading: Reading, view: View) -> Iterator[Grams]:
+    """A view's n-grams, one size at a time. Those that span two texts have the owner -1."""
+    values, starts, ends = view.read(reading)
+    owners = reading.tokens.owners[starts]
+    hashes = mix(np.ones_like(values), values)
+    for size in range(1, max(view.sizes) + 1):
+        if size > 1:
+            hashes = mix(hashes[:-1], values[size - 1 :])
+        if size in view.sizes:
+            keys = (hashes >> (64 - VIEW_SHIFT)).astype(np.uint32)
+            keys |= VIEWS.index(view) << VIEW_SHIFT
+            first = owners[: len(keys)]
+            within = np.where(first == owners[size - 1 :], first, -1)
+            yield Grams(keys, within, starts[: len(keys)], ends[size - 1 :])
