@@ -1,5 +1,7 @@
 """The errors that authclust raises on purpose. Each message is a sentence meant for the user."""
 
+import warnings
+
 
 class AuthclustError(Exception):
     """The work failed or was refused."""
@@ -7,3 +9,11 @@ class AuthclustError(Exception):
 
 class UsageError(AuthclustError, ValueError):
     """An argument or setting has a value that cannot be used."""
+
+
+class AuthclustWarning(UserWarning):
+    """The work was done, and there is something that its reader should know."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, AuthclustWarning, stacklevel=3)

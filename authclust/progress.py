@@ -7,13 +7,17 @@ from contextvars import ContextVar
 Advance = Callable[[int], None]
 Listener = Callable[[str, int | None], AbstractContextManager[Advance]]
 
-_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+def silence(_name: str, _total: int | None) -> AbstractContextManager[Advance]:
+    return nullcontext(lambda _steps: None)
+
+
+_listener: ContextVar[Listener] = ContextVar("listener", default=silence)
 
 
 def stage(name: str, total: int | None = None) -> AbstractContextManager[Advance]:
     """Mark a stage of `total` steps. The value of the `with` reports steps as they are done."""
-    listener = _listener.get()
-    return listener(name, total) if listener else nullcontext(lambda _steps: None)
+    return _listener.get()(name, total)
 
 
 @contextmanager

@@ -1,0 +1,40 @@
+"""Links in the form in which they are written."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+_BATCH = 10_000
+
+
+@dataclass(frozen=True)
+class Edges:
+    """Edges of one type, as parallel columns."""
+
+    type: str
+    starts: Sequence[str]
+    stops: Sequence[str]
+    properties: Mapping[str, Sequence[Any]]
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def ends(self) -> list[tuple[str, str]]:
+        return list(zip(self.starts, self.stops, strict=True))
+
+    def batches(self, generation: int) -> Iterator[tuple[int, dict[str, Any]]]:
+        """The size and parameters of each run of `store/edges_create`."""
+        for start in range(0, len(self), _BATCH):
+            part = slice(start, start + _BATCH)
+            starts, stops = self.starts[part], self.stops[part]
+            place = {id_: at for at, id_ in enumerate(dict.fromkeys([*starts, *stops]))}
+            columns = [column[part] for column in self.properties.values()]
+            edges = [
+                (
+                    place[a],
+                    place[b],
+                    dict(zip(self.properties, row, strict=True), generation=generation),
+                )
+                for a, b, *row in zip(starts, stops, *columns, strict=True)
+            ]
+            yield len(edges), {"type": self.type, "ids": list(place), "edges": edges}

@@ -1,0 +1,214 @@
+"""Changing a corpus so that a kill at any moment leaves the old state or the new one.
+
+New documents and the next generation of links are first written where no query looks. One
+transaction, the switch, then makes them current, and a sweep deletes what they replace.
+"""
+
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, TypeVar
+
+from authclust.errors import AuthclustError
+from authclust.graph import schema
+from authclust.graph.connection import Connection, Rows, Transaction, connect
+from authclust.graph.edges import Edges
+from authclust.graph.head import Head, create_head, read_head
+from authclust.graph.reader import NoSuchCorpus
+from authclust.graph.view import View
+from authclust.progress import stage
+from authclust.records import Verdict
+
+Result = TypeVar("Result")
+Properties = dict[str, Any]
+
+_SWEPT_DOCUMENTS = 1_000
+_SWEPT_EDGES = 20_000
+# A batch of documents stays far below what a transaction can hold in a 1 GB heap.
+_BATCH_DOCUMENTS = 500
+_BATCH_CHARACTERS = 2_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Switch:
+    """Everything that becomes true at once."""
+
+    head: Head
+    admitted: Sequence[str] = ()
+    retired: Sequence[str] = ()
+    rewritten: Sequence[Properties] = ()
+    """Stored documents with a new text."""
+    relabelled: Sequence[Properties] = ()
+    """Documents with a new cluster, source or metadata."""
+    deleted_edges: Sequence[Edges] = ()
+    created_edges: Sequence[Edges] = ()
+    new_verdicts: Sequence[Verdict] = ()
+    settled_verdicts: Mapping[str, Verdict] = field(default_factory=dict)
+
+
+class Writer(View):
+    """The corpus as seen by the one process whose turn it is to change it."""
+
+    def __init__(self, connection: Connection, head: Head, *, interrupted: bool) -> None:
+        super().__init__(connection, head)
+        self.interrupted = interrupted
+
+    def transact(self, work: Callable[[Transaction], Result]) -> Result:
+        def fenced(transaction: Transaction) -> Result:
+            result = work(transaction)
+            if transaction.run("store/fence", corpus=self.head.name) != [[self.head.writer]]:
+                raise AuthclustError(
+                    f"Something else changed the corpus {self.head.name!r} meanwhile; "
+                    "nothing stored is lost, so repeat the command."
+                )
+            return result
+
+        return self.connection.write(fenced)
+
+    def write(self, name: str, /, **parameters: Any) -> Rows:
+        return self.transact(lambda tx: tx.run(name, corpus=self.head.name, **parameters))
+
+    def stage_documents(self, documents: Iterable[Properties], *, count: int) -> None:
+        batches = ((len(batch), {"documents": batch}) for batch in _batches(documents))
+        self._stream("Storing documents", "store/documents_stage", batches, count)
+
+    def stage_edges(self, edges: Sequence[Edges], *, generation: int) -> None:
+        batches = (batch for part in edges for batch in part.batches(generation))
+        self._stream("Storing links", "store/edges_create", batches, sum(map(len, edges)))
+
+    def _stream(
+        self, title: str, name: str, batches: Iterable[tuple[int, Properties]], total: int
+    ) -> None:
+        """The server writes one batch while Python prepares the next."""
+        with stage(title, total) as advance, ThreadPoolExecutor(1) as pool:
+            running: Future[Rows] | None = None
+            for size, parameters in batches:
+                if running:
+                    running.result()
+                running = pool.submit(self.write, name, **parameters)
+                advance(size)
+            if running:
+                running.result()
+
+    def switch(self, switch: Switch) -> None:
+        *early, last = list(_batches(switch.rewritten)) or [[]]
+        if early:
+            # Too many new texts for one transaction: until the switch, the links are marked stale.
+            self._mark_stale()
+            for batch in early:
+                self.write("store/documents_update", documents=batch)
+        old = self.head
+        head = replace(switch.head, revision=old.revision + 1, writer=old.writer, stale=False)
+
+        def work(transaction: Transaction) -> None:
+            def run(name: str, key: str, items: Sequence[Any], **more: Any) -> None:
+                if items:
+                    transaction.run(f"store/{name}", corpus=head.name, **{key: list(items)}, **more)
+
+            run("documents_admit", "ids", switch.admitted)
+            run("documents_update", "documents", [*last, *switch.relabelled])
+            run("verdicts_create", "verdicts", [_verdict(v) for v in switch.new_verdicts])
+            settled = [_verdict(v) | {"element": e} for e, v in switch.settled_verdicts.items()]
+            run("verdicts_settle", "verdicts", settled)
+            run("documents_retire", "ids", switch.retired)
+            for edges in switch.deleted_edges:
+                run("edges_delete", "ends", edges.ends(), type=edges.type)
+            for edges in switch.created_edges:
+                for _, parameters in edges.batches(head.generation):
+                    transaction.run("store/edges_create", corpus=head.name, **parameters)
+            transaction.run("store/corpus_set", corpus=head.name, properties=head.properties())
+
+        with stage("Switching to the new links"):
+            self.transact(work)
+        self.head = head
+        for cached in ("index", "counts"):
+            vars(self).pop(cached, None)
+        if head.generation != old.generation and old.documents:
+            self.sweep()
+        else:
+            self._delete_nodes(switch.retired)
+
+    def sweep(self) -> None:
+        """Delete what is no part of the current revision."""
+        [(everything, pending)] = self.read("store/node_ids")
+        self._delete_edges(everything, keep=self.head.generation)
+        self._delete_nodes(pending)
+
+    def drop(self) -> None:
+        [(everything, _)] = self.read("store/node_ids")
+        if len(everything) > _SWEPT_EDGES**0.5:  # fewer go in one transaction, links and all
+            self._mark_stale()
+            self._delete_edges(everything, keep=-1)
+        self._delete_nodes(everything)
+        name, writer = self.head.name, self.head.writer
+        self.connection.write(lambda tx: tx.run("store/corpus_delete", corpus=name, writer=writer))
+
+    def _mark_stale(self) -> None:
+        self.write("store/corpus_set", properties={"stale": True})
+
+    def _delete_edges(self, ids: Sequence[str], *, keep: int) -> None:
+        with stage("Clearing old links", len(ids)) as advance:
+            for start in range(0, len(ids), _SWEPT_DOCUMENTS):
+                batch = ids[start : start + _SWEPT_DOCUMENTS]
+                deleted = _SWEPT_EDGES
+                while deleted == _SWEPT_EDGES:
+                    [[deleted]] = self.write(
+                        "store/edges_sweep", ids=batch, keep=keep, limit=deleted
+                    )
+                advance(len(batch))
+
+    def _delete_nodes(self, ids: Sequence[str]) -> None:
+        for start in range(0, len(ids), _BATCH_DOCUMENTS):
+            self.write("store/nodes_delete", ids=list(ids[start : start + _BATCH_DOCUMENTS]))
+
+
+def _verdict(verdict: Verdict) -> Properties:
+    same = None if verdict.kind == "clear" else verdict.kind == "same"
+    return asdict(verdict) | {"same": same}
+
+
+def _batches(documents: Iterable[Properties]) -> Iterator[list[Properties]]:
+    batch: list[Properties] = []
+    characters = 0
+    for document in documents:
+        batch.append(document)
+        characters += len(document["text"])
+        if len(batch) >= _BATCH_DOCUMENTS or characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+@contextmanager
+def writing(name: str, *, create: bool = False) -> Iterator[Writer]:
+    """Wait for the turn to write, and first clear up after a writer that died."""
+    connection = connect()
+    schema.ensure_constraints(connection)
+    token = uuid.uuid4().hex
+
+    def set_writer(writer: str | None) -> None:
+        properties = {"writer": writer}
+        connection.write(lambda tx: tx.run("store/corpus_set", corpus=name, properties=properties))
+
+    with connection.uncommitted() as turn:
+        with stage("Waiting for other writers"):
+            turn.run("store/turn", corpus=name)
+        head = read_head(connection, name)
+        interrupted = bool(head and head.writer)
+        if head:
+            set_writer(token)
+            schema.migrate(connection, name, head.schema)
+            # Read again: a dying writer's last commit may have landed before the claim did.
+            head = read_head(connection, name)
+        elif create:
+            create_head(connection, head := Head(name=name, writer=token))
+        if head is None:
+            raise NoSuchCorpus(name)
+        writer = Writer(connection, head, interrupted=interrupted)
+        if interrupted:
+            writer.sweep()
+        yield writer
+        set_writer(None)

@@ -1,0 +1,1 @@
+SHOW CONSTRAINTS YIELD name WHERE name STARTS WITH 'authclust_' RETURN name

@@ -1,0 +1,1 @@
+MERGE (corpus:Authclust {name: $corpus}) ON CREATE SET corpus += $properties SET corpus:Corpus

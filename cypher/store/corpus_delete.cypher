@@ -1,0 +1,1 @@
+MATCH (corpus:Authclust:Corpus {name: $corpus, writer: $writer}) DETACH DELETE corpus

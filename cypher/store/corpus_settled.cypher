@@ -1,0 +1,4 @@
+// Taking the node's lock waits out a commit under way. The caller rolls this back.
+MATCH (corpus:Authclust:Corpus {name: $corpus})
+SET corpus.reading = true REMOVE corpus.reading
+RETURN properties(corpus) AS corpus

@@ -1,0 +1,2 @@
+UNWIND $ids AS id
+MATCH (d:Authclust {corpus: $corpus, id: id}) DETACH DELETE d
