@@ -37,7 +37,7 @@ def thin(pairs: Pairs, neighbours: int | None) -> Pairs:
     kept = pairs.among_best(neighbours)
     proposals = np.flatnonzero(pairs.proposed)
     if len(proposals) > _MOST_PROPOSALS:
-        proposals = proposals[_forest(pairs[proposals])]
+        proposals = proposals[spanning_forest(pairs[proposals])]
     kept[proposals] = True
     return pairs[kept]
 
@@ -73,7 +73,7 @@ def cut_off(clusters: Ints, pairs: Pairs, present: Flags) -> Ints:
     return loose
 
 
-def _forest(pairs: Pairs) -> Ints:
+def spanning_forest(pairs: Pairs) -> Ints:
     # Ranks are distinct weights, so there is one answer whatever the ties.
     order, size = pairs.best_first(), int(pairs.second.max()) + 1
     ranks = np.arange(1.0, len(order) + 1)

@@ -1,0 +1,212 @@
+"""Make a corpus's next revision: score, decide, write beside the old, and switch."""
+
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from authclust.errors import AuthclustError, warn
+from authclust.features.cache import Cache
+from authclust.graph.head import Head
+from authclust.graph.view import Entry
+from authclust.graph.writer import Switch, Writer
+from authclust.linking.method import NeedsRelink
+from authclust.pipeline import methods, news, sections, snapshot
+from authclust.pipeline.deciding import decide
+from authclust.pipeline.edges import difference, edges_of
+from authclust.pipeline.plan import Incoming, Plan, languages
+from authclust.pipeline.sections import ScoredPair, Scorer, Sections
+from authclust.pipeline.texts import Texts
+from authclust.pipeline.verdicts import Rules, settle
+from authclust.progress import stage
+from authclust.records import Changes, Verdict
+
+EXACT_UP_TO = 2_000
+"""A corpus of up to this many documents is always linked in full."""
+_FROZEN_SHARE = 0.1
+# More changed links than these documents bring might not fit the switch's one transaction.
+_MOST_AT_ONCE = 2_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    head: Head
+    """The stored head, with the options that are to hold from now on."""
+    plan: Plan = field(default_factory=Plan)
+    exact: bool = False
+    verdicts: Sequence[Verdict] = ()
+    custom: Mapping[str, Sequence[ScoredPair]] = field(default_factory=dict)
+    operation: str | None = None
+    cached: bool = True
+
+
+def revise(writer: Writer, request: Request) -> Changes:
+    """Returns what is new in the clusters and links."""
+    stored, plan = writer.index, _with_reparsing(writer, request)
+    index = plan.index_after(stored)
+    verdicts = _Verdicts(writer, request.verdicts, index)
+    head, cache = request.head, Cache(writer.head.uid)
+
+    built = {name: methods.build(head, name) for name in head.methods}
+    texts = Texts(writer, {need for m in built.values() for need in getattr(m, "needs", ())})
+    scorers = [Scorer(name, method, texts, head.neighbours) for name, method in built.items()]
+    writer.stage_documents(texts.parse(plan.added, head.pipeline), count=len(plan.added))
+    with stage("Parsing changed documents"):
+        rewritten = list(texts.parse(plan.rewritten, head.pipeline))
+
+    changed = len(index.keys() ^ stored.keys()) + len(plan.rewritten)
+    changed += max(writer.head.documents - len(stored), 0)  # deleted by hand
+    old = (
+        snapshot.load(cache, head.snapshot)
+        if _may_extend(writer, request, index, changed)
+        else None
+    )
+    scored = old and _extended(scorers, old, index, plan)
+    if scored:
+        head = replace(head, changed_documents=head.changed_documents + changed)
+    else:
+        old, scored = None, {scorer.name: scorer.link(index) for scorer in scorers}
+        for name, threshold in head.custom.items():
+            links = request.custom[name] if name in request.custom else writer.custom_links(name)
+            scored[name] = sections.custom(links, index, threshold)
+        head = replace(
+            head, generation=head.generation + 1, linked_documents=len(index), changed_documents=0
+        )
+
+    with stage("Forming clusters"):
+        decided, named = {}, {}
+        for name in scored:
+            own = name in head.custom
+            decided[name], named[name] = decide(
+                scored[name],
+                verdicts.rules,
+                neighbours=None if own else head.neighbours,
+                best_pairs=None if own else head.best_pairs,
+            )
+    default = head.methods[0]
+    clusters = {id_: name for id_, name in named[default].items() if not index[id_].reference}
+    head = _described(head, decided, index, clusters, plan)
+    with stage("Caching features"):
+        entry = snapshot.save(cache, decided) if request.cached else uuid.uuid4().hex
+
+    deleted, created = [], []
+    if old:
+        for name in decided:
+            gone, new = difference(name, old.get(name, {}), decided[name])
+            deleted += gone
+            created += new
+    else:
+        edges = [part for name in decided for part in edges_of(name, decided[name])]
+        writer.stage_edges(edges, generation=head.generation)
+    moved = [
+        {"id": id_, "cluster": clusters.get(id_)}
+        for id_, document in index.items()
+        if document.cluster != clusters.get(id_)
+    ]
+    writer.switch(
+        Switch(
+            head=replace(
+                head, snapshot=entry, verdicts=verdicts.in_force, operation=request.operation
+            ),
+            admitted=[item.entry.id for item in plan.added],
+            retired=plan.removed,
+            rewritten=rewritten,
+            relabelled=[*plan.relabelled, *moved],
+            deleted_edges=deleted,
+            created_edges=created,
+            new_verdicts=verdicts.new,
+            settled_verdicts=verdicts.settled,
+        )
+    )
+    cache.keep_only(entry)
+    fresh = {item.entry.id for item in request.plan.incoming}
+    return Changes(
+        languages=head.languages,
+        clusters=news.cluster_changes(stored, clusters),
+        links=news.strongest_links(decided[default], fresh),
+    )
+
+
+class _Verdicts:
+    """The stored verdicts and some new ones, settled together."""
+
+    def __init__(self, writer: Writer, new: Sequence[Verdict], index: Mapping[str, Entry]) -> None:
+        stored = {
+            element: verdict
+            for element, verdict in writer.verdicts().items()
+            if verdict.document1 in index and verdict.document2 in index
+        }
+        judged = {id_ for id_, entry in index.items() if not entry.reference}
+        history: dict[str | int, Verdict] = dict([*stored.items(), *enumerate(new)])
+        settled, refusals = settle(history, judged)
+        for key, cause in refusals.items():
+            if isinstance(key, int) and writer.index:  # a restore, into an empty corpus, goes on
+                raise AuthclustError(cause)
+            warn(f"A verdict was set aside. {cause}")
+        self.rules = Rules.of(settled.values())
+        self.in_force = sum(verdict.state == "current" for verdict in settled.values())
+        self.new = [settled[number] for number in range(len(new))]
+        self.settled = {element: settled[element] for element in stored}
+
+
+def _with_reparsing(writer: Writer, request: Request) -> Plan:
+    """Another pipeline gives other lemmas and tags, so every stored text is parsed again."""
+    plan = request.plan
+    if request.head.pipeline == writer.head.pipeline:
+        return plan
+    done = {*plan.removed, *(item.entry.id for item in plan.rewritten)}
+    rest = writer.properties([id_ for id_ in writer.index if id_ not in done], ["text"])
+    again = [Incoming(writer.index[found["id"]], found["text"], {}) for found in rest]
+    return replace(plan, rewritten=[*plan.rewritten, *again])
+
+
+def _may_extend(writer: Writer, request: Request, index: Mapping[str, Entry], changed: int) -> bool:
+    head = writer.head
+    return (
+        len(index) > EXACT_UP_TO
+        and not (request.exact or head.stale or head.custom)
+        and head.neighbours is not None
+        and changed * head.neighbours <= _MOST_AT_ONCE * 10
+        and head.changed_documents + changed < _FROZEN_SHARE * head.linked_documents
+        and methods.linked_alike(head, request.head)
+    )
+
+
+def _extended(
+    scorers: Sequence[Scorer], old: Mapping[str, Sections], index: Mapping[str, Entry], plan: Plan
+) -> dict[str, Sections] | None:
+    # An added id may be one that was deleted by hand, and so still has a position.
+    fresh = {item.entry.id for item in plan.incoming}
+    try:
+        return {s.name: s.extend(old.get(s.name, {}), index, fresh) for s in scorers}
+    except NeedsRelink:
+        return None
+
+
+def _described(
+    head: Head,
+    decided: Mapping[str, Sections],
+    index: Mapping[str, Entry],
+    clusters: Mapping[str, str],
+    plan: Plan,
+) -> Head:
+    def warnings(name: str) -> Iterator[str]:
+        for language, section in decided[name].items():
+            for warning in section.linked.warnings:
+                yield f"{warning} ({language})" if len(decided[name]) > 1 else warning
+        if name == head.methods[0]:
+            yield from news.coincidences(index, clusters)
+
+    return replace(
+        head,
+        versions=methods.versions(head),
+        documents=len(index),
+        languages=languages(index),
+        prior={
+            language: section.linked.prior
+            for language, section in decided.get("style", {}).items()
+            if section.linked.prior is not None
+        },
+        warnings={name: list(warnings(name)) for name in decided},
+        linked_at=plan.at,
+        ingested_at=plan.at if plan.incoming else head.ingested_at,
+    )
