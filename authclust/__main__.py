@@ -1,0 +1,3 @@
+from authclust.cli import main
+
+main()

@@ -1,0 +1,45 @@
+"""The `authclust` command. A command adapts its arguments, makes one library call, and prints.
+
+Nothing heavy is imported at the top of these modules, so that `--help` answers at once.
+"""
+
+import sys
+import warnings
+from typing import NoReturn
+
+from authclust import progress
+from authclust.cli import terminal
+from authclust.cli.app import app
+from authclust.errors import AuthclustError, AuthclustWarning, UsageError
+
+
+def main() -> None:
+    terminal.prepare()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        warnings.simplefilter("always", AuthclustWarning)
+        warnings.showwarning = lambda message, *_, **__: terminal.say(
+            f"Warning: {message}", "yellow"
+        )
+        try:
+            with progress.listening(terminal.progress_bar):
+                app(prog_name="authclust")
+        except UsageError as error:
+            _fail(str(error), 2)
+        except AuthclustError as error:
+            _fail(str(error), 1)
+        except OSError as error:
+            _fail(f"{error.filename or 'A file'} could not be used: {error.strerror or error}.", 1)
+        except UnicodeEncodeError as error:
+            _fail(f"{error.object[:80]!r} is not valid text; check the terminal's encoding.", 2)
+        except MemoryError:
+            _fail("This machine ran out of memory; nothing stored is lost.", 1)
+        except SystemExit as stopped:
+            if stopped.code == 130:  # how Typer reports Ctrl-C
+                terminal.say("Stopped. Nothing stored is lost; repeat the command to finish it.")
+            raise
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    terminal.say(f"Error: {message}", "red")
+    sys.exit(status)

@@ -1,0 +1,184 @@
+"""The commands that show or export what is stored."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option
+
+import authclust
+from authclust.cli.arguments import AsJson, CorpusName, Method, MinScore
+from authclust.cli.terminal import counted, one_line, print_json, safe, say, table
+from authclust.errors import UsageError
+from authclust.pan.answers import clustering_json, ranking_json
+
+if TYPE_CHECKING:
+    from authclust.records import Link
+
+_TOP = 20
+_LONGEST_FIELD = 40
+
+
+def documents(corpus: CorpusName = "default", as_json: AsJson = False) -> None:
+    """List the documents, with their metadata.
+
+    Example: authclust documents --json
+    """
+    found = authclust.Corpus(corpus).documents()
+    if as_json:
+        return print_json(found)
+    rows = [
+        (
+            d.id,
+            d.language,
+            d.words,
+            "(reference)" if d.reference else d.cluster,
+            _fields(d.metadata),
+        )
+        for d in found
+    ]
+    columns = ["Id", "Language", ">Words", "Cluster", "Metadata"]
+    width = 5 if any(document.metadata for document in found) else 4
+    return table(columns[:width], [r[:width] for r in rows], title=counted(len(rows), "document"))
+
+
+def _fields(metadata: Mapping[str, object]) -> str:
+    texts = {key: one_line(value) for key, value in metadata.items()}
+    return "; ".join(
+        f"{key}: {text[:_LONGEST_FIELD]}{'…' if len(text) > _LONGEST_FIELD else ''}"
+        for key, text in texts.items()
+    )
+
+
+def show(
+    id_: Annotated[str, Argument(metavar="ID")],
+    corpus: CorpusName = "default",
+    as_json: AsJson = False,
+) -> None:
+    """Show one document whole, and what was left out of it.
+
+    Example: authclust show letter-01.txt --corpus demo
+    """
+    document = authclust.Corpus(corpus).show(id_)
+    if as_json:
+        return print_json(document)
+    keys = ("language", "genre", "words", "cluster", "reference", "source", "sha256", "added_at")
+    rows = [(key, value) for key in keys if (value := getattr(document, key))]
+    rows += [(f"meta_{key}", value) for key, value in document.metadata.items()]
+    table(["Field", "Value"], rows, title=document.id)
+    print(f"\n{safe(document.text)}")
+    for omission in document.omitted:
+        print(f"\n── Left out: {one_line(omission.reason)} ──\n{safe(omission.text)}")
+    return None
+
+
+def clusters(
+    corpus: CorpusName = "default",
+    method: Method = None,
+    min_score: MinScore = 0,
+    as_json: AsJson = False,
+) -> None:
+    """List the documents that seem to share an author.
+
+    Example: authclust clusters --min-score 0.9
+    """
+    source = authclust.Corpus(corpus)
+    found = source.clusters(method=method, min_score=min_score)
+    if as_json:
+        return print_json(clustering_json(found))
+    shared = source.shared_text() if method in (None, "style") else []
+    copies = {s.holder: f"{s.holder} (a copy of {s.representative})" for s in shared if s.copy}
+    groups = [members for members in found if len(members) > 1]
+    return table(
+        [">Size", "Documents"],
+        [(len(ids), ", ".join(copies.get(id_, id_) for id_ in ids)) for ids in groups],
+        title=f"{counted(len(groups), 'cluster')}, and "
+        f"{counted(len(found) - len(groups), 'document')} alone",
+    )
+
+
+def links(
+    id_: Annotated[str | None, Argument(metavar="[ID]", help="Only this document's.")] = None,
+    corpus: CorpusName = "default",
+    method: Method = None,
+    top: Annotated[
+        int | None, Option(metavar="N", help=f"How many; by default {_TOP}, and in JSON all.")
+    ] = None,
+    min_score: MinScore = 0,
+    since: Annotated[
+        str | None, Option(metavar="DATE", help="Only the links of documents added since then.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Rank the pairs of documents, best first.
+
+    Example: authclust links letter-01.txt --corpus demo --top 5
+    """
+    found = authclust.Corpus(corpus).links(
+        id_,
+        method=method,
+        top=_TOP if top is None and not as_json else top,
+        min_score=min_score,
+        since=None if since is None else _moment(since),
+    )
+    if as_json:
+        return print_json(ranking_json((k.document1, k.document2, k.score) for k in found))
+    return links_table(found, title="The strongest links" if found else "No links")
+
+
+def _moment(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        raise UsageError(f"--since is {text!r}; write 2026-03-31 or 2026-03-31T14:00.") from None
+
+
+def score_text(score: float) -> str:
+    """Cut off and not rounded, so that 0.9996 is never shown as certain."""
+    return f"{score:.6f}"[:-3]
+
+
+def links_table(found: Sequence["Link"], *, title: str) -> None:
+    table(
+        [">Score", "Document", "Document", "Joins them"],
+        [
+            (score_text(k.score), k.document1, k.document2, "yes" if k.accepted else "")
+            for k in found
+        ],
+        title=title,
+    )
+
+
+def shared(corpus: CorpusName = "default", as_json: AsJson = False) -> None:
+    """List copies, quotations and boilerplate.
+
+    Example: authclust shared --json
+    """
+    found = authclust.Corpus(corpus).shared_text()
+    if as_json:
+        return print_json(found)
+    return table(
+        ["Document", "Shares with", ">Words", ">Of its text", "Kind"],
+        [
+            (s.holder, s.representative, s.words, f"{s.share:.0%}", "copy" if s.copy else "passage")
+            for s in found
+        ],
+        title=f"{counted(len(found), 'pair')} with shared text",
+    )
+
+
+def export(
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where to write.")],
+    corpus: CorpusName = "default",
+    method: Method = None,
+    format_: Annotated[Literal["pan", "csv", "graphml"], Option("--format")] = "pan",
+    min_score: MinScore = 0,
+) -> None:
+    """Write the clusters and links to files.
+
+    Example: authclust export -o answers --format csv
+    """
+    source = authclust.Corpus(corpus)
+    for file in source.export(output, method=method, format=format_, min_score=min_score):
+        say(f"Wrote {file}")

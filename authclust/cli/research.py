@@ -1,0 +1,165 @@
+"""The commands for labelled datasets: solving, scoring and fitting."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+import authclust
+from authclust.cli import arguments as shared
+from authclust.cli.terminal import print_json, result, say, table
+
+if TYPE_CHECKING:
+    from authclust.linking.beta.settings import Choice
+    from authclust.pan.evaluation import Scores
+    from authclust.tuning import Figures
+
+Dataset = Annotated[Path, Argument(metavar="DATASET")]
+Output = Annotated[Path, Option("--output", "-o", metavar="FILE", help="Where to save it.")]
+AuthorField = Annotated[str, Option(metavar="FIELD", help="The column that names a row's author.")]
+
+
+def pan(
+    dataset: Annotated[Path, Option("--input", "-i", metavar="DATASET", help="In PAN's layout.")],
+    answers: Annotated[Path, Option("--output", "-o", metavar="ANSWERS", help="Where to write.")],
+    method: Annotated[str, Option(metavar="M", help="style, spatium or beta-compact.")] = "style",
+    keep: Annotated[bool, Option("--keep", help="Leave each problem as a corpus.")] = False,
+    settings: shared.SettingsFile = None,
+    assignments: shared.Assignments = None,
+    model: shared.Model = None,
+    pipeline: shared.Pipeline = None,
+) -> None:
+    """Solve every problem of a PAN dataset.
+
+    Example: authclust pan -i pan17-train -o answers --method spatium
+    """
+    options = shared.link_options(method, None, settings, assignments, model, pipeline)
+    refused = authclust.solve_pan(dataset, answers, method=method, linking=options, keep=keep)
+    say(f"Wrote the answers to {answers}")
+    shared.report_refusals(refused)
+
+
+def evaluate(
+    dataset: Dataset,
+    answers: Annotated[Path, Argument(metavar="ANSWERS")],
+    problems: Annotated[bool, Option("--problems", help="Give a row for each problem.")] = False,
+    against: Annotated[
+        Path | None, Option(metavar="OTHER", help="Say by how much ANSWERS beats these answers.")
+    ] = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Score answers by BCubed F and MAP.
+
+    Example: authclust evaluate pan17-train answers --against older-answers
+    """
+    from authclust.pan.evaluation import compare
+
+    found = authclust.evaluate(dataset, answers)
+    comparison = compare(dataset, against, answers) if against else None
+    if as_json:
+        return print_json(vars(found) | {"comparison": comparison})
+    rows = [*(found.problems if problems else ()), *found.groups]
+    table(
+        ["Problems", "Language", "Genre", ">Precision", ">Recall", ">F", ">MAP", ">Singletons F"],
+        [(r.problem or r.scores.problems, r.language, r.genre, *_scores(r.scores)) for r in rows]
+        + [(found.overall.problems, "all", "all", *_scores(found.overall))],
+    )
+    for name, gain in (("F", comparison.f), ("MAP", comparison.map)) if comparison else ():
+        if gain:
+            result(
+                f"{name} differs from {against} by {gain.difference:+.4f} "
+                f"(95% paired bootstrap interval {gain.low:+.4f} to {gain.high:+.4f})."
+            )
+    return None
+
+
+def _figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.4f}"
+
+
+def _scores(scores: "Scores") -> list[str]:
+    return list(
+        map(_figure, (scores.precision, scores.recall, scores.f, scores.map, scores.singletons_f))
+    )
+
+
+def tune(
+    dataset: Dataset,
+    output: Output,
+    plot: Annotated[Path | None, Option(metavar="FILE", help="Plot F against β.")] = None,
+    by: AuthorField = "author",
+    language: shared.Language = None,
+    pipeline: shared.Pipeline = None,
+) -> None:
+    """Choose β-compact's settings from labelled texts.
+
+    Example: authclust tune pan17-train -o settings.json --plot curves.png
+    """
+    from authclust import tuning
+
+    if plot:
+        tuning.check_plot(plot)
+    found = tuning.tune(dataset, pipeline=pipeline, by=by, language=language)
+    tuning.save_settings(found, output)
+    if plot:
+        tuning.plot_curves(found, plot)
+    table(
+        ["Language", "Genre", "Winner", "The paper's"],
+        [(w.language, w.genre, _choice(w.choice), _choice(w.paper)) for w in found.winners],
+    )
+    print()
+    table(
+        [
+            "BCubed F",
+            ">In sample",
+            ">Cross-validated",
+            ">Group held out",
+            ">Paper's",
+            ">Singletons",
+        ],
+        [(f"{w.language} {w.genre or ''}", *_tuned(w.figures)) for w in found.winners]
+        + [("all", *_tuned(found.overall))],
+    )
+    for note in found.notes:
+        say(note)
+    say(f"Saved the settings; use them with --settings {output}")
+    shared.report_refusals(found.refused)
+
+
+def _choice(choice: "Choice") -> str:
+    return f"{choice.features} n={choice.n}, {choice.similarity}, β {choice.beta:g}"
+
+
+def _tuned(f: "Figures") -> list[str]:
+    return list(
+        map(_figure, (f.in_sample, f.cross_validated, f.group_held_out, f.paper, f.singletons))
+    )
+
+
+def calibrate(
+    dataset: Dataset, output: Output, by: AuthorField = "author", language: shared.Language = None
+) -> None:
+    """Fit the style model to labelled texts.
+
+    Example: authclust calibrate known-authors/ -o model.json
+    """
+    from authclust import fitting
+    from authclust.files import replacing
+    from authclust.pan.labelled import load_labelled
+
+    problems = load_labelled(dataset, by=by, language=language)
+    found = fitting.calibrate(problems)
+    with replacing(output) as partial:
+        partial.write_text(found.model.to_json(), "utf-8")
+    table(
+        ["Model", ">F", ">MAP", ">Log loss", ">Links of 0.9 or more", ">Of those, right"],
+        [
+            (name, *map(_figure, (f.f, f.map, f.log_loss)), f.sure, f.sure_right)
+            for name, f in (("fitted", found.fitted), ("shipped", found.shipped))
+        ],
+        title=f"Held out by {found.held_out_by}",
+    )
+    if not found.improves:
+        say("On held-out texts the shipped model's probabilities are better; keep it.", "yellow")
+    say(f"Saved the model; use it with --model {output}")
+    shared.report_refusals([refusal for problem, _ in problems for refusal in problem.refused])

@@ -1,0 +1,78 @@
+"""`server` and `browse`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from authclust.cli.arguments import AsJson, CorpusName
+from authclust.cli.terminal import print_json, result
+
+if TYPE_CHECKING:
+    from authclust.server import Status
+
+app = typer.Typer(help="Start, stop or inspect the local Neo4j.", no_args_is_help=True)
+
+
+@app.command()
+def start(as_json: AsJson = False) -> None:
+    """Start it, downloading it first if need be.
+
+    Example: authclust server start
+    """
+    from authclust import server
+
+    _show(server.start(), as_json=as_json)
+
+
+@app.command()
+def stop(as_json: AsJson = False) -> None:
+    """Stop it. Its data stays.
+
+    Example: authclust server stop
+    """
+    from authclust import server
+
+    _show(server.stop(), as_json=as_json)
+
+
+@app.command()
+def status(as_json: AsJson = False) -> None:
+    """Say whether it runs, and where.
+
+    Example: authclust server status --json
+    """
+    from authclust import server
+
+    _show(server.status(), as_json=as_json)
+
+
+def _show(local: "Status", *, as_json: bool) -> None:
+    if as_json:
+        print_json(local)
+    elif local.running:
+        result(f"The local Neo4j is running as process {local.pid}, at {local.bolt_uri}.")
+        result(f"Neo4j Browser: {local.browser_url}")
+        result(f"Log in as {local.username}, with the password in {local.password_file}")
+    else:
+        result("The local Neo4j is not running.")
+
+
+def browse(
+    corpus: CorpusName = "default",
+    open_browser: Annotated[
+        bool, typer.Option("--open/--no-open", help="Open it, or only print its address.")
+    ] = True,
+) -> None:
+    """Open Neo4j Browser on a corpus's clusters.
+
+    Example: authclust browse --corpus demo
+    """
+    import webbrowser
+
+    from authclust.browsing import invitation
+
+    found = invitation(corpus)
+    result(f"Neo4j Browser: {found.link}")
+    result(f"Log in as {found.username}, with the password in {found.password_place}")
+    if open_browser:
+        webbrowser.open(found.link)

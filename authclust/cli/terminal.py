@@ -1,0 +1,128 @@
+"""Results go to standard output and all else to standard error. Users' text stays text."""
+
+import dataclasses
+import datetime
+import io
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from authclust.progress import Advance
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.progress import Progress
+
+# Control characters drive a terminal, and direction overrides reorder what stands beside them.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Rich lays out about a thousand rows a second.
+_MOST_FRAMED_ROWS = 300
+_PIPE_WIDTH = 200
+
+
+def prepare() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+@cache
+def console(*, stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    width = None if (sys.stderr if stderr else sys.stdout).isatty() else _PIPE_WIDTH
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=width)
+
+
+def safe(text: object) -> str:
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(text))
+
+
+def one_line(value: object) -> str:
+    if isinstance(value, datetime.datetime):
+        value = value.isoformat(" ", "seconds")
+    return safe("" if value is None else value).replace("\n", r"\n").replace("\t", r"\t")
+
+
+def say(message: str, style: str | None = None) -> None:
+    if sys.stderr.isatty():
+        console(stderr=True).print(one_line(message), style=style, soft_wrap=True)
+    else:
+        print(one_line(message), file=sys.stderr)
+
+
+def result(line: str) -> None:
+    print(one_line(line))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[object]], *, title: str = "") -> None:
+    """A column whose name starts with `>` is aligned to the right."""
+    cells = [[one_line(cell) for cell in row] for row in rows]
+    names = [one_line(column.removeprefix(">")) for column in columns]
+    if title:
+        console().print(one_line(title), style="bold", soft_wrap=True)
+    if len(cells) > _MOST_FRAMED_ROWS:
+        print(*map("\t".join, [names, *cells]), sep="\n")
+    elif cells:
+        from rich import box
+        from rich.table import Table
+
+        framed = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+        for name, column in zip(names, columns, strict=True):
+            framed.add_column(
+                name, justify="right" if column[:1] == ">" else "left", overflow="fold"
+            )
+        for row in cells:
+            framed.add_row(*row)
+        console().print(framed)
+
+
+def print_json(value: object) -> None:
+    def plain(item: Any) -> object:
+        if dataclasses.is_dataclass(item):
+            return vars(item)
+        return item.isoformat() if isinstance(item, datetime.date) else str(item)
+
+    print(json.dumps(value, default=plain))
+
+
+@cache
+def _bars() -> "Progress":
+    from rich import progress
+
+    return progress.Progress(
+        progress.SpinnerColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+        console=console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+
+
+@contextmanager
+def progress_bar(name: str, total: int | None) -> Iterator[Advance]:
+    if not sys.stderr.isatty():
+        if name.startswith(("Downloading", "Starting")):  # waits that a log should explain
+            say(f"{name}…")
+        yield lambda _steps: None
+        return
+    bars = _bars()
+    task = bars.add_task(one_line(name), total=total)
+    bars.start()
+    try:
+        yield lambda steps: bars.advance(task, steps)
+    finally:
+        bars.remove_task(task)
+        if not bars.tasks:
+            bars.stop()

@@ -1,0 +1,200 @@
+"""The public `Corpus`. Each method adapts its arguments and hands the work on.
+
+What only writing needs is imported in the methods that write, so that listings start quickly.
+"""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from authclust import listing
+from authclust.document import Document
+from authclust.errors import UsageError
+from authclust.graph.connection import connect
+from authclust.graph.reader import NoSuchCorpus, corpus_names, read
+from authclust.graph.view import View
+from authclust.options import LinkOptions, StrPath
+from authclust.records import (
+    Changes,
+    CorpusInfo,
+    DocumentInfo,
+    Link,
+    SharedText,
+    StoredDocument,
+    Verdict,
+    VerdictKind,
+)
+
+if TYPE_CHECKING:
+    from authclust.reading import ReadOptions
+
+_LONGEST_NAME = 200
+
+
+class Corpus:
+    """A named set of documents and their links. The first `ingest` or `add` creates it."""
+
+    def __init__(self, name: str = "default") -> None:
+        if not (name.strip() and name.isprintable() and len(name) <= _LONGEST_NAME):
+            raise UsageError(
+                f"A corpus cannot be named {name[:_LONGEST_NAME]!r}; use 1 to {_LONGEST_NAME} "
+                "printable characters."
+            )
+        self.name = name
+
+    def __repr__(self) -> str:
+        return f"Corpus({self.name!r})"
+
+    def ingest(
+        self,
+        *paths: StrPath,
+        language: str | None = None,
+        genre: str | None = None,
+        reference: bool | None = None,
+        replace: bool = False,
+        prune: bool = False,
+        dry_run: bool = False,
+        reading: "ReadOptions | None" = None,
+        linking: LinkOptions | None = None,
+    ) -> Changes:
+        """Add or update the documents in these files and folders, and link them."""
+        from authclust.pipeline import ingest
+
+        stated = ingest.stated(language, genre, reference=reference, replace=replace)
+        files = [Path(path) for path in paths]
+        options = ingest.checked(linking)
+        found = ingest.from_files(files, reading)
+        return ingest.ingest(
+            self.name, found, stated, options, paths=files, prune=prune, dry_run=dry_run
+        )
+
+    def add(
+        self,
+        documents: Iterable[Document],
+        *,
+        reference: bool | None = None,
+        replace: bool = False,
+        linking: LinkOptions | None = None,
+    ) -> Changes:
+        """Like `ingest`, for documents in memory."""
+        from authclust.pipeline import ingest
+
+        stated = ingest.stated(None, None, reference=reference, replace=replace)
+        options = ingest.checked(linking)
+        return ingest.ingest(self.name, ingest.from_memory(documents), stated, options)
+
+    def info(self) -> CorpusInfo:
+        return read(self.name, listing.info)
+
+    def documents(self) -> list[DocumentInfo]:
+        return read(self.name, View.documents)
+
+    def show(self, id: str) -> StoredDocument:
+        return read(self.name, lambda view: view.document(id))
+
+    def clusters(self, *, method: str | None = None, min_score: float = 0) -> list[list[str]]:
+        """The ids in each cluster, largest first. A link scored just `min_score` counts."""
+        listing.check_limits(min_score=min_score)
+        return listing.by_method(
+            self.name, method, lambda view, chosen: view.clusters(chosen, min_score=min_score)
+        )
+
+    def links(
+        self,
+        id: str | None = None,
+        *,
+        method: str | None = None,
+        top: int | None = None,
+        min_score: float = 0,
+        since: date | None = None,
+    ) -> list[Link]:
+        """The stored links, best first: all, one document's, or those of documents added since."""
+        listing.check_limits(min_score=min_score, top=top)
+        start = listing.moment(since)
+
+        def links(view: View, chosen: str) -> list[Link]:
+            view.require([] if id is None else [id])
+            return view.links(chosen, id_=id, top=top, min_score=min_score, since=start)
+
+        return listing.by_method(self.name, method, links)
+
+    def shared_text(self) -> list[SharedText]:
+        """The copies and shared passages that `style` found."""
+        return read(self.name, View.shared_text)
+
+    def export(
+        self,
+        folder: StrPath,
+        *,
+        method: str | None = None,
+        format: Literal["pan", "csv", "graphml"] = "pan",
+        min_score: float = 0,
+    ) -> list[Path]:
+        """Write one method's clusters and links, and return the files."""
+        from authclust.export import export
+
+        listing.check_limits(min_score=min_score)
+        return export(self.name, Path(folder), method=method, format=format, min_score=min_score)
+
+    def verdict(
+        self, kind: VerdictKind, id1: str, id2: str, *, note: str = "", who: str | None = None
+    ) -> Verdict:
+        """Record what is known of a pair; clusters obey it. `who` defaults to the user."""
+        from authclust.pipeline import upkeep
+
+        return upkeep.judge(self.name, kind, (id1, id2), note, who)
+
+    def verdicts(self) -> list[Verdict]:
+        """Every verdict ever given, oldest first."""
+        return list(read(self.name, View.verdicts).values())
+
+    def store_links(
+        self, method: str, links: Iterable[tuple[str, str, float]], *, threshold: float = 0.5
+    ) -> None:
+        """Store your own scored pairs as a method. Those scored `threshold` or more are joined."""
+        from authclust.pipeline import upkeep
+
+        upkeep.store_links(self.name, method, links, threshold)
+
+    def remove(self, *ids: str) -> None:
+        """Remove documents with their links and verdicts. One unknown id refuses them all."""
+        from authclust.pipeline import upkeep
+
+        upkeep.remove(self.name, ids)
+
+    def relink(self, linking: LinkOptions | None = None) -> Changes:
+        """Link everything anew, as one ingest of all the documents would."""
+        from authclust.pipeline import upkeep
+
+        return upkeep.relink(self.name, linking or LinkOptions())
+
+    def backup(self, file: StrPath) -> None:
+        from authclust.backup import backup
+
+        backup(self.name, Path(file))
+
+    @classmethod
+    def restore(cls, file: StrPath, *, name: str | None = None) -> "Corpus":
+        """Rebuild a backup as a new corpus, under its old name unless another is given."""
+        from authclust.backup import load, restore
+
+        saved = load(Path(file))
+        corpus = cls(saved.header.name if name is None else name)
+        restore(corpus.name, saved)
+        return corpus
+
+    def drop(self) -> None:
+        """Delete the corpus for good."""
+        from authclust.pipeline import upkeep
+
+        upkeep.drop(self.name)
+
+
+def corpora() -> list[CorpusInfo]:
+    found = []
+    for name in corpus_names(connect()):
+        with suppress(NoSuchCorpus):  # dropped since it was listed
+            found.append(read(name, listing.info))
+    return found
