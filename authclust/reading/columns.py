@@ -1,6 +1,7 @@
 """Which column of a table holds the text, and which the id."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from authclust.errors import AuthclustError
@@ -15,6 +16,7 @@ _ID = re.compile(
     r"(?:doc|document|text|post|message|msg|comment|review|tweet|record|item)_?id"
     r"|id_str|uuid|guid|file_?name"
 )
+_OFTEN_A_REMARK = ("comment", "post", "review")
 _PROSE = 40  # characters in the average cell
 
 
@@ -34,11 +36,14 @@ def text_column(table: Table, chosen: str | None) -> str:
     if chosen:
         return _named(table, chosen, "--text-column")
     named = [name for name in table.columns if _TEXT.fullmatch(name)]
-    if len(named) == 1:
+    if len(named) == 1 and named[0] not in _OFTEN_A_REMARK:
         return named[0]
-    lengths = {name: _mean_length(table, name) for name in named or table.columns}
+    means = _mean_lengths(table)
+    lengths = {name: means.get(name, 0) for name in table.columns}
+    if named and max(lengths[name] for name in named) >= max(lengths.values()) / 4:
+        lengths = {name: lengths[name] for name in named}
     longest = max(lengths.values(), default=0)
-    likely = [name for name, length in lengths.items() if length >= longest / 4]
+    likely = [name for name, length in lengths.items() if length >= longest / 4][:40]
     if len(likely) == 1 and (named or longest >= _PROSE):
         return likely[0]
     which = " or ".join(likely) if named or longest >= _PROSE else "none"
@@ -75,10 +80,13 @@ def _named(table: Table, heading: str, option: str) -> str:
     return name
 
 
-def _mean_length(table: Table, name: str) -> float:
-    cells = (row.cells.get(name) for row in table.rows)
-    prose = (cell for cell in cells if isinstance(cell, str) and not cell.startswith("http"))
-    return sum(map(len, prose)) / len(table.rows)
+def _mean_lengths(table: Table) -> dict[str, float]:
+    means: dict[str, float] = defaultdict(float)
+    for row in table.rows:
+        for name, cell in row.cells.items():
+            if isinstance(cell, str) and not cell.startswith("http"):
+                means[name] += len(cell) / len(table.rows)
+    return means
 
 
 def _names_rows(table: Table, name: str) -> bool:

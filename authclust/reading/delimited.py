@@ -33,7 +33,7 @@ def tables(source: Source) -> list[Table]:
             cells, faults = list(enumerate(lines, 1)), []
     if faults and not cells:
         raise AuthclustError(": ".join(faults[0]))
-    table = grid.table_of(cells, source.options, typed=False)
+    table = grid.table_of(cells, source.options)
     table.faults += faults
     return [table]
 

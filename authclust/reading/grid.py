@@ -21,9 +21,9 @@ def is_filled(cell: Any) -> bool:
     return cell is not None and cell != "" and not (isinstance(cell, str) and cell.isspace())
 
 
-def table_of(grid: Grid, options: ReadOptions, *, typed: bool, sheet: str = "") -> Table:
+def table_of(grid: Grid, options: ReadOptions, *, sheet: str = "") -> Table:
     grid = [(number, cells) for number, cells in grid if any(map(is_filled, cells))]
-    table = Table(place=sheet, typed=typed)
+    table = Table(place=sheet, typed=False)
     if not grid:
         return table
     start = _header_position(grid[:HEADER_WITHIN], options)

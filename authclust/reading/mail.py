@@ -18,7 +18,7 @@ from authclust.reading.rows import content_id
 from authclust.reading.source import Results, Source
 
 # The mailbox module would also split at a sentence that starts with "From" and was not escaped.
-_SEPARATOR = re.compile(rb"^From \S+ .*\d\d:\d\d.*\n(?=[\w-]+:)", re.MULTILINE)
+_SEPARATOR = re.compile(rb"^From \S+ .{0,99}\d\d:\d\d.{0,99}\n(?=[\w-]+:)", re.MULTILINE)
 _HEADERS = ("from", "to", "cc", "reply-to", "subject", "date", "message-id", "in-reply-to")
 _QUOTES = "//blockquote | //div[contains(@class, 'yahoo_quoted')]"
 

@@ -15,6 +15,9 @@ from authclust.reading.typesetting import Line, running_text
 
 _PACKED_STREAM = re.compile(rb"stream\r?\n(?=[\x48\x58\x68\x78])")
 _UNMAPPED = re.compile(r"[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+_RIGHT_TO_LEFT = re.compile(
+    r"[\u05d0-\u05ea\u0620-\u065f\u066e-\u06d3\ufb50-\ufdfb\ufe70-\ufefc]{2,}"
+)
 _LINE = re.compile(r"\S[^\r\n\ufffe]*\ufffe?")  # PDFium puts U+FFFE for a hyphen that ends a line
 
 
@@ -61,13 +64,33 @@ def _lines(page: Any) -> list[Line]:
         text = layer.get_text_range()
         end = units = 0
         for found in _LINE.finditer(text):
-            units += len(text[end : found.start()].encode("utf-16-le")) // 2  # as PDFium counts
+            units += _units(text[end : found.start()])
             end = found.start()
-            index = pdfium.FPDFText_GetCharIndexFromTextIndex(layer, units)
-            _, low, _, high = layer.get_charbox(max(index, 0), loose=True)
-            content = found[0].rstrip().replace("\ufffe", "-")
+            _, low, _, high = _box(layer, units)
+            content = _in_reading_order(found[0], layer, units).rstrip().replace("\ufffe", "-")
             lines.append(Line(content, (top - low) / (top - bottom), (high - low) / (top - bottom)))
     return lines
+
+
+def _in_reading_order(line: str, layer: Any, start: int) -> str:
+    """PDFium gives some right-to-left words backwards. Where their letters stand tells which."""
+
+    def mend(word: re.Match[str]) -> str:
+        first = start + _units(line[: word.start()])
+        backwards = _box(layer, first)[0] < _box(layer, first + len(word[0]) - 1)[0]
+        return word[0][::-1] if backwards else word[0]
+
+    return _RIGHT_TO_LEFT.sub(mend, line)
+
+
+def _units(text: str) -> int:
+    """A length as PDFium counts it."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _box(layer: Any, position: int) -> tuple[float, ...]:
+    index = pdfium.FPDFText_GetCharIndexFromTextIndex(layer, position)
+    return tuple(layer.get_charbox(max(index, 0), loose=True))
 
 
 def _is_scan(page: Any, lines: list[Line]) -> bool:

@@ -114,4 +114,6 @@ def _is_name_block(lines: list[str]) -> bool:
         lower = sum(word.isalpha() and word.islower() for word in words)
         return lower > 3 or (lower > 1 and line.rstrip().endswith((".", "?", "!")))
 
-    return 0 < len(lines) <= _SIGNATURE_LINES and not any(map(is_sentence, lines))
+    if not 0 < len(lines) <= _SIGNATURE_LINES or any(map(is_sentence, lines)):
+        return False
+    return not lines[0].split()[-1].islower() or len(lines[0].split()) == 1

@@ -19,4 +19,4 @@ class Table:
     faults: list[tuple[str, str]] = field(default_factory=list)
     """The place and cause of each row that could not be read."""
     typed: bool = True
-    """Whether the format tells numbers from text by itself."""
+    """Whether a string is meant as one even when it spells a number, as in JSON."""

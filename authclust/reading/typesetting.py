@@ -95,6 +95,9 @@ def _unhyphenated(text: str) -> str:
     whole = re.sub(r"(?<!\w)\w+[-\u2010]\n+\w+", " ", text).lower()
     words = set(re.findall(r"\w+", whole))
     compounds = set(re.findall(r"(?<!\w)(\w+)-(?=(\w+))", whole))
+    # Browsers and word processors break lines only at the author's hyphens, and so do it rarely.
+    breaks = [(start + end).lower() for start, end in _BROKEN_WORD.findall(text)]
+    hyphenates = len(breaks) > 0.03 * text.count("\n") or not words.isdisjoint(breaks)
 
     def mend(found: re.Match[str]) -> str:
         start, end = found[1].lower(), found[2].lower()
@@ -103,7 +106,8 @@ def _unhyphenated(text: str) -> str:
         is_compound = (start, end) in compounds or (
             start + end not in words
             and (
-                not (start + end).isalpha()
+                not hyphenates
+                or not (start + end).isalpha()
                 or (found[2][0].isupper() and not found[1].isupper())
                 or _COMPOUND_START.fullmatch(start)
                 or (start in words and end in words)

@@ -38,9 +38,11 @@ def read(source: Source) -> Results:
             omitted.append(
                 Omission(_OTHER_PARTS[kind], _text(parse_xml(link.target_part.blob), []))
             )
-    # Not `author`: the name that Word recorded is often that of a template or an office.
-    properties = package.core_properties
-    metadata = {"title": properties.title, "file_author": properties.author}
+    metadata = {}
+    if any(link.reltype.endswith("core-properties") for link in package.part.package.rels.values()):
+        # Not `author`: the name that Word recorded is often that of a template or an office.
+        properties = package.core_properties
+        metadata = {"title": properties.title, "file_author": properties.author}
     yield source.document("\n\n".join(filter(None, texts)), omitted=omitted, metadata=metadata)
 
 

@@ -34,7 +34,7 @@ def tables(source: Source) -> list[Table]:
     for title, cells in grids.items():
         place = f"sheet {title!r}" if len(grids) > 1 else ""
         try:
-            found.append(grid.table_of(cells, source.options, typed=True, sheet=place))
+            found.append(grid.table_of(cells, source.options, sheet=place))
         except AuthclustError as error:
             found.append(Table(place=place, faults=[(place, str(error))]))
     return found or [Table()]
@@ -42,10 +42,13 @@ def tables(source: Source) -> list[Table]:
 
 def _cells(sheet: Any) -> grid.Grid:
     sheet.reset_dimensions()  # the stated size is often wrong
-    cells = (
-        (number, [_value(cell) for cell in row]) for number, row in enumerate(sheet.iter_rows(), 1)
-    )
-    filled = [(number, row) for number, row in cells if any(map(grid.is_filled, row))]
+    filled = []
+    for number, cells in enumerate(sheet.iter_rows(), 1):
+        row = [_value(cell) for cell in cells]
+        while row and not grid.is_filled(row[-1]):  # formatting can reach far beyond the data
+            row.pop()
+        if row:
+            filled.append((number, row))
     width = max((len(row) for _, row in filled), default=0)
     for _, row in filled[: grid.HEADER_WITHIN]:  # a column needs no heading
         row += [None] * (width - len(row))

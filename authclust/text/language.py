@@ -23,8 +23,14 @@ _ALIASES = {
 _NOT_LANGUAGES = {"und", "zxx", "mul", "mis"}
 _NOT_WORDS = re.compile(r"(?:https?://|www\.)\S+|[@#&]\w+|[\d_]+")
 
-_GLANCE = 390
-_CLOSE_LOOK = 3000
+_ONLY_ENGLISH = {
+    *("the", "and", "that", "with", "this", "have", "you", "it", "but", "not", "they", "she"),
+    *("from", "his", "what", "would", "there", "their", "which", "been", "were", "about", "just"),
+    *("when", "your", "out", "like", "one", "said", "who", "some", "them", "because", "know"),
+}
+
+_GLANCE = 900
+_CLOSE_LOOK = 1500
 # Head starts, in log-likelihood per square root of a byte. Slang, names and lyrics make English
 # resemble some small language, and a wrong guess strands a text where it can link to nothing.
 _ENGLISH_LEAD = 7.0
@@ -55,7 +61,7 @@ def language_code(name: str) -> str:
 
 def detect_language(text: str) -> str:
     """The code of the language that most of `text` is in; `en` where nothing tells."""
-    if _identifier().classify(_sample(text, _GLANCE))[0] == "en":
+    if _is_plainly_english(_sample(text, _GLANCE)):
         return "en"
     sample = _NOT_WORDS.sub(" ", _sample(text, _CLOSE_LOOK))
     if not any(character.isalpha() for character in sample):
@@ -66,13 +72,20 @@ def detect_language(text: str) -> str:
     return max(scores, key=lambda code: scores[code] / scale + leads.get(code, 0.0))
 
 
+def _is_plainly_english(sample: str) -> bool:
+    """Spares most English texts the identifier, which takes longer to load than they to link."""
+    words = sample.split()
+    common = [word for word in words if word in _ONLY_ENGLISH]
+    is_latin = len(sample.encode(errors="replace")) < 1.1 * len(sample)
+    return is_latin and len(set(common)) >= 5 and len(common) >= len(words) / 7
+
+
 def _sample(text: str, size: int) -> str:
     """Three stretches from across the text, so that a foreign opening does not decide."""
-    text = " ".join(text.split())
     if len(text) > size:
         starts = ((len(text) - size // 3) * sixth // 6 for sixth in (1, 3, 5))
         text = " ".join(text[start : start + size // 3] for start in starts)
-    return text.lower()
+    return " ".join(text.lower().split())
 
 
 @cache
@@ -82,4 +95,5 @@ def _identifier() -> Any:
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
     # The three-letter labels are mostly close kin of a larger language, and would split its texts.
     identifier.set_languages([code for code in identifier.labels if len(code) == 2])
+    identifier.nb_ptc = identifier.nb_ptc.copy()  # back in row order, which is what scoring reads
     return identifier

@@ -71,3 +71,7 @@ def test_markdown_gives_its_prose(document_of):
     assert document.text == "Monday\n\nIt was cold, 2 < 3.\n\nIndented prose.\n\none\ntwo"
     assert document.metadata == {"date": datetime.date(2024, 3, 5)}
     assert list(reasons(document)) == ["front matter", "quotation", "code"]
+
+
+def test_markdown_nested_too_deep_is_refused_not_cut_short(cause_of):
+    assert "the limit is 100" in cause_of("a.md", "Before\n\n" + "- " * 150 + "deep\n\nAfter")

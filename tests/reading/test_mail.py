@@ -31,6 +31,7 @@ def test_what_is_not_the_writers_own_is_kept_aside(document_of, rest, reason):
     "body",
     [
         "As Orwell wrote:\nnever use a long word.",
+        "Hello.\nThanks,\nSee you soon",
         "Oh no\n>_< sorry",
         "First.\n--\nAnd then we all went down to the sea.",
         "Hello.\nThanks!\nI will bring it with me tomorrow.",

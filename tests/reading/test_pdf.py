@@ -6,6 +6,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from authclust.reading import limits
+from authclust.reading import pdf as pdf_reader
 from authclust.reading.typesetting import Line, running_text
 from tests.reading.savers import as_pdf
 
@@ -52,14 +53,23 @@ def test_a_body_that_repeats_is_not_a_header(document_of, count):
         (["an investi-", "gation"], "an investigation"),
         (["a well-", "known fact"], "a well-known fact"),
         (["the sea-wall, the sea-", "wall"], "the sea-wall, the sea-wall"),
+        (["so"] * 40 + ["narrow-", "minded"], "so\n" * 40 + "narrow-minded"),
         (["Anglo-", "Saxon"], "Anglo-Saxon"),
         (["a ﬁne oﬃce"], "a fine office"),
         (["今天天气", "很好"], "今天天气很好"),
     ],
 )
 def test_typesetting_is_undone(lines, text):
-    page = [Line(line, 0.3 + row / 50, 0.015) for row, line in enumerate(lines)]
+    page = [Line(line, 0.3 + row / 100, 0.015) for row, line in enumerate(lines)]
     assert running_text([page]) == (text, [])
+
+
+def test_a_right_to_left_word_is_read_from_the_right(monkeypatch):
+    # Where PDFium reported the letters of a page printed by Chromium: the second word backwards.
+    places = [600, 597, 588, 584, 551, 558, 566, 570, 577, 580]
+    monkeypatch.setattr(pdf_reader, "_box", lambda layer, position: (places[position],))
+    first, second = "كان", "المتجر"
+    assert pdf_reader._in_reading_order(f"{first} {second[::-1]}", None, 0) == f"{first} {second}"
 
 
 def test_scanned_and_encrypted_files_are_refused(cause_of):

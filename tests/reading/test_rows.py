@@ -109,7 +109,7 @@ def test_unclear_columns_are_listed(cause_of, documents_of):
 
 
 def test_the_only_prose_column_is_taken_with_a_warning(reading_of):
-    reading = reading_of("a.csv", delimited([["wie", "bericht"], ["Ann", ONE]], ";"))
+    reading = reading_of("a.csv", delimited([["comment", "bericht"], ["seen", ONE]], ";"))
     assert reading.documents[0].text == ONE
     assert "column bericht" in reading.warnings[0]
 
