@@ -6,9 +6,14 @@ from authclust.pan.dataset import Problem
 from authclust.text.tokens import parse
 
 
+def linking_order(problem: Problem) -> list[int]:
+    """The documents' positions in the order that a corpus links in, so that ties fall alike."""
+    keys = [(document.sha256, document.id) for document in problem.documents]
+    return sorted(range(len(keys)), key=keys.__getitem__)
+
+
 def in_linking_order(problem: Problem) -> list[Document]:
-    """The order that a corpus links in, so that ties fall the same way."""
-    return sorted(problem.documents, key=lambda document: (document.sha256, document.id))
+    return [problem.documents[position] for position in linking_order(problem)]
 
 
 def texts_of(problem: Problem, *, pipeline: str | None = None) -> list[Text]:

@@ -67,4 +67,5 @@ def _draw(axes: "Axes", betas: tuple[float, ...], winner: Winner) -> None:
     axes.plot(winner.paper.beta, winner.figures.paper, "ko", fillstyle="none", label="the paper's")
     axes.set_title(choice_key(winner.language, winner.genre), parse_math=False)
     axes.set(xlabel="β", ylabel="BCubed F, in sample")
+    axes.margins(y=0.25)
     axes.legend(fontsize="x-small", ncols=2)

@@ -50,7 +50,7 @@ def test_tokens_are_spacys_without_whitespace(language, text):
 
 def test_lemmas_come_from_a_table_where_there_is_one():
     assert parsed("dogs were Zorbs").lemmas == ["dog", "be", "Zorbs"]
-    assert parsed("kinderen", "nl").lemmas == ["kind"]
+    assert parsed("liep", "nl").lemmas == ["lopen"]
     assert parsed("σπίτια", "el").lemmas == ["σπίτια"]
     assert parsed("dogs").tags == []
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from authclust.linking.pairs import Ints
+from authclust.errors import UsageError
+from authclust.linking.pairs import Floats, Ints
 from authclust.linking.spatium.profiles import Profiles
 
 Shares = NDArray[np.floating[Any]]
@@ -41,6 +42,27 @@ def _cosine(own: Shares, others: Shares) -> Shares:
 
 
 PARTS: dict[str, Parts] = {"l1": _l1, "canberra": _canberra, "cosine": _cosine}
+
+
+def as_parts(distance: Callable[[Floats, Floats], float]) -> Parts:
+    """A function of two vectors, as a distance with one part."""
+
+    def parts(own: Shares, others: Shares) -> Shares:
+        found = np.array(
+            [
+                [distance(profile[:, 0].astype(float), other) for other in table.T.astype(float)]
+                for profile, table in zip(own, others, strict=True)
+            ],
+            float,
+        )
+        if not np.isfinite(found).all():
+            raise UsageError(
+                f"The distance gave {found[~np.isfinite(found)][0]}; it must give a finite number, "
+                "even where the second vector is all zeros."
+            )
+        return found[:, None]
+
+    return parts
 
 
 class Group:
