@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from authclust.errors import AuthclustError, UsageError
+from authclust.files import replacing
 from authclust.linking.beta.settings import choice_key
 from authclust.tuning.results import Tuning, Winner
 
@@ -21,11 +22,8 @@ def save_settings(tuning: Tuning, path: Path | str) -> None:
     """Write the file that `--settings` takes."""
     choices = {key: asdict(choice) for key, choice in tuning.choices.items()}
     content = json.dumps({"beta-compact": {"choices": choices}}, indent=2) + "\n"
-    try:
-        Path(path).parent.mkdir(parents=True, exist_ok=True)
-        Path(path).write_text(content, encoding="utf-8")
-    except OSError as error:
-        raise AuthclustError(f"Cannot write {path}: {error.strerror}.") from error
+    with replacing(Path(path)) as partial:
+        partial.write_text(content, encoding="utf-8")
 
 
 def check_plot(path: Path | str) -> None:
@@ -50,11 +48,8 @@ def plot_curves(tuning: Tuning, path: Path | str) -> None:
     figure = Figure(figsize=(6 * columns, 3.6 * rows), layout="constrained")
     for number, winner in enumerate(tuning.winners, 1):
         _draw(figure.add_subplot(rows, columns, number), tuning.betas, winner)
-    try:
-        Path(path).parent.mkdir(parents=True, exist_ok=True)
-        figure.savefig(path, dpi=120)
-    except OSError as error:
-        raise AuthclustError(f"Cannot write {path}: {error.strerror}.") from error
+    with replacing(Path(path)) as partial:
+        figure.savefig(partial, format=Path(path).suffix[1:].lower(), dpi=120)
 
 
 def _draw(axes: "Axes", betas: tuple[float, ...], winner: Winner) -> None:

@@ -78,8 +78,8 @@ def test_the_saved_file_gives_the_winners(tuning, tmp_path):
     for winner in tuning.winners:
         assert settings.choice(winner.language, winner.genre) == winner.choice
         assert settings.choice(winner.language, None) == winner.choice
-    with pytest.raises(AuthclustError, match="Cannot write"):
-        save_settings(tuning, tmp_path)
+    with pytest.raises(AuthclustError, match="could not be written"):
+        save_settings(tuning, tmp_path / "new")
 
 
 def test_the_plot_has_a_panel_a_group(tuning, tmp_path):
