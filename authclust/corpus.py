@@ -13,6 +13,7 @@ from authclust import listing
 from authclust.document import Document
 from authclust.errors import UsageError
 from authclust.graph.connection import connect
+from authclust.graph.groups import GroupView, require_groups
 from authclust.graph.reader import NoSuchCorpus, corpus_names, read
 from authclust.graph.view import View
 from authclust.options import LinkOptions, StrPath
@@ -94,9 +95,18 @@ class Corpus:
     def show(self, id: str) -> StoredDocument:
         return read(self.name, lambda view: view.document(id))
 
-    def clusters(self, *, method: str | None = None, min_score: float = 0) -> list[list[str]]:
-        """The ids in each cluster, largest first. A link scored just `min_score` counts."""
+    def clusters(
+        self, *, method: str | None = None, min_score: float = 0, by: str | None = None
+    ) -> list[list[str]]:
+        """The ids in each cluster, largest first. A link scored just `min_score` counts.
+
+        Here and below, `by` names a metadata field, whose values then take the place of ids.
+        """
         listing.check_limits(min_score=min_score)
+        if by is not None:
+            return listing.by_field(
+                self.name, by, method, lambda g: g.clusters(min_score=min_score)
+            )
         return listing.by_method(
             self.name, method, lambda view, chosen: view.clusters(chosen, min_score=min_score)
         )
@@ -109,6 +119,7 @@ class Corpus:
         top: int | None = None,
         min_score: float = 0,
         since: date | None = None,
+        by: str | None = None,
     ) -> list[Link]:
         """The stored links, best first: all, one document's, or those of documents added since."""
         listing.check_limits(min_score=min_score, top=top)
@@ -118,10 +129,19 @@ class Corpus:
             view.require([] if id is None else [id])
             return view.links(chosen, id_=id, top=top, min_score=min_score, since=start)
 
+        def group_links(groups: GroupView) -> list[Link]:
+            if id is not None:
+                require_groups(groups.field, [id], groups.groups())
+            return groups.links(value=id, top=top, min_score=min_score, since=start)
+
+        if by is not None:
+            return listing.by_field(self.name, by, method, group_links)
         return listing.by_method(self.name, method, links)
 
-    def shared_text(self) -> list[SharedText]:
+    def shared_text(self, *, by: str | None = None) -> list[SharedText]:
         """The copies and shared passages that `style` found."""
+        if by is not None:
+            return listing.by_field(self.name, by, None, GroupView.shared_text)
         return read(self.name, View.shared_text)
 
     def export(
@@ -131,23 +151,35 @@ class Corpus:
         method: str | None = None,
         format: Literal["pan", "csv", "graphml"] = "pan",
         min_score: float = 0,
+        by: str | None = None,
     ) -> list[Path]:
         """Write one method's clusters and links, and return the files."""
         from authclust.export import export
 
         listing.check_limits(min_score=min_score)
-        return export(self.name, Path(folder), method=method, format=format, min_score=min_score)
+        return export(
+            self.name, Path(folder), method=method, format=format, min_score=min_score, by=by
+        )
 
     def verdict(
-        self, kind: VerdictKind, id1: str, id2: str, *, note: str = "", who: str | None = None
+        self,
+        kind: VerdictKind,
+        id1: str,
+        id2: str,
+        *,
+        note: str = "",
+        who: str | None = None,
+        by: str | None = None,
     ) -> Verdict:
         """Record what is known of a pair; clusters obey it. `who` defaults to the user."""
         from authclust.pipeline import upkeep
 
-        return upkeep.judge(self.name, kind, (id1, id2), note, who)
+        return upkeep.judge(self.name, kind, (id1, id2), note=note, who=who, by=by)
 
-    def verdicts(self) -> list[Verdict]:
+    def verdicts(self, *, by: str | None = None) -> list[Verdict]:
         """Every verdict ever given, oldest first."""
+        if by is not None:
+            return list(listing.by_field(self.name, by, None, GroupView.verdicts).values())
         return list(read(self.name, View.verdicts).values())
 
     def store_links(
@@ -164,11 +196,11 @@ class Corpus:
 
         upkeep.remove(self.name, ids)
 
-    def relink(self, linking: LinkOptions | None = None) -> Changes:
+    def relink(self, linking: LinkOptions | None = None, *, forget_groups: bool = False) -> Changes:
         """Link everything anew, as one ingest of all the documents would."""
         from authclust.pipeline import upkeep
 
-        return upkeep.relink(self.name, linking or LinkOptions())
+        return upkeep.relink(self.name, linking or LinkOptions(), forget_groups=forget_groups)
 
     def backup(self, file: StrPath) -> None:
         from authclust.backup import backup

@@ -5,9 +5,11 @@ from datetime import UTC, date, datetime, time
 from typing import TypeVar
 
 from authclust.errors import AuthclustError, UsageError, warn
+from authclust.graph.groups import GroupView
 from authclust.graph.reader import read
 from authclust.graph.view import View
 from authclust.options import METHODS
+from authclust.pipeline.grouping import field_name
 from authclust.records import CorpusInfo
 
 Result = TypeVar("Result")
@@ -24,6 +26,37 @@ def by_method(name: str, method: str | None, question: Callable[[View, str], Res
     for warning in warnings:
         warn(warning)
     return result
+
+
+def by_field(
+    name: str, field: str, method: str | None, question: Callable[[GroupView], Result]
+) -> Result:
+    """Answer for a field's groups. The first question makes them, and ingests keep them current."""
+    if method not in (None, "style"):
+        raise UsageError(f"Groups are compared by style only, not by {method}; leave out --method.")
+
+    def answered(view: View) -> tuple[str, tuple[Result, list[str]] | None]:
+        groups = GroupView(view, field_name(view, field))
+        if view.head.groups_stale or groups.field not in view.head.groups:
+            return groups.field, None
+        return groups.field, (question(groups), group_warnings(groups))
+
+    while True:
+        stored, answer = read(name, answered)
+        if answer:
+            for warning in answer[1]:
+                warn(warning)
+            return answer[0]
+        from authclust.pipeline.upkeep import keep_groups
+
+        keep_groups(name, stored)
+
+
+def group_warnings(groups: GroupView) -> list[str]:
+    warnings = [*warnings_of(groups.view, ""), *groups.view.head.groups[groups.field]["warnings"]]
+    if any(verdict.state == "pending" for verdict in groups.verdicts().values()):
+        warnings.append("Verdicts on groups are not yet in force; run `authclust relink`.")
+    return warnings
 
 
 def warnings_of(view: View, method: str) -> list[str]:
@@ -72,6 +105,7 @@ def info(view: View) -> CorpusInfo:
         neighbours=head.neighbours or "all",
         settings=head.settings,
         pipeline=head.pipeline,
+        groups=tuple(head.groups),
         versions=head.versions,
         prior=head.prior,
         changed_share=head.changed_documents / max(head.linked_documents, 1),

@@ -83,6 +83,8 @@ class CorpusInfo:
     neighbours: int | Literal["all"]
     settings: Mapping[str, Mapping[str, Any]]
     pipeline: str | None
+    groups: tuple[str, ...]
+    """The metadata fields whose groups are kept current."""
     versions: Mapping[str, str]
     prior: Mapping[str, float]
     """By language, the share of same-author pairs that `style` scores assume."""

@@ -22,6 +22,7 @@ class Header(BaseModel):
     model: str | None
     pipeline: str | None
     custom: dict[str, float]
+    groups: list[str]
 
 
 class Day(BaseModel):
@@ -69,6 +70,8 @@ class DocumentRecord(BaseModel):
 class VerdictRecord(BaseModel):
     record: Literal["verdict"] = "verdict"
     verdict: Verdict
+    field: str | None = None
+    """For a verdict on two groups, the field that makes them."""
 
 
 class LinkRecord(BaseModel):

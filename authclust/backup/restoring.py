@@ -17,6 +17,7 @@ from authclust.graph.writer import writing
 from authclust.options import LinkOptions
 from authclust.pipeline import methods
 from authclust.pipeline.plan import Plan, incoming
+from authclust.records import Verdict
 
 # Well above the longest text that is read, even if JSON escapes every character.
 _LONGEST_LINE = 1 << 29
@@ -63,7 +64,8 @@ def _check_references(header: Header, records: list[Record]) -> None:
     pairs = [
         record.verdict if isinstance(record, VerdictRecord) else record
         for record in records
-        if not isinstance(record, DocumentRecord)
+        if isinstance(record, LinkRecord)
+        or (isinstance(record, VerdictRecord) and not record.field)
     ]
     ends = {id_ for pair in pairs for id_ in (pair.document1, pair.document2)}
     if len(records) != header.records or len({*ids, *ends} - {""}) != len(ids):
@@ -71,6 +73,7 @@ def _check_references(header: Header, records: list[Record]) -> None:
 
 
 def restore(name: str, saved: Saved) -> None:
+    from authclust.pipeline.regroup import regroup
     from authclust.pipeline.revise import Request, revise
 
     header, operation = saved.header, f"restore {saved.sha256}"
@@ -82,6 +85,7 @@ def restore(name: str, saved: Saved) -> None:
     )
     wanted = methods.configured(Head(name=name, model=header.model, custom=header.custom), options)
     plan, verdicts = Plan(), []
+    group_verdicts: dict[str, list[Verdict]] = {}
     links: dict[str, list[tuple[str, str, float]]] = {method: [] for method in header.custom}
     for record in saved.records:
         if isinstance(record, DocumentRecord):
@@ -89,19 +93,35 @@ def restore(name: str, saved: Saved) -> None:
         elif isinstance(record, LinkRecord):
             scored = (record.document1, record.document2, record.score)
             links.setdefault(record.method, []).append(scored)
+        elif record.field:
+            group_verdicts.setdefault(record.field, []).append(record.verdict)
         else:
             verdicts.append(record.verdict)
     with writing(name, create=True) as writer:
         if writer.head.operation == operation and not writer.staleness():
+            if writer.head.groups_stale:  # it was killed between its two switches
+                regroup(writer, header.groups, group_verdicts)
             return
         if writer.index:
             raise AuthclustError(
                 f"The corpus {name!r} already has documents; restore under another name with "
                 "--corpus, or drop it first."
             )
-        head = replace(wanted, uid=writer.head.uid, generation=writer.head.generation)
+        head = replace(
+            wanted,
+            uid=writer.head.uid,
+            generation=writer.head.generation,
+            group_generation=writer.head.group_generation,
+            groups={field: {} for field in header.groups},
+            groups_stale=bool(header.groups),
+        )
         request = Request(
-            head=head, plan=plan, verdicts=verdicts, custom=links, operation=operation
+            head=head,
+            plan=plan,
+            verdicts=verdicts,
+            group_verdicts=group_verdicts,
+            custom=links,
+            operation=operation,
         )
         revise(writer, request)
 

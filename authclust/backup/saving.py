@@ -8,6 +8,7 @@ from pathlib import Path
 from authclust.backup import format
 from authclust.backup.format import DocumentRecord, Header, LinkRecord, Record, VerdictRecord
 from authclust.files import replacing
+from authclust.graph.groups import GroupView
 from authclust.graph.reader import read
 from authclust.graph.values import omitted_from
 from authclust.graph.view import View
@@ -28,6 +29,7 @@ def backup(name: str, path: Path) -> None:
         model=head.model,
         pipeline=head.pipeline,
         custom=head.custom,
+        groups=list(head.groups),
     )
     with stage("Writing the backup"), replacing(path) as partial, partial.open("wb") as file:
         with gzip.GzipFile("", "wb", 6, file) as lines:
@@ -46,6 +48,9 @@ def _records(view: View) -> Iterator[Record]:
         yield DocumentRecord(**found)
     for verdict in view.verdicts().values():
         yield VerdictRecord(verdict=verdict)
+    for field in view.head.groups:
+        for verdict in GroupView(view, field).verdicts().values():
+            yield VerdictRecord(verdict=verdict, field=field)
     for method in view.head.custom:
         for first, second, score in view.custom_links(method):
             yield LinkRecord(method=method, document1=first, document2=second, score=score)

@@ -5,6 +5,7 @@ Nothing heavy is imported at the top of these modules, so that `--help` answers 
 
 import sys
 import warnings
+from functools import cache
 from typing import NoReturn
 
 from authclust import progress
@@ -18,9 +19,7 @@ def main() -> None:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", AuthclustWarning)
-        warnings.showwarning = lambda message, *_, **__: terminal.say(
-            f"Warning: {message}", "yellow"
-        )
+        warnings.showwarning = lambda message, *_, **__: _warn_once(str(message))
         try:
             with progress.listening(terminal.progress_bar):
                 app(prog_name="authclust")
@@ -38,6 +37,11 @@ def main() -> None:
             if stopped.code == 130:  # how Typer reports Ctrl-C
                 terminal.say("Stopped. Nothing stored is lost; repeat the command to finish it.")
             raise
+
+
+@cache
+def _warn_once(message: str) -> None:
+    terminal.say(f"Warning: {message}", "yellow")
 
 
 def _fail(message: str, status: int) -> NoReturn:

@@ -20,6 +20,9 @@ Method = Annotated[
     str | None,
     Option(metavar="M", help="style, spatium or beta-compact; by default style, if it is stored."),
 ]
+By = Annotated[
+    str | None, Option(metavar="FIELD", help="Compare the groups that a metadata field makes.")
+]
 MinScore = Annotated[float, Option(metavar="P", help="Drop the links that score less than this.")]
 Language = Annotated[
     str | None, Option(metavar="L", help="The texts' language, such as en; else it is detected.")

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 import authclust
-from authclust.cli.arguments import AsJson, CorpusName, Method, MinScore
+from authclust.cli.arguments import AsJson, By, CorpusName, Method, MinScore
 from authclust.cli.terminal import counted, one_line, print_json, safe, say, table
 from authclust.errors import UsageError
 from authclust.pan.answers import clustering_json, ranking_json
 
 if TYPE_CHECKING:
-    from authclust.records import Link
+    from authclust.records import Link, SharedText
 
 _TOP = 20
 _LONGEST_FIELD = 40
@@ -77,6 +77,7 @@ def clusters(
     corpus: CorpusName = "default",
     method: Method = None,
     min_score: MinScore = 0,
+    by: By = None,
     as_json: AsJson = False,
 ) -> None:
     """List the documents that seem to share an author.
@@ -84,17 +85,18 @@ def clusters(
     Example: authclust clusters --min-score 0.9
     """
     source = authclust.Corpus(corpus)
-    found = source.clusters(method=method, min_score=min_score)
+    found = source.clusters(method=method, min_score=min_score, by=by)
     if as_json:
         return print_json(clustering_json(found))
-    shared = source.shared_text() if method in (None, "style") else []
+    shared = source.shared_text() if method in (None, "style") and by is None else []
+    noun = "document" if by is None else "group"
     copies = {s.holder: f"{s.holder} (a copy of {s.representative})" for s in shared if s.copy}
     groups = [members for members in found if len(members) > 1]
     return table(
-        [">Size", "Documents"],
+        [">Size", f"{noun.title()}s"],
         [(len(ids), ", ".join(copies.get(id_, id_) for id_ in ids)) for ids in groups],
         title=f"{counted(len(groups), 'cluster')}, and "
-        f"{counted(len(found) - len(groups), 'document')} alone",
+        f"{counted(len(found) - len(groups), noun)} alone",
     )
 
 
@@ -106,6 +108,7 @@ def links(
         int | None, Option(metavar="N", help=f"How many; by default {_TOP}, and in JSON all.")
     ] = None,
     min_score: MinScore = 0,
+    by: By = None,
     since: Annotated[
         str | None, Option(metavar="DATE", help="Only the links of documents added since then.")
     ] = None,
@@ -120,11 +123,19 @@ def links(
         method=method,
         top=_TOP if top is None and not as_json else top,
         min_score=min_score,
+        by=by,
         since=None if since is None else _moment(since),
     )
     if as_json:
         return print_json(ranking_json((k.document1, k.document2, k.score) for k in found))
-    return links_table(found, title="The strongest links" if found else "No links")
+    links_table(found, title="The strongest links" if found else "No links", by=by)
+    if by is not None:
+        shown = {end for link in found for end in (link.document1, link.document2)}
+        passages = authclust.Corpus(corpus).shared_text(by=by)
+        if passages := [s for s in passages if {s.holder, s.representative} <= shown]:
+            print()
+            _shared_table(passages[:_TOP], "Shared text, which is no part of the scores", by)
+    return None
 
 
 def _moment(text: str) -> datetime:
@@ -139,9 +150,9 @@ def score_text(score: float) -> str:
     return f"{score:.6f}"[:-3]
 
 
-def links_table(found: Sequence["Link"], *, title: str) -> None:
+def links_table(found: Sequence["Link"], *, title: str, by: str | None = None) -> None:
     table(
-        [">Score", "Document", "Document", "Joins them"],
+        [">Score", by or "Document", by or "Document", "Joins them"],
         [
             (score_text(k.score), k.document1, k.document2, "yes" if k.accepted else "")
             for k in found
@@ -150,21 +161,25 @@ def links_table(found: Sequence["Link"], *, title: str) -> None:
     )
 
 
-def shared(corpus: CorpusName = "default", as_json: AsJson = False) -> None:
+def shared(corpus: CorpusName = "default", by: By = None, as_json: AsJson = False) -> None:
     """List copies, quotations and boilerplate.
 
     Example: authclust shared --json
     """
-    found = authclust.Corpus(corpus).shared_text()
+    found = authclust.Corpus(corpus).shared_text(by=by)
     if as_json:
         return print_json(found)
-    return table(
-        ["Document", "Shares with", ">Words", ">Of its text", "Kind"],
+    return _shared_table(found, f"{counted(len(found), 'pair')} with shared text", by)
+
+
+def _shared_table(found: Sequence["SharedText"], title: str, by: str | None) -> None:
+    table(
+        [by or "Document", "Shares with", ">Words", ">Of its text", "Kind"],
         [
             (s.holder, s.representative, s.words, f"{s.share:.0%}", "copy" if s.copy else "passage")
             for s in found
         ],
-        title=f"{counted(len(found), 'pair')} with shared text",
+        title=title,
     )
 
 
@@ -174,11 +189,12 @@ def export(
     method: Method = None,
     format_: Annotated[Literal["pan", "csv", "graphml"], Option("--format")] = "pan",
     min_score: MinScore = 0,
+    by: By = None,
 ) -> None:
     """Write the clusters and links to files.
 
     Example: authclust export -o answers --format csv
     """
     source = authclust.Corpus(corpus)
-    for file in source.export(output, method=method, format=format_, min_score=min_score):
+    for file in source.export(output, method=method, format=format_, min_score=min_score, by=by):
         say(f"Wrote {file}")

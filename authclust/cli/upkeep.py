@@ -35,13 +35,16 @@ def relink(
     assignments: shared.Assignments = None,
     model: shared.Model = None,
     pipeline: shared.Pipeline = None,
+    forget_groups: Annotated[
+        bool, Option("--forget-groups", help="Stop keeping the groups that --by has made.")
+    ] = False,
 ) -> None:
     """Link everything anew, perhaps with other settings.
 
     Example: authclust relink --neighbours all --set ranking=paper
     """
     options = shared.link_options(methods, neighbours, settings, assignments, model, pipeline)
-    changes = authclust.Corpus(corpus).relink(options)
+    changes = authclust.Corpus(corpus).relink(options, forget_groups=forget_groups)
     result(f"Relinked {counted(sum(changes.languages.values()), 'document')}.")
     news(changes)
 

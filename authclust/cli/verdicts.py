@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 import authclust
-from authclust.cli.arguments import AsJson, CorpusName
+from authclust.cli.arguments import AsJson, By, CorpusName
 from authclust.cli.terminal import counted, print_json, result, table
 
 
@@ -19,25 +19,26 @@ def verdict(
     who: Annotated[
         str | None, Option(metavar="NAME", help="Who gives it; by default, your user name.")
     ] = None,
+    by: By = None,
 ) -> None:
     """Record what you know of a pair; clusters obey it.
 
     Example: authclust verdict same a.txt b.txt --note "both are signed"
     """
-    given = authclust.Corpus(corpus).verdict(kind, *ids, note=note, who=who)
+    given = authclust.Corpus(corpus).verdict(kind, *ids, note=note, who=who, by=by)
     result(f"Recorded {given.kind} for {given.document1} and {given.document2}, by {given.by}.")
 
 
-def verdicts(corpus: CorpusName = "default", as_json: AsJson = False) -> None:
+def verdicts(corpus: CorpusName = "default", by: By = None, as_json: AsJson = False) -> None:
     """List every verdict ever given.
 
     Example: authclust verdicts --json
     """
-    found = authclust.Corpus(corpus).verdicts()
+    found = authclust.Corpus(corpus).verdicts(by=by)
     if as_json:
         return print_json(found)
     return table(
-        ["When", "Verdict", "Document", "Document", "By", "State", "Note"],
+        ["When", "Verdict", by or "Document", by or "Document", "By", "State", "Note"],
         [(v.at, v.kind, v.document1, v.document2, v.by, v.state, v.note) for v in found],
         title=counted(len(found), "verdict"),
     )

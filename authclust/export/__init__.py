@@ -7,6 +7,7 @@ from authclust.errors import UsageError, warn
 from authclust.export import graphml, pan, tables
 from authclust.export.findings import Findings
 from authclust.files import replacing
+from authclust.graph.groups import GroupView
 from authclust.graph.view import View
 from authclust.records import DocumentInfo
 
@@ -14,7 +15,7 @@ _FORMATS = {"pan": pan.files, "csv": tables.files, "graphml": graphml.files}
 
 
 def export(
-    name: str, folder: Path, *, method: str | None, format: str, min_score: float
+    name: str, folder: Path, *, method: str | None, format: str, min_score: float, by: str | None
 ) -> list[Path]:
     if format not in _FORMATS:
         raise UsageError(f"There is no format {format!r}; choose {', '.join(_FORMATS)}.")
@@ -31,6 +32,12 @@ def export(
         paper = view.head.settings.get(chosen, {}).get("ranking") == "paper"
         return findings, thinned and not (paper or min_score) and len(findings.links) < pairs
 
+    def of_groups(groups: GroupView) -> Findings:
+        clusters, links = groups.clusters(min_score=min_score), groups.links(min_score=min_score)
+        return Findings(clusters, links, groups.groups())
+
+    if by is not None:
+        return write(listing.by_field(name, by, method, of_groups), folder, format=format)
     findings, could_be_longer = listing.by_method(name, method, gathered)
     if could_be_longer and format == "pan":
         warn(

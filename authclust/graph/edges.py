@@ -4,6 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+NodeId = str | tuple[str, str]
+"""A document's id, or a group's field and value."""
+
 _BATCH = 10_000
 
 
@@ -12,14 +15,14 @@ class Edges:
     """Edges of one type, as parallel columns."""
 
     type: str
-    starts: Sequence[str]
-    stops: Sequence[str]
+    starts: Sequence[Any]
+    stops: Sequence[Any]
     properties: Mapping[str, Sequence[Any]]
 
     def __len__(self) -> int:
         return len(self.starts)
 
-    def ends(self) -> list[tuple[str, str]]:
+    def ends(self) -> list[tuple[NodeId, NodeId]]:
         return list(zip(self.starts, self.stops, strict=True))
 
     def batches(self, generation: int) -> Iterator[tuple[int, dict[str, Any]]]:

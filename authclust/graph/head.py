@@ -13,7 +13,7 @@ from authclust.graph.queries import EDGE_TYPES
 from authclust.graph.values import native
 
 # Neo4j has no map properties.
-_AS_JSON = ("settings", "custom", "versions", "languages", "prior", "warnings")
+_AS_JSON = ("settings", "custom", "versions", "languages", "prior", "warnings", "groups")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +50,11 @@ class Head:
     warnings: dict[str, list[str]] = field(default_factory=dict)
     linked_at: datetime | None = None
     ingested_at: datetime | None = None
+
+    groups: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The metadata fields whose groups are kept, each with its `prior` and `warnings`."""
+    group_generation: int = 0
+    groups_stale: bool = False
 
     def properties(self) -> dict[str, Any]:
         properties = asdict(self) | {key: json.dumps(getattr(self, key)) for key in _AS_JSON}
@@ -95,6 +100,8 @@ def _recovered(connection: Connection, name: str) -> Head | None:
         methods=methods or list(EDGE_TYPES),
         custom=dict.fromkeys(custom, 0.5),
         documents=documents,
+        groups={field: {} for (field,) in connection.read("store/group_fields", corpus=name)},
+        groups_stale=True,
     )
     create_head(connection, head)
     return read_head(connection, name)

@@ -27,6 +27,11 @@ def omitted_from(
     return tuple(map(Omission, reasons or (), texts or ()))
 
 
+def key_of(id_: str) -> str:
+    """The search for components is quick only if it meets the nodes in a random order."""
+    return hashlib.sha256(id_.encode()).hexdigest()[:24]
+
+
 def metadata_sha256(metadata: Mapping[str, MetadataValue]) -> str:
     return hashlib.sha256(json.dumps(sorted(metadata.items()), default=repr).encode()).hexdigest()
 
@@ -49,7 +54,7 @@ def source_properties(document: Document) -> dict[str, Any]:
 
 def text_properties(document: Document) -> dict[str, Any]:
     return {
-        "key": hashlib.sha256(document.id.encode()).hexdigest()[:24],
+        "key": key_of(document.id),
         "text": document.text,
         "sha256": document.sha256,
         "omitted_reasons": [omission.reason for omission in document.omitted] or None,

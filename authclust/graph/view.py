@@ -117,7 +117,7 @@ class View:
             method=method,
             min_score=min_score,
             since=since,
-            top=_NO_LIMIT if top is None else min(top, _NO_LIMIT),
+            top=limit(top),
         )
         return [Link(*row) for row in rows]
 
@@ -129,18 +129,26 @@ class View:
         return [SharedText(*row) for row in self.read("shared_text")]
 
     def verdicts(self) -> dict[str, Verdict]:
-        """The whole history, oldest first, by the graph's own name for each edge."""
-        now, found = datetime.now(UTC), {}
-        for first, second, same, note, by, at, state, element in self.read("verdicts"):
-            # One typed into Browser may hold anything.
-            legible, at = same is None or isinstance(same, bool), native(at)
-            found[element] = Verdict(
-                first,
-                second,
-                _KINDS[same if legible else None],
-                str(note or ""),
-                str(by or ""),
-                at.astimezone(UTC) if isinstance(at, datetime) else now,
-                state or ("pending" if legible else "refused"),
-            )
-        return dict(sorted(found.items(), key=lambda item: item[1].at))
+        return verdicts_from(self.read("verdicts"))
+
+
+def limit(top: int | None) -> int:
+    return min(top or _NO_LIMIT, _NO_LIMIT)
+
+
+def verdicts_from(rows: Rows) -> dict[str, Verdict]:
+    """The whole history, oldest first, by the graph's own name for each edge."""
+    now, found = datetime.now(UTC), {}
+    for first, second, same, note, by, at, state, element in rows:
+        # One typed into Browser may hold anything.
+        legible, at = same is None or isinstance(same, bool), native(at)
+        found[element] = Verdict(
+            first,
+            second,
+            _KINDS[same if legible else None],
+            str(note or ""),
+            str(by or ""),
+            at.astimezone(UTC) if isinstance(at, datetime) else now,
+            state or ("pending" if legible else "refused"),
+        )
+    return dict(sorted(found.items(), key=lambda item: item[1].at))

@@ -8,18 +8,17 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeVar
 
 from authclust.errors import AuthclustError
 from authclust.graph import schema
 from authclust.graph.connection import Connection, Rows, Transaction, connect
-from authclust.graph.edges import Edges
+from authclust.graph.edges import Edges, NodeId
 from authclust.graph.head import Head, create_head, read_head
 from authclust.graph.reader import NoSuchCorpus
 from authclust.graph.view import View
 from authclust.progress import stage
-from authclust.records import Verdict
 
 Result = TypeVar("Result")
 Properties = dict[str, Any]
@@ -36,16 +35,18 @@ class Switch:
     """Everything that becomes true at once."""
 
     head: Head
-    admitted: Sequence[str] = ()
-    retired: Sequence[str] = ()
+    label: Literal["Document", "Group"] = "Document"
+    admitted: Sequence[NodeId] = ()
+    """Staged nodes, which get that label."""
+    retired: Sequence[NodeId] = ()
     rewritten: Sequence[Properties] = ()
     """Stored documents with a new text."""
     relabelled: Sequence[Properties] = ()
     """Documents with a new cluster, source or metadata."""
     deleted_edges: Sequence[Edges] = ()
     created_edges: Sequence[Edges] = ()
-    new_verdicts: Sequence[Verdict] = ()
-    settled_verdicts: Mapping[str, Verdict] = field(default_factory=dict)
+    verdicts: Sequence[Properties] = ()
+    """One with an `element` is stored already, and only gets its state."""
 
 
 class Writer(View):
@@ -70,9 +71,9 @@ class Writer(View):
     def write(self, name: str, /, **parameters: Any) -> Rows:
         return self.transact(lambda tx: tx.run(name, corpus=self.head.name, **parameters))
 
-    def stage_documents(self, documents: Iterable[Properties], *, count: int) -> None:
-        batches = ((len(batch), {"documents": batch}) for batch in _batches(documents))
-        self._stream("Storing documents", "store/documents_stage", batches, count)
+    def stage_nodes(self, nodes: Iterable[Properties], *, count: int) -> None:
+        batches = ((len(batch), {"nodes": batch}) for batch in _batches(nodes))
+        self._stream("Parsing and storing", "store/nodes_stage", batches, count)
 
     def stage_edges(self, edges: Sequence[Edges], *, generation: int) -> None:
         batches = (batch for part in edges for batch in part.batches(generation))
@@ -98,7 +99,7 @@ class Writer(View):
             # Too many new texts for one transaction: until the switch, the links are marked stale.
             self._mark_stale()
             for batch in early:
-                self.write("store/documents_update", documents=batch)
+                self.write("store/nodes_update", nodes=batch)
         old = self.head
         head = replace(switch.head, revision=old.revision + 1, writer=old.writer, stale=False)
 
@@ -107,12 +108,11 @@ class Writer(View):
                 if items:
                     transaction.run(f"store/{name}", corpus=head.name, **{key: list(items)}, **more)
 
-            run("documents_admit", "ids", switch.admitted)
-            run("documents_update", "documents", [*last, *switch.relabelled])
-            run("verdicts_create", "verdicts", [_verdict(v) for v in switch.new_verdicts])
-            settled = [_verdict(v) | {"element": e} for e, v in switch.settled_verdicts.items()]
-            run("verdicts_settle", "verdicts", settled)
-            run("documents_retire", "ids", switch.retired)
+            run("nodes_admit", "ids", switch.admitted, label=switch.label)
+            run("nodes_update", "nodes", [*last, *switch.relabelled])
+            run("verdicts_create", "verdicts", [v for v in switch.verdicts if not v["element"]])
+            run("verdicts_settle", "verdicts", [v for v in switch.verdicts if v["element"]])
+            run("nodes_retire", "ids", switch.retired)
             for edges in switch.deleted_edges:
                 run("edges_delete", "ends", edges.ends(), type=edges.type)
             for edges in switch.created_edges:
@@ -125,7 +125,7 @@ class Writer(View):
         self.head = head
         for cached in ("index", "counts"):
             vars(self).pop(cached, None)
-        if head.generation != old.generation and old.documents:
+        if (old.revision or old.documents) and _generations(head) != _generations(old):
             self.sweep()
         else:
             self._delete_nodes(switch.retired)
@@ -133,14 +133,14 @@ class Writer(View):
     def sweep(self) -> None:
         """Delete what is no part of the current revision."""
         [(everything, pending)] = self.read("store/node_ids")
-        self._delete_edges(everything, keep=self.head.generation)
+        self._delete_edges(everything, keep=_generations(self.head))
         self._delete_nodes(pending)
 
     def drop(self) -> None:
         [(everything, _)] = self.read("store/node_ids")
         if len(everything) > _SWEPT_EDGES**0.5:  # fewer go in one transaction, links and all
             self._mark_stale()
-            self._delete_edges(everything, keep=-1)
+            self._delete_edges(everything, keep=dict.fromkeys(_generations(self.head), -1))
         self._delete_nodes(everything)
         name, writer = self.head.name, self.head.writer
         self.connection.write(lambda tx: tx.run("store/corpus_delete", corpus=name, writer=writer))
@@ -148,25 +148,22 @@ class Writer(View):
     def _mark_stale(self) -> None:
         self.write("store/corpus_set", properties={"stale": True})
 
-    def _delete_edges(self, ids: Sequence[str], *, keep: int) -> None:
+    def _delete_edges(self, ids: Sequence[NodeId], *, keep: Mapping[str, int]) -> None:
         with stage("Clearing old links", len(ids)) as advance:
             for start in range(0, len(ids), _SWEPT_DOCUMENTS):
                 batch = ids[start : start + _SWEPT_DOCUMENTS]
                 deleted = _SWEPT_EDGES
                 while deleted == _SWEPT_EDGES:
-                    [[deleted]] = self.write(
-                        "store/edges_sweep", ids=batch, keep=keep, limit=deleted
-                    )
+                    [[deleted]] = self.write("store/edges_sweep", ids=batch, limit=deleted, **keep)
                 advance(len(batch))
 
-    def _delete_nodes(self, ids: Sequence[str]) -> None:
+    def _delete_nodes(self, ids: Sequence[NodeId]) -> None:
         for start in range(0, len(ids), _BATCH_DOCUMENTS):
             self.write("store/nodes_delete", ids=list(ids[start : start + _BATCH_DOCUMENTS]))
 
 
-def _verdict(verdict: Verdict) -> Properties:
-    same = None if verdict.kind == "clear" else verdict.kind == "same"
-    return asdict(verdict) | {"same": same}
+def _generations(head: Head) -> dict[str, int]:
+    return {"generation": head.generation, "group_generation": head.group_generation}
 
 
 def _batches(documents: Iterable[Properties]) -> Iterator[list[Properties]]:
@@ -174,7 +171,7 @@ def _batches(documents: Iterable[Properties]) -> Iterator[list[Properties]]:
     characters = 0
     for document in documents:
         batch.append(document)
-        characters += len(document["text"])
+        characters += len(document.get("text", ""))
         if len(batch) >= _BATCH_DOCUMENTS or characters >= _BATCH_CHARACTERS:
             yield batch
             batch, characters = [], 0

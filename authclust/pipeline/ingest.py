@@ -102,7 +102,12 @@ def _apply(writer: Writer, head: Head, steps: Plan) -> Changes:
     untouched = not (steps.incoming or steps.removed or writer.staleness())
     if untouched and methods.linked_alike(writer.head, head):
         if steps.relabelled:
+            head = replace(head, groups_stale=bool(head.groups), operation=None)
             writer.switch(Switch(head=head, relabelled=steps.relabelled))
+        if head.groups_stale:
+            from authclust.pipeline.regroup import regroup
+
+            regroup(writer, list(head.groups))
         return Changes()
     # Only now are NumPy and SciPy worth their import.
     from authclust.pipeline.revise import Request, revise

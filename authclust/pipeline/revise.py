@@ -4,7 +4,6 @@ import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from authclust.errors import AuthclustError, warn
 from authclust.features.cache import Cache
 from authclust.graph.head import Head
 from authclust.graph.view import Entry
@@ -14,9 +13,10 @@ from authclust.pipeline import methods, news, sections, snapshot
 from authclust.pipeline.deciding import decide
 from authclust.pipeline.edges import difference, edges_of
 from authclust.pipeline.plan import Incoming, Plan, languages
+from authclust.pipeline.regroup import regroup
 from authclust.pipeline.sections import ScoredPair, Scorer, Sections
 from authclust.pipeline.texts import Texts
-from authclust.pipeline.verdicts import Rules, settle
+from authclust.pipeline.verdicts import Settlement
 from authclust.progress import stage
 from authclust.records import Changes, Verdict
 
@@ -34,6 +34,7 @@ class Request:
     plan: Plan = field(default_factory=Plan)
     exact: bool = False
     verdicts: Sequence[Verdict] = ()
+    group_verdicts: Mapping[str, Sequence[Verdict]] = field(default_factory=dict)
     custom: Mapping[str, Sequence[ScoredPair]] = field(default_factory=dict)
     operation: str | None = None
     cached: bool = True
@@ -43,13 +44,14 @@ def revise(writer: Writer, request: Request) -> Changes:
     """Returns what is new in the clusters and links."""
     stored, plan = writer.index, _with_reparsing(writer, request)
     index = plan.index_after(stored)
-    verdicts = _Verdicts(writer, request.verdicts, index)
+    judged = {id_ for id_, document in index.items() if not document.reference}
+    verdicts = Settlement.of(writer.verdicts(), request.verdicts, index, judged)
     head, cache = request.head, Cache(writer.head.uid)
 
     built = {name: methods.build(head, name) for name in head.methods}
     texts = Texts(writer, {need for m in built.values() for need in getattr(m, "needs", ())})
     scorers = [Scorer(name, method, texts, head.neighbours) for name, method in built.items()]
-    writer.stage_documents(texts.parse(plan.added, head.pipeline), count=len(plan.added))
+    writer.stage_nodes(texts.parse(plan.added, head.pipeline), count=len(plan.added))
     with stage("Parsing changed documents"):
         rewritten = list(texts.parse(plan.rewritten, head.pipeline))
 
@@ -83,8 +85,10 @@ def revise(writer: Writer, request: Request) -> Changes:
                 best_pairs=None if own else head.best_pairs,
             )
     default = head.methods[0]
-    clusters = {id_: name for id_, name in named[default].items() if not index[id_].reference}
+    clusters = {id_: name for id_, name in named[default].items() if id_ in judged}
     head = _described(head, decided, index, clusters, plan)
+    if head.groups and (changed or plan.relabelled or request.exact):
+        head = replace(head, groups_stale=True)
     with stage("Caching features"):
         entry = snapshot.save(cache, decided) if request.cached else uuid.uuid4().hex
 
@@ -113,39 +117,18 @@ def revise(writer: Writer, request: Request) -> Changes:
             relabelled=[*plan.relabelled, *moved],
             deleted_edges=deleted,
             created_edges=created,
-            new_verdicts=verdicts.new,
-            settled_verdicts=verdicts.settled,
+            verdicts=verdicts.rows(),
         )
     )
     cache.keep_only(entry)
+    if head.groups_stale:
+        regroup(writer, list(head.groups), request.group_verdicts)
     fresh = {item.entry.id for item in request.plan.incoming}
     return Changes(
         languages=head.languages,
         clusters=news.cluster_changes(stored, clusters),
         links=news.strongest_links(decided[default], fresh),
     )
-
-
-class _Verdicts:
-    """The stored verdicts and some new ones, settled together."""
-
-    def __init__(self, writer: Writer, new: Sequence[Verdict], index: Mapping[str, Entry]) -> None:
-        stored = {
-            element: verdict
-            for element, verdict in writer.verdicts().items()
-            if verdict.document1 in index and verdict.document2 in index
-        }
-        judged = {id_ for id_, entry in index.items() if not entry.reference}
-        history: dict[str | int, Verdict] = dict([*stored.items(), *enumerate(new)])
-        settled, refusals = settle(history, judged)
-        for key, cause in refusals.items():
-            if isinstance(key, int) and writer.index:  # a restore, into an empty corpus, goes on
-                raise AuthclustError(cause)
-            warn(f"A verdict was set aside. {cause}")
-        self.rules = Rules.of(settled.values())
-        self.in_force = sum(verdict.state == "current" for verdict in settled.values())
-        self.new = [settled[number] for number in range(len(new))]
-        self.settled = {element: settled[element] for element in stored}
 
 
 def _with_reparsing(writer: Writer, request: Request) -> Plan:

@@ -8,16 +8,20 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import get_args
+from typing import Any, get_args
 
 from authclust.errors import UsageError, warn
 from authclust.features import cache
-from authclust.graph.writer import writing
+from authclust.graph.groups import GroupView, require_groups
+from authclust.graph.writer import Writer, writing
 from authclust.options import METHODS, LinkOptions
 from authclust.pipeline import methods
+from authclust.pipeline.grouping import field_name, members
 from authclust.pipeline.plan import Plan
+from authclust.pipeline.regroup import regroup
 from authclust.pipeline.revise import Request, revise
 from authclust.pipeline.sections import ScoredPair
+from authclust.pipeline.verdicts import check
 from authclust.records import Changes, Verdict, VerdictKind
 
 
@@ -28,18 +32,36 @@ def remove(name: str, ids: Sequence[str]) -> None:
         if writer.interrupted and writer.head.operation == operation:
             # It was killed after its switch, and taking the turn has swept up the rest.
             cache.Cache(writer.head.uid).keep_only(writer.head.snapshot)
+            if writer.head.groups_stale:
+                regroup(writer, list(writer.head.groups))
             return
         writer.require(removed)
         revise(writer, Request(head=writer.head, plan=Plan(removed=removed), operation=operation))
 
 
-def relink(name: str, options: LinkOptions) -> Changes:
+def relink(name: str, options: LinkOptions, *, forget_groups: bool) -> Changes:
     with writing(name) as writer:
         head = methods.configured(writer.head, options)
+        if forget_groups:
+            head = replace(head, groups=_judged_fields(writer), groups_stale=True)
         changes = revise(writer, Request(head=head, exact=True))
         for warning in writer.head.warnings.get(head.methods[0], ()):
             warn(warning)
         return changes
+
+
+def _judged_fields(writer: Writer) -> dict[str, dict[str, Any]]:
+    """Verdicts are the user's data, so groups that have some are never forgotten."""
+    kept = {f: about for f, about in writer.head.groups.items() if GroupView(writer, f).verdicts()}
+    for field in kept:
+        warn(f"The groups of {field} were kept, since there are verdicts on them.")
+    return kept
+
+
+def keep_groups(name: str, field: str) -> None:
+    with writing(name) as writer:
+        if writer.head.groups_stale or field not in writer.head.groups:
+            regroup(writer, list({**writer.head.groups, field: {}}))
 
 
 def drop(name: str) -> None:
@@ -48,17 +70,30 @@ def drop(name: str) -> None:
         writer.drop()
 
 
-def new_verdict(kind: VerdictKind, first: str, second: str, note: str, by: str | None) -> Verdict:
+def judge(
+    name: str,
+    kind: VerdictKind,
+    ids: tuple[str, str],
+    *,
+    note: str,
+    who: str | None,
+    by: str | None,
+) -> Verdict:
     if kind not in get_args(VerdictKind):
         raise UsageError(f"The verdict is {kind!r}; it must be same, different or clear.")
-    return Verdict(first, second, kind, note, by or getpass.getuser(), datetime.now(UTC), "pending")
-
-
-def judge(name: str, kind: VerdictKind, ids: tuple[str, str], note: str, by: str | None) -> Verdict:
     with writing(name) as writer:
-        verdict = new_verdict(kind, *ids, note, by)
-        writer.require(ids)
-        revise(writer, Request(head=writer.head, verdicts=[verdict]))
+        verdict = Verdict(*ids, kind, note, who or getpass.getuser(), datetime.now(UTC), "pending")
+        if by is None:
+            writer.require(ids)
+            judged = {id_ for id_, entry in writer.index.items() if not entry.reference}
+            check(verdict, writer.verdicts().values(), judged)
+            revise(writer, Request(head=writer.head, verdicts=[verdict]))
+        else:
+            field = field_name(writer, by)
+            values = members(writer, field)
+            require_groups(field, ids, values)
+            check(verdict, GroupView(writer, field).verdicts().values(), values)
+            regroup(writer, list({**writer.head.groups, field: {}}), {field: [verdict]})
     return replace(verdict, state="current")
 
 

@@ -2,9 +2,10 @@
 
 from collections import deque
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from dataclasses import asdict, dataclass, replace
+from typing import Any, TypeVar
 
+from authclust.errors import AuthclustError, warn
 from authclust.records import Verdict
 
 Key = TypeVar("Key")
@@ -23,6 +24,56 @@ class Rules:
             [ends for kind, ends in current if kind == "same"],
             [ends for kind, ends in current if kind == "different"],
         )
+
+
+@dataclass(frozen=True)
+class Settlement:
+    """The stored verdicts, by their edges' names, and new ones, by number, settled together."""
+
+    verdicts: Mapping[str | int, Verdict]
+
+    @classmethod
+    def of(
+        cls,
+        stored: Mapping[str, Verdict],
+        new: Sequence[Verdict],
+        staying: Collection[str],
+        judged: Collection[str],
+    ) -> "Settlement":
+        given: list[tuple[str | int, Verdict]] = [*stored.items(), *enumerate(new)]
+        history = {key: v for key, v in given if v.document1 in staying and v.document2 in staying}
+        settled, refusals = settle(history, judged)
+        for cause in refusals.values():
+            warn(f"A verdict was set aside. {cause}")
+        return cls(settled)
+
+    @property
+    def rules(self) -> Rules:
+        return Rules.of(self.verdicts.values())
+
+    @property
+    def in_force(self) -> int:
+        return sum(verdict.state == "current" for verdict in self.verdicts.values())
+
+    def rows(self, field: str | None = None) -> list[dict[str, Any]]:
+        """What the switch writes: of documents, or of a field's groups."""
+        return [
+            asdict(verdict)
+            | {
+                "document1": (field, verdict.document1) if field else verdict.document1,
+                "document2": (field, verdict.document2) if field else verdict.document2,
+                "same": None if verdict.kind == "clear" else verdict.kind == "same",
+                "element": key if isinstance(key, str) else None,
+            }
+            for key, verdict in self.verdicts.items()
+        ]
+
+
+def check(verdict: Verdict, stored: Iterable[Verdict], judged: Collection[str]) -> None:
+    """Refuse a new verdict that would be set aside."""
+    history = dict(enumerate([*stored, verdict]))
+    if cause := settle(history, judged)[1].get(len(history) - 1):
+        raise AuthclustError(cause)
 
 
 def settle(

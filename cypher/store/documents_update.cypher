@@ -1,2 +1,0 @@
-UNWIND $documents AS properties
-MATCH (d:Authclust {corpus: $corpus, id: properties.id}) SET d += properties

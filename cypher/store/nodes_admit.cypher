@@ -1,0 +1,2 @@
+UNWIND $ids AS id
+MATCH (n:Authclust {corpus: $corpus, id: id}) REMOVE n:Pending SET n:$($label)

@@ -1,0 +1,2 @@
+UNWIND $nodes AS properties
+MATCH (n:Authclust {corpus: $corpus, id: properties.id}) SET n += properties
