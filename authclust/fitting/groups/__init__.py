@@ -1,0 +1,1 @@
+"""Fit the model that compares groups. Linking never imports this package."""

@@ -1,0 +1,148 @@
+"""Which cases the model is fitted on. Their mix is its prior about any new one."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from authclust.fitting.distortions import diluted, edited, with_topics
+from authclust.fitting.draws import Dealer, Pool
+from authclust.fitting.sources import Sources
+from authclust.linking.groups.scoring import MOST_FITTED
+
+_QUESTIONS = 24
+"""About so many questioned texts of a case are by its groups' authors, and as many are not."""
+
+
+@dataclass(frozen=True)
+class Case:
+    kind: str
+    groups: Pool
+    authors: list[int]
+    questioned: list[str]
+    writers: list[int]
+    """For each questioned text, its author's only group, or -1."""
+    background: list[str]
+
+
+def cases(sources: Sources, dealer: Dealer) -> Iterator[Case]:
+    blogs, news, between = sources.blogs, sources.news, dealer.between
+    for _ in range(230):
+        yield _case("blogs", [blogs], round(between(1, 40)), between(1.5, 16), dealer)
+    for _ in range(60):
+        yield _case("news", [news], round(between(2, 16)), between(1.5, 12), dealer)
+    for turn in range(60):
+        pools = [blogs, news] if turn % 2 else [news, blogs]
+        yield _case("two genres", pools, round(between(3, 18)), between(2, 10), dealer)
+    long = [_in_threes(texts) for texts in blogs if len(texts) >= 24]
+    for turn in range(30):
+        pool = long if turn % 2 else [_in_threes(texts) for texts in news]
+        yield _case("long", [pool], round(between(2, 8)), between(3, 16), dealer)
+    for _ in range(24):
+        yield _case("many", [blogs], round(between(40, 300)), between(1.5, 8), dealer)
+    for size in (400, 500, 600, 700, 800, MOST_FITTED):
+        yield _case("very many", [blogs], size, between(2, 7), dealer)
+    for problem in sources.pan:
+        repeaters = sum(len(texts) > 1 for texts in problem.pool)
+        for _ in range(4 if problem.suite == "pan16-train" else 1):
+            if repeaters >= 3:
+                size = round(between(max(repeaters / 3, 2), repeaters * 0.8))
+                yield _case(problem.suite, [problem.pool], size, between(2, 5), dealer)
+
+
+def _case(kind: str, pools: Sequence[Pool], count: int, size: float, dealer: Dealer) -> Case:
+    """About `count` groups of about `size` texts. With two pools, a few are of the second."""
+    random, spread = dealer.random, dealer.random.choice([0, 0.4, 0.9])
+    accounts = _accounts(count, dealer)
+    sizes = [
+        np.clip(np.rint(size * np.exp(random.normal(0, spread, own))), 1, 40).astype(int)
+        for own in accounts
+    ]
+    asked = min(-(-_QUESTIONS // len(sizes)), 5)
+    wanted = [int(own.sum()) + asked for own in sizes]
+    wanted += [1] * int(random.choice([0, round(dealer.between(8, 100))], p=[0.7, 0.3]))
+    known = len(wanted)
+    wanted += [2] * min(_QUESTIONS // 2, asked * len(sizes))
+    authors = _distorted(_authors(pools, wanted, known, dealer), pools[0], dealer)
+
+    case, apart = Case(kind, [], [], [], [], []), random.random() < 0.5
+    groups: list[list[str]] = []
+    for author, (texts, own) in enumerate(zip(authors, sizes, strict=False)):
+        texts = by_topic(texts) if apart else list(texts)
+        held = min(asked, len(texts) // 2)
+        if held and len(own) == 1 and random.random() * len(sizes) < 2 * _QUESTIONS:
+            case.questioned.extend(texts[-held:])
+            case.writers.extend([len(groups)] * held)
+            del texts[-held:]
+        for end, length in zip(np.cumsum(own), own, strict=True):
+            if group := texts[end - length : end]:
+                groups.append(group)
+                case.authors.append(author)
+    case.background.extend(text for texts in authors[len(sizes) : known] for text in texts)
+    strangers = [text for texts in authors[known:] for text in texts]
+    questioned = [*case.questioned, *strangers]
+    if random.random() < 0.25:
+        questioned = list(dealer.shortened([questioned], dealer.between(20, 200), spread=0.5)[0])
+    if random.random() < 0.15:
+        # Each account has subjects of its own, whoever runs it.
+        groups = list(map(list, with_topics(groups, pools[0], dealer, run=40)))
+    writers = case.writers + [-1] * len(strangers)
+    return Case(kind, groups, case.authors, questioned, writers, case.background)
+
+
+def _accounts(count: int, dealer: Dealer) -> list[int]:
+    """How many groups each author has."""
+    random = dealer.random
+    share = 0 if random.random() < 0.25 else dealer.between(min(3 / count, 0.4), 0.7) ** 1.3
+    further = random.geometric(random.uniform(0.4, 1), count) * (random.random(count) < share)
+    ends = np.minimum(np.cumsum(1 + further), count)
+    return [own for own in np.diff(ends, prepend=0).tolist() if own]
+
+
+def _authors(pools: Sequence[Pool], wanted: list[int], known: int, dealer: Dealer) -> Pool:
+    """A different author for each number of texts, or no texts once the pool has run out."""
+    random, second = dealer.random, np.zeros(len(wanted), bool)
+    if len(pools) > 1:
+        second = random.random(len(wanted)) < np.where(np.arange(len(wanted)) < known, 0.25, 0.5)
+    authors: list[Sequence[str]] = [[] for _ in wanted]
+    for pool, places in zip(pools, (np.flatnonzero(~second), np.flatnonzero(second)), strict=False):
+        # Strangers come before reference texts where authors are few.
+        ordered = sorted(places.tolist(), key=lambda place: -wanted[place])
+        for place, texts in zip(
+            ordered, dealer.corpus(pool, [wanted[place] for place in ordered]), strict=False
+        ):
+            authors[place] = texts
+    return authors
+
+
+def _distorted(authors: Pool, pool: Pool, dealer: Dealer) -> Pool:
+    chances = dealer.random.random(4)
+    if sum(map(len, authors)) > 300 or chances[0] < 0.6:
+        words = dealer.between(20, 200) if chances[0] < 0.3 else dealer.between(200, 600)
+        authors = dealer.shortened(authors, words, spread=dealer.random.choice([0, 0.5]))
+    if chances[1] < 0.1:
+        authors = diluted(authors, pool, dealer)
+    if chances[2] < 0.25:
+        authors = with_topics(authors, pool, dealer)
+    return edited(authors) if chances[3] < 0.25 else authors
+
+
+def by_topic(texts: Sequence[str]) -> list[str]:
+    """One author's texts along their main axis of vocabulary, so that the two ends differ most,
+    as two accounts do, or a suspect's known texts and a letter."""
+    if len(texts) < 3:
+        return list(texts)
+    bags = [set(re.findall(r"\w{5,}", text.lower())) for text in texts]
+    holders = Counter(word for bag in bags for word in bag)
+    words = sorted(word for word, count in holders.items() if count > 1)
+    rows = np.array([[word in bag for word in words] for bag in bags], float)
+    rows /= np.sqrt([[len(bag) + 1] for bag in bags])
+    rows -= rows.mean(axis=0)
+    axis = np.linalg.eigh(rows @ rows.T)[1][:, -1]
+    return [texts[at] for at in np.argsort(axis * np.copysign(1, axis[0]), kind="stable")]
+
+
+def _in_threes(texts: Sequence[str]) -> list[str]:
+    return [" ".join(texts[at : at + 3]) for at in range(0, len(texts) - 2, 3)]

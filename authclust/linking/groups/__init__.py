@@ -1,0 +1,45 @@
+"""Compare sets of texts: groups with each other, and questioned texts with groups.
+
+    pooling → lineup → scoring (with model) → comparing, explaining, identifying
+
+The evidence is `style`'s, read from pooled text. The model that weighs it is this package's own.
+"""
+
+import hashlib
+from importlib import import_module, resources
+from typing import TYPE_CHECKING
+
+from authclust.linking.style import FEATURES
+
+if TYPE_CHECKING:
+    from authclust.linking.groups.comparing import compare_groups
+    from authclust.linking.groups.explaining import GroupEvidence, explain_groups
+    from authclust.linking.groups.identifying import attribute
+    from authclust.linking.groups.pooling import pooled_texts
+
+__all__ = [
+    "VERSION",
+    "GroupEvidence",
+    "attribute",
+    "compare_groups",
+    "explain_groups",
+    "pooled_texts",
+]
+
+SHIPPED = resources.files(__name__) / "model.json"
+VERSION = f"{FEATURES}-{hashlib.sha256(SHIPPED.read_bytes().strip()).hexdigest()[:12]}"
+
+_HOMES = {
+    "GroupEvidence": "explaining",
+    "attribute": "identifying",
+    "compare_groups": "comparing",
+    "explain_groups": "explaining",
+    "pooled_texts": "pooling",
+}
+
+
+def __getattr__(name: str) -> object:
+    # Reading the version must not cost the import of NumPy and SciPy.
+    if name not in _HOMES:
+        raise AttributeError(name)
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
