@@ -74,5 +74,7 @@ def browse(
     found = invitation(corpus)
     result(f"Neo4j Browser: {found.link}")
     result(f"Log in as {found.username}, with the password in {found.password_place}")
+    for hint in found.hints:
+        result(hint)
     if open_browser:
         webbrowser.open(found.link)

@@ -5,14 +5,12 @@ Every command calls `start`, so whatever only a launch needs is imported only fo
 
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import quote, urlencode, urlsplit
 
-from authclust.errors import AuthclustError
 from authclust.server import credentials, process
 from authclust.server.layout import Layout
 from authclust.server.ports import bolt_answers
 
-__all__ = ["Status", "browser_link", "password", "start", "status", "stop"]
+__all__ = ["Status", "password", "refresh_guide", "start", "status", "stop"]
 
 
 @dataclass(frozen=True)
@@ -58,30 +56,11 @@ def password() -> str:
     return credentials.read(Layout.current())
 
 
-def browser_link(
-    server: Status | tuple[str, str],
-    query: str,
-    *,
-    username: str = credentials.USERNAME,
-    database: str = "neo4j",
-) -> str:
-    """The address that opens Browser with its login form and its editor filled in.
+def refresh_guide() -> None:
+    """Bring Browser's guide up to this version of authclust: a server outlives an upgrade."""
+    from authclust.server import lifecycle
 
-    `server` is a running server's status, or `(browser_url, bolt_uri)` for any other.
-    """
-    page, bolt = (server.browser_url, server.bolt_uri) if isinstance(server, Status) else server
-    if page is None or bolt is None:
-        raise AuthclustError("The local Neo4j is not running. Run `authclust server start`.")
-    address = urlsplit(bolt)
-    fields = {
-        "dbms": f"{address.scheme}://{username}@{address.netloc.rpartition('@')[2]}",
-        "db": database,
-        "cmd": "edit",
-        # Browser cuts a query at these two even when they are percent-encoded.
-        # Cypher reads a Unicode escape as the character itself.
-        "arg": query.replace("&", r"\u0026").replace("#", r"\u0023"),
-    }
-    return f"{page}?{urlencode(fields, quote_via=quote, safe=':/@')}"
+    lifecycle.refresh_guide(Layout.current())
 
 
 def _status(layout: Layout, record: process.Record | None) -> Status:

@@ -29,7 +29,7 @@ def java_options() -> list[str]:
     ]
 
 
-def neo4j_conf(ports: Ports, *, at_login: str) -> str:
+def neo4j_conf(ports: Ports) -> str:
     # Without this policy Browser loads analytics and fonts from outside, whatever else is set.
     sockets = " ".join(
         f"{scheme}://{host}:{ports.bolt}"
@@ -56,7 +56,6 @@ def neo4j_conf(ports: Ports, *, at_login: str) -> str:
         "dbms.security.allow_csv_import_from_file_urls": "false",
         "dbms.security.http_access_control_allow_origin": f"http://localhost:{ports.http}",
         "dbms.security.http_static_content_security_policy_header": policy,
-        "browser.post_connect_cmd": at_login,
         # Otherwise stopping takes ten seconds.
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
     }

@@ -1,13 +1,24 @@
-"""The pages that the server serves: Neo4j Browser, and authclust's guide and style beside it."""
+"""The pages that the server serves: Neo4j Browser, and authclust's guide beside it.
 
+Any local program may fetch them without the password, so they hold nothing from a corpus.
+"""
+
+import json
 import shutil
 import zipfile
 from pathlib import Path
 
-from authclust.server.layout import Layout
+from authclust.graph.queries import query
+from authclust.server import credentials, guide
+from authclust.server.layout import Layout, write_private
+from authclust.server.ports import Ports
 
-EXTRAS = Path(__file__).with_name("browser")
-_COMMANDS = {"style.grass": "style", "guide.html": "play"}
+_MOUNT = '<div id="mount"></div>'
+_OWN = '<script src="ui-libs-'
+_ADDED = (
+    '<link rel="stylesheet" href="authclust/page.css">'
+    '<script src="authclust/setup.js"></script><script src="authclust/start.js"></script>'
+)
 
 
 def unpack(layout: Layout, browser_jar: Path) -> None:
@@ -16,16 +27,27 @@ def unpack(layout: Layout, browser_jar: Path) -> None:
         shutil.rmtree(layout.web)
     with zipfile.ZipFile(browser_jar) as jar:
         jar.extractall(layout.web, [name for name in jar.namelist() if name.startswith("browser/")])
-    target = layout.web / "browser" / "authclust"
-    target.mkdir()
-    for extra in EXTRAS.glob("*.*"):
-        shutil.copyfile(extra, target / extra.name)
 
 
-def login_commands(http_port: int) -> str:
-    # With autoComplete on, Browser draws every edge between the nodes shown, whatever was asked.
-    commands = ["config {autoComplete: false}"]
-    for name, command in _COMMANDS.items():
-        if (EXTRAS / name).exists():
-            commands.append(f"{command} http://localhost:{http_port}/browser/authclust/{name}")
-    return "; ".join(commands)
+def add_guide(layout: Layout, ports: Ports) -> None:
+    """Write this version's pages. A running server serves them at once."""
+    folder = layout.web / "browser"
+    setup = {
+        "dbms": f"bolt://{credentials.USERNAME}@127.0.0.1:{ports.bolt}",
+        "style": guide.style(),
+        "queries": [(each.name, each.text) for each in guide.queries()],
+        "examples": query("guide/setup/examples"),
+    }
+    index = (folder / "index.html").read_text("utf-8")
+    pages = {
+        "authclust/guide.html": guide.page(),
+        "authclust/setup.js": f"window.authclustSetup = {json.dumps(setup)};\n",
+        "authclust/start.js": (guide.ASSETS / "start.js").read_text("utf-8"),
+        "authclust/page.css": (guide.ASSETS / "page.css").read_text("utf-8"),
+        # Whatever an older version put between these two is replaced.
+        "index.html": index[: index.index(_MOUNT)] + _MOUNT + _ADDED + index[index.index(_OWN) :],
+    }
+    for name, content in pages.items():
+        path = folder / name
+        if not (path.exists() and path.read_bytes() == content.encode()):
+            write_private(path, content.encode())

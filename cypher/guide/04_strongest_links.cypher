@@ -1,0 +1,12 @@
+// One document's strongest links
+// The 20 best of `id`. A link that is not `accepted` joins nothing.
+// :params {corpus: 'demo', id: 'letter-01.txt'}
+MATCH (corpus:Authclust:Corpus {name: $corpus})
+WITH corpus, corpus.generation AS generation,
+     CASE corpus.methods[0] WHEN 'style' THEN 'STYLE_LINK' WHEN 'spatium' THEN 'Z_LINK'
+                            ELSE 'BETA_SIMILAR' END AS type
+MATCH (d:Authclust:Document {corpus: $corpus, id: $id})-[r]-(other:Authclust:Document)
+WHERE type(r) = type AND r.generation = generation
+RETURN other.id AS document, r.score AS score, r.accepted AS accepted,
+       other.cluster = d.cluster AS same_cluster
+ORDER BY score DESC, document LIMIT 20

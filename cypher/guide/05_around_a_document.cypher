@@ -1,0 +1,11 @@
+// Around one document, by every method
+// The accepted links, shared text and verdicts of `id`, up to 20 of each kind, in their colours.
+// :params {corpus: 'demo', id: 'letter-01.txt'}
+MATCH (corpus:Authclust:Corpus {name: $corpus})
+MATCH (document:Authclust:Document {corpus: $corpus, id: $id})
+OPTIONAL MATCH (document)-[r]-(other:Authclust:Document)
+WHERE r.generation = corpus.generation AND (r.accepted OR r:SHARES_TEXT)
+   OR r.state = 'current' AND r.same IS NOT NULL
+WITH document, r, other ORDER BY coalesce(r.score, r.share) DESC
+WITH document, type(r) AS kind, collect(r)[..20] AS links, collect(other)[..20] AS others
+RETURN document, kind, links, others

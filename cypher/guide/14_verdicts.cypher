@@ -1,0 +1,8 @@
+// The verdicts
+// The latest 200. A `pending` one awaits the next `authclust relink`.
+// :params {corpus: 'demo'}
+MATCH (a:Authclust {corpus: $corpus})-[v:VERDICT]->(b:Authclust {corpus: $corpus})
+RETURN coalesce(a.value, a.id) AS first, coalesce(b.value, b.id) AS second, a.field AS field,
+       CASE v.same WHEN true THEN 'same' WHEN false THEN 'different' ELSE 'clear' END AS verdict,
+       coalesce(v.state, 'pending') AS state, v.note AS note, v.by AS by, toString(v.at) AS at
+ORDER BY at DESC LIMIT 200

@@ -1,0 +1,27 @@
+"""Neo4j Browser in a real Chromium."""
+
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+from authclust import server
+
+CHROMIUM = shutil.which("chromium")
+PATIENCE_MS = 25_000
+_QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+@contextmanager
+def new_page():
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
+        page = chromium.new_page(viewport={"width": 1500, "height": 950})
+        page.set_default_timeout(PATIENCE_MS)
+        yield page
+
+
+def log_in(page, link):
+    page.goto(link)
+    page.get_by_test_id("password").fill(server.password())
+    page.get_by_test_id("connect").click()
