@@ -82,6 +82,18 @@ class Dealer:
             )
         return drawn
 
+    def passages(self, pool: Pool, sizes: Sequence[int], words: int) -> Pool:
+        """A corpus of short passages, several of which may come from one text."""
+        cut = [
+            [
+                " ".join(parts[at : at + words])
+                for parts in map(str.split, texts)
+                for at in range(0, max(len(parts) - words, 1), 2 * words)
+            ]
+            for texts in pool
+        ]
+        return self.corpus(cut, sizes)
+
     def shortened(self, corpus: Pool, words: float, *, spread: float = 0) -> Pool:
         """Each text cut to a passage of about `words`: its start, or from a later sentence on."""
         anywhere = self.random.random() < 0.5

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from authclust.fitting.distortions import distorted, edited, with_topics
 from authclust.fitting.draws import Dealer, Pool
 from authclust.fitting.sources import PanProblem, Sources
 
@@ -20,8 +21,8 @@ class Draw:
 
 
 def draws(sources: Sources, dealer: Dealer) -> Iterator[Draw]:
-    yield from ordinary(sources, dealer, 300)
-    yield from long_texts(sources, dealer, 70)
+    yield from ordinary(sources, dealer, 450)
+    yield from long_texts(sources, dealer, 120)
     yield from mixed_genres(sources, dealer, 90)
     yield from large(sources, dealer)
     for problem in sources.pan:
@@ -29,27 +30,26 @@ def draws(sources: Sources, dealer: Dealer) -> Iterator[Draw]:
 
 
 def ordinary(sources: Sources, dealer: Dealer, count: int) -> Iterator[Draw]:
-    for _ in range(count):
-        density = dealer.density(strangers=2.5, sparse=3, mixed=2.5, dense=2, one_prolific=0.5)
-        sizes = dealer.sizes(round(dealer.between(6, 400)), density)
-        yield Draw(f"blogs, {density}", dealer.varied(dealer.corpus(sources.blogs, sizes)))
-    for _ in range(count // 3):
-        density = dealer.density(strangers=1.5, sparse=2, mixed=2, dense=4)
-        sizes = dealer.sizes(round(dealer.between(8, 300)), density)
-        yield Draw(f"news, {density}", dealer.varied(dealer.corpus(sources.news, sizes)))
+    for turn in range(count):
+        name, pool = ("blogs", sources.blogs) if turn % 5 else ("news", sources.news)
+        density = dealer.density(strangers=2, sparse=3, mixed=2.5, dense=2.5, one_prolific=0.4)
+        corpus = dealer.corpus(pool, dealer.sizes(round(dealer.between(8, 400)), density))
+        yield Draw(f"{name}, {density}", distorted(dealer.varied(corpus), pool, dealer))
 
 
 def long_texts(sources: Sources, dealer: Dealer, count: int) -> Iterator[Draw]:
     for turn in range(count):
-        pool = sources.news if turn % 5 == 0 else sources.blogs
-        if turn % 2:
-            density = dealer.density(strangers=1, sparse=1, mixed=1, dense=3)
-            sizes = dealer.sizes(round(dealer.between(15, 150)), density)
-            yield Draw(f"long, {density}", dealer.joined(pool, sizes, round(dealer.between(2, 6))))
+        pool = sources.blogs if turn % 7 else sources.news
+        if turn % 3:
+            density = dealer.density(strangers=1, sparse=1, mixed=1, dense=4)
+            sizes = dealer.sizes(round(dealer.between(20, 200)), density)
+            corpus = dealer.joined(pool, sizes, round(dealer.between(2, 5)))
+            yield Draw(f"long, {density}", distorted(corpus, pool, dealer, topics=0.7))
         else:
-            sizes = dealer.sizes(round(dealer.between(30, 300)), "dense")
-            parts, excerpts = round(dealer.between(3, 12)), round(dealer.between(2, 6))
-            yield Draw("books", dealer.joined(pool, sizes, parts, excerpts=excerpts))
+            sizes = dealer.sizes(round(dealer.between(40, 400)), "dense")
+            parts, excerpts = round(dealer.between(1, 8)), round(dealer.between(2, 6))
+            corpus = dealer.joined(pool, sizes, parts, excerpts=excerpts)
+            yield Draw("books", with_topics(edited(corpus), pool, dealer, run=excerpts))
 
 
 def mixed_genres(sources: Sources, dealer: Dealer, count: int) -> Iterator[Draw]:
@@ -67,7 +67,8 @@ def mixed_genres(sources: Sources, dealer: Dealer, count: int) -> Iterator[Draw]
 def large(sources: Sources, dealer: Dealer) -> Iterator[Draw]:
     for density in ("strangers", "sparse", "mixed", "dense") * 3:
         sizes = dealer.sizes(round(dealer.between(400, 1500)), density)
-        yield Draw(f"large, {density}", dealer.varied(dealer.corpus(sources.blogs, sizes)))
+        corpus = dealer.varied(dealer.corpus(sources.blogs, sizes))
+        yield Draw(f"large, {density}", distorted(corpus, sources.blogs, dealer))
     for words in (15, 30, 60):
         corpus = dealer.corpus(sources.blogs, dealer.sizes(2100, "mixed"))
         yield Draw("large, short", dealer.shortened(corpus, words), 0.5)
@@ -86,11 +87,8 @@ def from_pan(problem: PanProblem, dealer: Dealer) -> Iterator[Draw]:
         for density in ("strangers", "sparse", "mixed", "mixed"):
             corpus = dealer.corpus(pool, dealer.sizes(round(dealer.between(15, size)), density))
             yield Draw(f"PAN, {density}", corpus, 1, groups)
-        for _ in range(3):
-            corpus = dealer.corpus(pool, dealer.sizes(round(dealer.between(12, 40)), "mixed"))
-            yield Draw(
-                "PAN, short",
-                dealer.shortened(corpus, dealer.between(40, 200), spread=0.3),
-                1,
-                groups,
-            )
+        prolific = [texts for texts in pool if len(texts) > 1]
+        for _ in range(4):
+            sizes = dealer.sizes(round(dealer.between(15, 80)), "dense")
+            corpus = dealer.passages(prolific, sizes, round(dealer.between(40, 200)))
+            yield Draw("PAN, passages", corpus, 1, groups)

@@ -11,8 +11,9 @@ from authclust.fitting.distortions import diluted, edited, with_topics
 from authclust.fitting.draws import Dealer, Pool
 from authclust.fitting.sources import Sources
 from authclust.linking.groups.scoring import MOST_FITTED
+from authclust.linking.style.tokens import MOST_CHARACTERS
 
-_QUESTIONS = 24
+_QUESTIONS = 18
 """About so many questioned texts of a case are by its groups' authors, and as many are not."""
 
 
@@ -30,19 +31,20 @@ class Case:
 def cases(sources: Sources, dealer: Dealer) -> Iterator[Case]:
     blogs, news, between = sources.blogs, sources.news, dealer.between
     for _ in range(230):
-        yield _case("blogs", [blogs], round(between(1, 40)), between(1.5, 16), dealer)
-    for _ in range(60):
-        yield _case("news", [news], round(between(2, 16)), between(1.5, 12), dealer)
-    for turn in range(60):
-        pools = [blogs, news] if turn % 2 else [news, blogs]
-        yield _case("two genres", pools, round(between(3, 18)), between(2, 10), dealer)
-    long = [_in_threes(texts) for texts in blogs if len(texts) >= 24]
-    for turn in range(30):
-        pool = long if turn % 2 else [_in_threes(texts) for texts in news]
-        yield _case("long", [pool], round(between(2, 8)), between(3, 16), dealer)
-    for _ in range(24):
+        yield _case("blogs", [blogs], round(between(1, 30)), between(1.5, 16), dealer)
+    for _ in range(110):
+        yield _case("news", [news], round(between(1, 14)), between(1.5, 12), dealer)
+    for turn in range(80):
+        pools = [blogs, news] if turn % 3 else [news, blogs]
+        yield _case("two genres", pools, round(between(3, 14)), between(2, 10), dealer)
+    prolific = [[by_topic(texts) for texts in pool if len(texts) >= 50] for pool in (blogs, news)]
+    for turn in range(90):
+        parts = round(between(2, 7)) * (1 if turn % 2 else 2)
+        pool = [_joined(texts, parts) for texts in prolific[turn % 2]]
+        yield _case("long", [pool], round(between(2, 7)), between(3, 14), dealer)
+    for _ in range(22):
         yield _case("many", [blogs], round(between(40, 300)), between(1.5, 8), dealer)
-    for size in (400, 500, 600, 700, 800, MOST_FITTED):
+    for size in (400, 600, 700, MOST_FITTED):
         yield _case("very many", [blogs], size, between(2, 7), dealer)
     for problem in sources.pan:
         repeaters = sum(len(texts) > 1 for texts in problem.pool)
@@ -60,12 +62,13 @@ def _case(kind: str, pools: Sequence[Pool], count: int, size: float, dealer: Dea
         np.clip(np.rint(size * np.exp(random.normal(0, spread, own))), 1, 40).astype(int)
         for own in accounts
     ]
-    asked = min(-(-_QUESTIONS // len(sizes)), 5)
+    asked = min(-(-_QUESTIONS // len(sizes)), 4)
     wanted = [int(own.sum()) + asked for own in sizes]
     wanted += [1] * int(random.choice([0, round(dealer.between(8, 100))], p=[0.7, 0.3]))
     known = len(wanted)
     wanted += [2] * min(_QUESTIONS // 2, asked * len(sizes))
-    authors = _distorted(_authors(pools, wanted, known, dealer), pools[0], dealer)
+    authors = _authors(pools, wanted, known, dealer)
+    authors = _distorted(authors if kind == "long" else _cut(authors, dealer), pools[0], dealer)
 
     case, apart = Case(kind, [], [], [], [], []), random.random() < 0.5
     groups: list[list[str]] = []
@@ -117,16 +120,21 @@ def _authors(pools: Sequence[Pool], wanted: list[int], known: int, dealer: Deale
     return authors
 
 
+def _cut(authors: Pool, dealer: Dealer) -> Pool:
+    chance = dealer.random.random()
+    if chance > 0.6 and sum(map(len, authors)) < 300:
+        return authors
+    words = dealer.between(20, 200) if chance < 0.3 else dealer.between(200, 600)
+    return dealer.shortened(authors, words, spread=dealer.random.choice([0, 0.5]))
+
+
 def _distorted(authors: Pool, pool: Pool, dealer: Dealer) -> Pool:
-    chances = dealer.random.random(4)
-    if sum(map(len, authors)) > 300 or chances[0] < 0.6:
-        words = dealer.between(20, 200) if chances[0] < 0.3 else dealer.between(200, 600)
-        authors = dealer.shortened(authors, words, spread=dealer.random.choice([0, 0.5]))
-    if chances[1] < 0.1:
+    chances = dealer.random.random(3)
+    if chances[0] < 0.12:
         authors = diluted(authors, pool, dealer)
-    if chances[2] < 0.25:
+    if chances[1] < 0.3:
         authors = with_topics(authors, pool, dealer)
-    return edited(authors) if chances[3] < 0.25 else authors
+    return edited(authors) if chances[2] < 0.25 else authors
 
 
 def by_topic(texts: Sequence[str]) -> list[str]:
@@ -136,13 +144,16 @@ def by_topic(texts: Sequence[str]) -> list[str]:
         return list(texts)
     bags = [set(re.findall(r"\w{5,}", text.lower())) for text in texts]
     holders = Counter(word for bag in bags for word in bag)
-    words = sorted(word for word, count in holders.items() if count > 1)
-    rows = np.array([[word in bag for word in words] for bag in bags], float)
-    rows /= np.sqrt([[len(bag) + 1] for bag in bags])
+    columns = {word: at for at, word in enumerate(sorted(w for w in holders if holders[w] > 1))}
+    rows = np.zeros((len(bags), len(columns)))
+    for row, bag in zip(rows, bags, strict=True):
+        row[[columns[word] for word in bag if word in columns]] = (len(bag) + 1) ** -0.5
     rows -= rows.mean(axis=0)
     axis = np.linalg.eigh(rows @ rows.T)[1][:, -1]
     return [texts[at] for at in np.argsort(axis * np.copysign(1, axis[0]), kind="stable")]
 
 
-def _in_threes(texts: Sequence[str]) -> list[str]:
-    return [" ".join(texts[at : at + 3]) for at in range(0, len(texts) - 2, 3)]
+def _joined(texts: Sequence[str], parts: int) -> list[str]:
+    """Long texts, each of so many neighbours, which are near in topic."""
+    starts = range(0, len(texts) - parts + 1, parts)
+    return [" ".join(texts[at : at + parts])[:MOST_CHARACTERS] for at in starts]
