@@ -1,0 +1,161 @@
+"""Gather all that is known of one pair."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from authclust.explaining import cautions, wording
+from authclust.explaining.excerpts import tidied
+from authclust.explaining.habits import Habits
+from authclust.explaining.odds import Odds
+from authclust.explaining.papers import Distances, Overlaps
+from authclust.explaining.records import Explanation, Mark, Passage, Side, Standing, StyleEvidence
+from authclust.explaining.scoring import Scoring
+from authclust.graph.view import View
+from authclust.linking.method import Text
+from authclust.linking.pairs import Ints
+from authclust.linking.shared import passages
+from authclust.pipeline.sections import Section
+from authclust.pipeline.texts import Texts
+from authclust.records import Verdict
+
+_KEYS = ("language", "genre", "words", "reference", "text")
+# A footer may have thousands of holders, and any one of them shows where it is.
+_MOST_HOLDERS = 20
+
+
+class Examiner:
+    """Explains any number of pairs in one revision of a corpus."""
+
+    def __init__(self, view: View) -> None:
+        self._view, self.scoring = view, Scoring(view)
+
+    def explain(self, id1: str, id2: str, methods: Sequence[str] = ()) -> Explanation:
+        """By `methods`, of which the first is summed up; by default, by every stored one."""
+        ids, view = (id1, id2), self._view
+        view.require(ids)
+        stored = list(view.properties(ids, _KEYS))
+        references = [document["id"] for document in stored if document["reference"]]
+        standings = tuple(self.scoring.standing(m, ids) for m in methods or self.scoring.methods)
+        sides = self._side(stored[0]), self._side(stored[1])
+        found = Explanation(
+            sides=sides,
+            summary="",
+            standings=standings,
+            style=None,
+            spatium=(),
+            beta=None,
+            copies=self._copies(ids),
+            passages=_passages(*sides),
+            verdicts=tuple(v for v in self._verdicts if {v.document1, v.document2} == set(ids)),
+            warnings=(),
+        )
+        for standing in standings:
+            if standing.score is not None:
+                found = self._with_evidence(found, standing)
+        return replace(
+            found,
+            summary=cautions.summary(found, references),
+            warnings=(*self.scoring.warnings, *found.warnings, *cautions.about_texts(found)),
+        )
+
+    def _with_evidence(self, found: Explanation, standing: Standing) -> Explanation:
+        ids = [side.id for side in found.sides]
+        home = self.scoring.methods[standing.method].find(ids)
+        assert home is not None
+        section, positions = home
+        match self.scoring.memory(standing.method, section):
+            case Odds() as odds:
+                return _with_style(
+                    found, standing, odds, odds.rows(positions), section.linked.prior
+                )
+            case Distances() as distances:
+                corpus = self._corpus(section) if distances.settings.recipe().topical_below else ()
+                keys = ("text", "language", "tokens")
+                texts = [
+                    Text(**{key: document[key] for key in keys})
+                    for document in self._view.properties(ids, keys)
+                ]
+                return replace(found, spatium=distances.distances(ids, positions, texts, corpus))
+            case Overlaps() as overlaps:
+                return replace(found, beta=overlaps.overlap(positions))
+        return found
+
+    def _side(self, stored: dict[str, Any]) -> Side:
+        """With the passages marked that it shares with any other document."""
+        id_, text, copy_of, holders = stored["id"], stored["text"], None, []
+        if "style" in self.scoring.methods and (home := self.scoring.methods["style"].find([id_])):
+            section, [at] = home
+            shared = section.linked.shared
+            shared = shared[(shared.first == at) | (shared.second == at)]
+            for edge in shared.best_first().tolist():
+                other = section.ids[shared.first[edge] + shared.second[edge] - at]
+                if not shared.proposed[edge]:
+                    holders.append(other)
+                elif (shared.details["first_holds"][edge] > 0) == (shared.first[edge] == at):
+                    copy_of = other
+        marks = tidied(
+            Mark(*own, "shared")
+            for other in self._view.properties(holders[:_MOST_HOLDERS], ["text"])
+            for own, _ in passages(text, other["text"])
+        )
+        return Side(id_, stored["language"], stored["genre"], stored["words"], copy_of, text, marks)
+
+    def _copies(self, ids: Sequence[str]) -> bool:
+        style = self.scoring.methods.get("style")
+        if style is None or (home := style.find(ids)) is None:
+            return False
+        odds = self.scoring.memory("style", home[0])
+        return isinstance(odds, Odds) and odds.copies(home[1])
+
+    def _corpus(self, section: Section) -> list[Text]:
+        ids = [section.ids[at] for at in np.flatnonzero(section.present).tolist()]
+        return self._texts.of([self._view.index[id_] for id_ in ids])
+
+    @cached_property
+    def _texts(self) -> Texts:
+        return Texts(self._view, ["tokens"])
+
+    @cached_property
+    def _verdicts(self) -> list[Verdict]:
+        return list(self._view.verdicts().values())
+
+
+def _passages(first: Side, second: Side) -> tuple[Passage, ...]:
+    return tuple(
+        Passage(len(first.text[slice(*spans[0])].split()), spans)
+        for spans in passages(first.text, second.text)
+    )
+
+
+def _with_style(
+    found: Explanation, standing: Standing, odds: Odds, rows: Ints, prior: float | None
+) -> Explanation:
+    log_odds, factors = odds.factors(np.sort(rows))
+    vectors = odds.documents(np.sort(rows)).vectors[rows.argsort()]
+    sides = [
+        replace(s, marks=tidied([*s.marks, *(Mark(*p.spans[n], "shared") for p in found.passages)]))
+        for n, s in enumerate(found.sides)
+    ]
+    texts = [
+        Text(s.text, language=s.language, ignored=[(mark.start, mark.end) for mark in s.marks])
+        for s in sides
+    ]
+    reader = Habits(odds.memory.survey.space, vectors, texts)
+    habits, marks = reader.rare()
+    first, second = (replace(s, marks=tidied([*s.marks, *marks[n]])) for n, s in enumerate(sides))
+    evidence = StyleEvidence(
+        log_odds=log_odds,
+        factors=factors,
+        prior=prior,
+        likelihood_ratio=wording.likelihood_ratio(standing.score or 0, prior),
+        texts=len(odds.memory.survey.documents),
+        habits=habits,
+        rates=reader.rates(),
+    )
+    found = replace(found, sides=(first, second), style=evidence)
+    warnings = cautions.about_style(found, standing, float(vectors.lengths.min()))
+    return replace(found, warnings=(*found.warnings, *warnings))

@@ -1,0 +1,61 @@
+"""One self-contained HTML file, for a reader who has no authclust.
+
+`subjects` reads documents or groups in one way. `contents` chooses what to show of them, and is
+the only place where a limit is applied. `clusters` and `layout` draw, and `page` fills `templates`.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from authclust import listing
+from authclust.errors import UsageError
+from authclust.files import replacing
+
+if TYPE_CHECKING:
+    from authclust.attribution import Question
+
+Item = TypeVar("Item")
+
+TOP = 20
+_MOST_LINKS = 500
+
+
+def report(
+    name: str,
+    path: Path,
+    *,
+    method: str | None = None,
+    by: str | None = None,
+    cluster: str | None = None,
+    ids: Sequence[str] = (),
+    identify: Sequence["Question"] = (),
+    validate: str | None = None,
+    without: Sequence[str] = (),
+    top: int = TOP,
+) -> None:
+    """`cluster` names any member of one. With `by`, it and `ids` are values of that field."""
+    from authclust.report import page, subjects
+    from authclust.report.contents import Request, gather
+
+    if not 1 <= top <= _MOST_LINKS:
+        raise UsageError(f"top is {top}; a report can explain from 1 to {_MOST_LINKS} links.")
+    if without and validate is None:
+        raise UsageError("--without leaves values out of a validation; give --validate FIELD too.")
+    request = Request(cluster, _listed(ids), _listed(identify), validate, _listed(without), top)
+    with replacing(path) as partial:
+        partial.touch()  # a path that cannot be written is refused before the long work
+        if by is None:
+            contents = listing.by_method(
+                name, method, lambda view, chosen: gather(subjects.Documents(view, chosen), request)
+            )
+        else:
+            contents = listing.by_field(
+                name, by, method, lambda groups: gather(subjects.Groups(groups), request)
+            )
+        partial.write_text(page.render(contents), "utf-8")
+
+
+def _listed(values: Sequence[Item]) -> tuple[Item, ...]:
+    """One string is one value, and not its characters."""
+    return (values,) if isinstance(values, str | Path) else tuple(values)  # type: ignore[return-value]

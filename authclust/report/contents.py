@@ -1,0 +1,213 @@
+"""What goes into a report. A limit is applied here, so the page never sees what it must not show."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from authclust import attribution
+from authclust.attribution.records import Identification, Validation
+from authclust.errors import AuthclustError
+from authclust.explaining.records import Explanation
+from authclust.linking.pairs import Floats
+from authclust.progress import stage
+from authclust.records import Link, SharedText, Verdict
+from authclust.report import provenance
+from authclust.report.clusters import Cluster, Join, described
+from authclust.report.questioned import identified
+from authclust.report.subjects import Subjects
+
+_MOST_CLUSTERS = 24
+_MOST_IN_MAP = 48
+_MOST_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Request:
+    cluster: str | None
+    ids: Sequence[str]
+    identify: Sequence[attribution.Question]
+    validate: str | None
+    without: Sequence[str]
+    top: int
+
+
+class Finding(NamedTuple):
+    link: Link
+    evidence: Explanation
+    cluster: int | None
+    """The number of the cluster that holds both, if one does."""
+    agreeing: Mapping[str, bool]
+
+
+class Listed(NamedTuple):
+    """The first rows of a table, and how many it has."""
+
+    rows: Sequence[Any]
+    total: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contents:
+    corpus: str
+    method: str
+    linked_by: Sequence[str]
+    field: str | None
+    noun: str
+    limited: bool
+    size: int
+    """How many documents or groups the report covers."""
+    clustered: int
+    stale: str | None
+    warnings: Listed
+    """In a limited report they are only counted, since they may name anything."""
+    priors: Mapping[str, float]
+    clusters: Listed
+    mapped: Mapping[str, int | None]
+    """The heat map's ids, each with its cluster's number."""
+    heat: Floats
+    findings: Sequence[Finding]
+    shared: Listed
+    verdicts: Listed
+    identification: Identification | None
+    validation: Validation | None
+    provenance: Sequence[tuple[str, str]]
+    documents: Listed
+
+
+def gather(subjects: Subjects, request: Request) -> Contents:
+    view, whole = subjects.view, subjects.clusters()
+    scope = _scope(subjects, whole, request)
+
+    def inside(*ids: str) -> bool:
+        return scope is None or all(id_ in scope for id_ in ids)
+
+    identification, warnings = identified(subjects, request.identify, inside)
+    validation = None
+    if request.validate is not None:
+        found = attribution.validate_in(view, by=request.validate, without=request.without)
+        validation = replace(found, warnings=())
+    warnings = list(dict.fromkeys([*subjects.warnings(), *warnings]))
+
+    parts = [([id_ for id_ in ids if inside(id_)], len(ids)) for ids in whole]
+    clusters = [(ids, size > len(ids)) for ids, size in parts if len(ids) > 1]
+    numbers = {id_: number for number, (ids, _) in enumerate(clusters, 1) for id_ in ids}
+    everyone = [id_ for ids, _ in parts for id_ in ids]
+    verdicts = [v for v in subjects.verdicts() if inside(v.document1, v.document2)]
+    shared = [s for s in subjects.shared_text() if inside(s.holder, s.representative)]
+
+    links = subjects.links(scope, request.top)
+    pictures = _pictures(subjects, clusters, _ends(links), verdicts, shared)
+    mapped = everyone if len(everyone) <= _MOST_IN_MAP else _sample(pictures, _ends(links))
+    heat = subjects.table(mapped)
+    if scope is not None and len(mapped) == len(everyone):
+        links = _every_pair(mapped, heat, subjects.joins(scope))[: request.top]
+
+    findings = []
+    with stage("Explaining links", len(links)) as advance:
+        for link in links:
+            ends = link.document1, link.document2
+            evidence = subjects.explain(*ends)
+            first, second = (
+                side if inside(side.copy_of or side.id) else replace(side, copy_of=None)
+                for side in evidence.sides
+            )
+            cluster = numbers.get(ends[0]) if numbers.get(ends[0]) == numbers.get(ends[1]) else None
+            evidence = replace(evidence, sides=(first, second))
+            findings.append(Finding(link, evidence, cluster, subjects.agreeing(*ends)))
+            advance(1)
+
+    named = [*_ends(links), *(id_ for p in pictures for id_ in p.drawn), *mapped]
+    documents = subjects.documents(sorted({*named}))
+    languages = {side.language for finding in findings for side in finding.evidence.sides}
+    return Contents(
+        corpus=view.head.name,
+        method=subjects.method,
+        linked_by=["style"] if subjects.field else view.head.methods,
+        field=subjects.field,
+        noun=subjects.noun,
+        limited=scope is not None,
+        size=len(everyone),
+        clustered=len(numbers),
+        stale=view.staleness(),
+        warnings=Listed(warnings[:_MOST_ROWS] if scope is None else (), len(warnings)),
+        priors={key: p for key, p in subjects.priors.items() if scope is None or key in languages},
+        clusters=Listed(pictures, len(clusters)),
+        mapped={id_: numbers.get(id_) for id_ in mapped},
+        heat=heat,
+        findings=findings,
+        shared=Listed(shared[:_MOST_ROWS], len(shared)),
+        verdicts=Listed(verdicts[-_MOST_ROWS:], len(verdicts)),
+        identification=identification,
+        validation=validation,
+        provenance=provenance.facts(subjects),
+        documents=Listed(provenance.documents(view, documents), len(documents)),
+    )
+
+
+def _scope(subjects: Subjects, clusters: Sequence[list[str]], request: Request) -> set[str] | None:
+    named = [*request.ids, *([] if request.cluster is None else [request.cluster])]
+    if not named:
+        return None
+    subjects.require(named)
+    homes = {id_: ids for ids in clusters for id_ in ids}
+    for id_ in named:
+        if id_ not in homes:
+            raise AuthclustError(f"{id_!r} is a reference text, which is never a finding.")
+    return {*request.ids, *(() if request.cluster is None else homes[request.cluster])}
+
+
+def _ends(links: Sequence[Link]) -> list[str]:
+    return list(dict.fromkeys(id_ for link in links for id_ in (link.document1, link.document2)))
+
+
+def _pictures(
+    subjects: Subjects,
+    clusters: Sequence[tuple[list[str], bool]],
+    linked: Collection[str],
+    verdicts: Sequence[Verdict],
+    shared: Sequence[SharedText],
+) -> list[Cluster]:
+    """The clusters of the ranked links, those with a verdict, and then the largest."""
+    same = [v for v in verdicts if v.state == "current" and v.kind == "same"]
+    ranked, judged = set(linked), {verdict.document1 for verdict in same}
+    order = sorted(
+        range(len(clusters)),
+        key=lambda at: (ranked.isdisjoint(clusters[at][0]), judged.isdisjoint(clusters[at][0])),
+    )
+    chosen = sorted(order[:_MOST_CLUSTERS])
+    links = subjects.joins({id_ for at in chosen for id_ in clusters[at][0]})
+    joins = [Join(link.document1, link.document2, "link", link.score) for link in links]
+    joins += [Join(verdict.document1, verdict.document2, "verdict") for verdict in same]
+    if subjects.method == "style":
+        joins += [Join(s.holder, s.representative, "copy") for s in shared if s.copy]
+    return [described(at + 1, clusters[at][0], joins, beyond=clusters[at][1]) for at in chosen]
+
+
+def _sample(pictures: Sequence[Cluster], linked: Sequence[str]) -> list[str]:
+    """Some members of each cluster, those of the ranked links first."""
+    place = {id_: at for at, id_ in enumerate(linked)}
+
+    def rank(id_: str) -> int:
+        return place.get(id_, len(place))
+
+    each, chosen = max(6, _MOST_IN_MAP // max(len(pictures), 1)), {}
+    for picture in sorted(pictures, key=lambda picture: min(map(rank, picture.drawn))):
+        room = _MOST_IN_MAP - sum(map(len, chosen.values()))
+        if room > 1:
+            chosen[picture.number] = sorted(sorted(picture.drawn, key=rank)[: min(each, room)])
+    sample = [id_ for number in sorted(chosen) for id_ in chosen[number]]
+    return sample or list(linked[:_MOST_IN_MAP])
+
+
+def _every_pair(ids: Sequence[str], scores: Floats, joins: Sequence[Link]) -> list[Link]:
+    """Whoever names a few ids wants the weak links too, which the graph does not keep."""
+    accepted = {frozenset((link.document1, link.document2)) for link in joins}
+    links = [
+        Link(ids[i], ids[j], float(scores[i, j]), {ids[i], ids[j]} in accepted)
+        for i, j in combinations(range(len(ids)), 2)
+        if not np.isnan(scores[i, j])
+    ]
+    return sorted(links, key=lambda link: -link.score)

@@ -1,0 +1,118 @@
+"""What a report is about: documents by one method, or the groups that a field makes."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+from authclust import listing
+from authclust.explaining.groups import GroupExaminer
+from authclust.explaining.pair import Examiner
+from authclust.explaining.records import Explanation
+from authclust.graph.groups import GroupView, require_groups
+from authclust.graph.view import View, limit
+from authclust.linking.pairs import Floats
+from authclust.records import Link, SharedText, Verdict
+
+
+class Documents:
+    field = None
+    noun = "document"
+
+    def __init__(self, view: View, method: str) -> None:
+        self.view, self.method = view, method
+        self.priors = view.head.prior if method == "style" else {}
+
+    def require(self, ids: Sequence[str]) -> None:
+        self.view.require(ids)
+
+    def clusters(self) -> list[list[str]]:
+        return self.view.clusters(self.method)
+
+    def links(self, among: Collection[str] | None, top: int) -> list[Link]:
+        if among is None:
+            return self.view.links(self.method, top=top)
+        return self._among(among, joins=False, top=top)
+
+    def joins(self, among: Collection[str]) -> list[Link]:
+        return self._among(among, joins=True, top=None)
+
+    def shared_text(self) -> list[SharedText]:
+        return self.view.shared_text()
+
+    def verdicts(self) -> list[Verdict]:
+        return list(self.view.verdicts().values())
+
+    def documents(self, ids: Sequence[str]) -> dict[str, str]:
+        """The documents behind these ids, each with its id here."""
+        return {id_: id_ for id_ in ids}
+
+    def warnings(self) -> list[str]:
+        return listing.warnings_of(self.view, self.method)
+
+    def explain(self, id1: str, id2: str) -> Explanation:
+        return self._examiner.explain(id1, id2, [self.method])
+
+    def table(self, ids: Sequence[str]) -> Floats:
+        return self._examiner.scoring.table(self.method, ids)
+
+    def agreeing(self, id1: str, id2: str) -> dict[str, bool]:
+        """Whether each other method has the two in one cluster."""
+        methods = self._examiner.scoring.methods
+        return {m: methods[m].together(id1, id2) for m in methods if m != self.method}
+
+    @cached_property
+    def _examiner(self) -> Examiner:
+        return Examiner(self.view)
+
+    def _among(self, ids: Collection[str], *, joins: bool, top: int | None) -> list[Link]:
+        rows = self.view.read(
+            "report/links_among", ids=sorted(ids), method=self.method, joins=joins, top=limit(top)
+        )
+        return [Link(*row) for row in rows]
+
+
+class Groups:
+    method = "style"
+    noun = "group"
+
+    def __init__(self, groups: GroupView) -> None:
+        self.view, self.field, self._groups = groups.view, groups.field, groups
+        self._examiner = GroupExaminer(groups)
+        priors = self.view.head.groups[self.field]["prior"]
+        self.priors = {language: p for language, p in priors.items() if p is not None}
+
+    def require(self, ids: Sequence[str]) -> None:
+        require_groups(self.field, ids, self._examiner.members)
+
+    def clusters(self) -> list[list[str]]:
+        return self._groups.clusters()
+
+    def links(self, among: Collection[str] | None, top: int | None) -> list[Link]:
+        links, inside = self._examiner.links, set(among or ())
+        return [k for k in links if among is None or {k.document1, k.document2} <= inside][:top]
+
+    def joins(self, among: Collection[str]) -> list[Link]:
+        return [link for link in self.links(among, None) if link.accepted]
+
+    def shared_text(self) -> list[SharedText]:
+        return self._groups.shared_text()
+
+    def verdicts(self) -> list[Verdict]:
+        return list(self._groups.verdicts().values())
+
+    def documents(self, ids: Sequence[str]) -> dict[str, str]:
+        return {id_: value for value in ids for id_ in self._examiner.members[value]}
+
+    def warnings(self) -> list[str]:
+        return listing.group_warnings(self._groups)
+
+    def explain(self, id1: str, id2: str) -> Explanation:
+        return self._examiner.explain(id1, id2)
+
+    def table(self, ids: Sequence[str]) -> Floats:
+        return self._examiner.table(ids)
+
+    def agreeing(self, id1: str, id2: str) -> dict[str, bool]:
+        return {}
+
+
+Subjects = Documents | Groups
