@@ -1,0 +1,101 @@
+"""The figures of docs/performance.md: `python -m tests.benchmarks.speed [PART...]`.
+
+Each time is that of a whole command, with the server running. Run nothing else meanwhile.
+"""
+
+import argparse
+import json
+from pathlib import Path
+
+from authclust import Corpus
+from tests import data
+from tests.benchmarks.timing import authclust, fresh_server, timed
+
+
+def posts(home, count, start=0):
+    file = home / f"posts-{start}-{count}.jsonl"
+    rows = data.rows("blogs-fit.jsonl.xz", start + count)[start:]
+    file.write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+    return file
+
+
+def size(folder):
+    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) / 2**20
+
+
+def say(work, result, reference=None):
+    ratio = f", {result.seconds / reference.seconds:.3f} of its reference" if reference else ""
+    print(f"{work}: {result.seconds:.2f} s, {result.gigabytes:.2f} GB{ratio}", flush=True)
+    stages = [(n, s / result.seconds) for n, s in result.stages.items() if s > result.seconds / 100]
+    if result.seconds > 2 and stages:
+        print("   ", "; ".join(f"{name} {share:.0%}" for name, share in stages), flush=True)
+    return result
+
+
+def build(home, name, count, *options, reference=None):
+    folders = (home / "neo4j" / "data" / "databases", home / "cache")
+    before = list(map(size, folders))
+    result = authclust("ingest", posts(home, count), "--corpus", name, *options)
+    say(f"ingest {count:,} {' '.join(options)}", result, reference)
+    graph, cache = (size(folder) - was for folder, was in zip(folders, before, strict=True))
+    print(f"    graph +{graph:.0f} MB, cache +{cache:.0f} MB", flush=True)
+    return result
+
+
+def small(home, _options):
+    for _ in range(2):
+        say("--help", timed("-m", "authclust", "--help"))
+        say("clusters, 20 documents", authclust("clusters", "--corpus", "demo"))
+    for method in ("style", "spatium", "beta-compact"):
+        suite = data.suite("pan17-train")
+        say(f"pan {method}", authclust("pan", "-i", suite, "-o", home / method, "--method", method))
+
+
+def five(home, options):
+    baseline = say("baseline, 5,000", timed(options.baseline, posts(home, 5000)))
+    build(home, "style", 5000, "--methods", "style", reference=baseline)
+    build(home, "all", 5000, reference=baseline)
+
+
+def twenty(home, options):
+    full = build(home, "twenty", 20_000, "--methods", options.methods)
+    named = ("--corpus", "twenty")
+    say("20,000 unchanged", authclust("ingest", posts(home, 20_000), *named), full)
+    for start in (20_000, 20_010):
+        say("10 added", authclust("ingest", posts(home, 10, start), *named), full)
+    sure(Corpus("twenty"))
+
+
+def fifty(home, _options):
+    from tests.benchmarks.guide import time_queries
+
+    build(home, "fifty", 50_000, "--methods", "style")
+    named, first = ("--corpus", "fifty"), data.rows("blogs-fit.jsonl.xz", 1)[0]["id"]
+    for _ in range(2):
+        say("links ID", authclust("links", first, *named))
+        say("clusters", authclust("clusters", *named))
+    say("links", authclust("links", *named))
+    say("report", authclust("report", "-o", home / "report.html", *named))
+    sure(Corpus("fifty"))
+    for query, seconds in time_queries("fifty").items():
+        print(f"    {query}: {seconds:.2f} s", flush=True)
+
+
+def sure(corpus):
+    author = {document.id: document.metadata["author"] for document in corpus.documents()}
+    right = [author[k.document1] == author[k.document2] for k in corpus.links(min_score=0.9)]
+    print(f"    links of 0.9 or more: {len(right):,}, of which right: {sum(right):,}", flush=True)
+
+
+PARTS = {part.__name__: part for part in (small, five, twenty, fifty)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(PARTS), help=", ".join(PARTS))
+    parser.add_argument("--baseline", default=Path(__file__).with_name("baseline.py"))
+    parser.add_argument("--methods", default="style", help="for the 20,000 posts")
+    options = parser.parse_args()
+    with fresh_server() as home:
+        authclust("demo")
+        for part in options.parts:
+            PARTS[part](home, options)

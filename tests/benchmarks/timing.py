@@ -1,0 +1,79 @@
+"""Times a whole command in a process of its own, with its stages and its peak memory."""
+
+import atexit
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass
+class Timed:
+    seconds: float
+    gigabytes: float
+    stages: dict
+    output: str
+
+
+def timed(*command):
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+        start = time.perf_counter()
+        process = subprocess.Popen([sys.executable, *map(str, command)], stdout=out, stderr=err)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds, process.returncode = time.perf_counter() - start, status
+        out.seek(0), err.seek(0)
+        said = err.read()
+        if status:
+            sys.exit(f"{command} failed:\n{said}")
+        last = said.splitlines()[-1] if said else ""
+        stages = json.loads(last) if last.startswith("{") else {}
+        return Timed(seconds, usage.ru_maxrss / 2**20, stages, out.read())
+
+
+def authclust(*arguments):
+    return timed("-m", __name__, *arguments)
+
+
+@contextmanager
+def fresh_server():
+    """A running server with the default settings and nothing in it. Yields its home."""
+    from authclust import server
+
+    with tempfile.TemporaryDirectory(prefix="authclust-benchmark-") as home:
+        for variable in [name for name in os.environ if name.startswith("NEO4J_")]:
+            del os.environ[variable]
+        os.environ["AUTHCLUST_HOME"] = home
+        server.start()
+        try:
+            yield Path(home)
+        finally:
+            server.stop()
+
+
+def _run_with_stages():
+    from authclust import cli
+
+    seconds, depth = Counter(), 0
+
+    @contextmanager
+    def stopwatch(name, _total):
+        nonlocal depth
+        start, depth = time.perf_counter(), depth + 1
+        yield lambda _steps: None
+        depth -= 1
+        if not depth:
+            seconds[name] += time.perf_counter() - start
+
+    cli.terminal.progress_bar = stopwatch
+    atexit.register(lambda: print(json.dumps(seconds), file=sys.stderr))
+    cli.main()
+
+
+if __name__ == "__main__":
+    _run_with_stages()
