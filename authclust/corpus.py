@@ -65,7 +65,7 @@ class Corpus:
 
         stated = ingest.stated(language, genre, reference=reference, replace=replace)
         files = [Path(path) for path in paths]
-        options = ingest.checked(linking)
+        options = linking or LinkOptions()
         found = ingest.from_files(files, reading)
         return ingest.ingest(
             self.name, found, stated, options, paths=files, prune=prune, dry_run=dry_run
@@ -83,7 +83,7 @@ class Corpus:
         from authclust.pipeline import ingest
 
         stated = ingest.stated(None, None, reference=reference, replace=replace)
-        options = ingest.checked(linking)
+        options = linking or LinkOptions()
         return ingest.ingest(self.name, ingest.from_memory(documents), stated, options)
 
     def info(self) -> CorpusInfo:

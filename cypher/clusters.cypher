@@ -12,7 +12,7 @@ WHERE seed.id IS NOT NULL AND NOT seed.reference AND NOT EXISTS {
     CASE WHEN type(r) IN types
          THEN r.accepted AND r.generation = generation AND coalesce(r.score, 1) >= $min_score
               AND coalesce(r.method, $method) = $method
-         ELSE type(r) = 'VERDICT' AND r.state = 'current' AND r.same END]-{1,}(other)
+         ELSE type(r) = 'VERDICT' AND r.state = 'current' AND r.same = true END]-{1,}(other)
   WHERE other.key < seed.key
 }
 CALL (seed, generation, types) {
@@ -20,7 +20,7 @@ CALL (seed, generation, types) {
     CASE WHEN type(r) IN types
          THEN r.accepted AND r.generation = generation AND coalesce(r.score, 1) >= $min_score
               AND coalesce(r.method, $method) = $method
-         ELSE type(r) = 'VERDICT' AND r.state = 'current' AND r.same END]-{0,}(member)
+         ELSE type(r) = 'VERDICT' AND r.state = 'current' AND r.same = true END]-{0,}(member)
   WITH DISTINCT member
   WITH member.id AS id ORDER BY id
   RETURN collect(id) AS members

@@ -6,13 +6,13 @@ MATCH (seed:Authclust:Group {corpus: $corpus, field: $field})
 WHERE seed.id IS NOT NULL AND NOT EXISTS {
   MATCH (seed)-[r:GROUP_LINK|VERDICT WHERE
     r.accepted AND r.generation = generation AND r.score >= $min_score
-    OR r.state = 'current' AND r.same]-{1,}(other)
+    OR r.state = 'current' AND r.same = true]-{1,}(other)
   WHERE other.key < seed.key
 }
 CALL (seed, generation) {
   MATCH (seed)-[r:GROUP_LINK|VERDICT WHERE
     r.accepted AND r.generation = generation AND r.score >= $min_score
-    OR r.state = 'current' AND r.same]-{0,}(member)
+    OR r.state = 'current' AND r.same = true]-{0,}(member)
   WITH DISTINCT member
   WITH member.value AS value ORDER BY value
   RETURN collect(value) AS members

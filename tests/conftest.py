@@ -1,11 +1,15 @@
 """One real Neo4j for the whole run, started only if a test asks for `server`."""
 
 import os
+import sys
 import uuid
+from contextlib import suppress
 
 import pytest
 
+from authclust import AuthclustError, Corpus, cli
 from authclust import server as local
+from tests.corpora import Ran
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -31,3 +35,37 @@ def server(_isolated):
 def name():
     """A corpus name that no other test uses."""
     return f"test-{uuid.uuid4().hex[:12]}"
+
+
+@pytest.fixture
+def new_corpus(server, name):
+    """Makes corpora that are dropped after the test."""
+    made = []
+
+    def make():
+        made.append(Corpus(f"{name}-{len(made)}"))
+        return made[-1]
+
+    yield make
+    for corpus in made:
+        with suppress(AuthclustError):  # it was never created, or the test dropped it
+            corpus.drop()
+
+
+@pytest.fixture
+def corpus(new_corpus):
+    return new_corpus()
+
+
+@pytest.fixture
+def run(server, monkeypatch, capsys):
+    """Runs the command in this process, which saves its imports."""
+
+    def ran(*arguments):
+        monkeypatch.setattr(sys, "argv", ["authclust", *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            cli.main()
+        return Ran(ended.value.code, *capsys.readouterr())
+
+    return ran

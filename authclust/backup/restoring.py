@@ -68,7 +68,8 @@ def _check_references(header: Header, records: list[Record]) -> None:
         or (isinstance(record, VerdictRecord) and not record.field)
     ]
     ends = {id_ for pair in pairs for id_ in (pair.document1, pair.document2)}
-    if len(records) != header.records or len({*ids, *ends} - {""}) != len(ids):
+    distinct = set(ids) - {""}
+    if len(records) != header.records or len(distinct) != len(ids) or ends - distinct:
         raise ValueError("the records do not fit together")
 
 

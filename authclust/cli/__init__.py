@@ -16,10 +16,11 @@ from authclust.errors import AuthclustError, AuthclustWarning, UsageError
 
 def main() -> None:
     terminal.prepare()
+    warn_once = cache(terminal.say)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", AuthclustWarning)
-        warnings.showwarning = lambda message, *_, **__: _warn_once(str(message))
+        warnings.showwarning = lambda message, *_, **__: warn_once(f"Warning: {message}", "yellow")
         try:
             with progress.listening(terminal.progress_bar):
                 app(prog_name="authclust")
@@ -37,11 +38,6 @@ def main() -> None:
             if stopped.code == 130:  # how Typer reports Ctrl-C
                 terminal.say("Stopped. Nothing stored is lost; repeat the command to finish it.")
             raise
-
-
-@cache
-def _warn_once(message: str) -> None:
-    terminal.say(f"Warning: {message}", "yellow")
 
 
 def _fail(message: str, status: int) -> NoReturn:

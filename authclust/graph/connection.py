@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import neo4j
 from neo4j import exceptions
@@ -38,6 +39,7 @@ class Connection:
         self._uri, self._username, self._database = uri, username, database
         with self._translated():
             try:
+                _ = urlsplit(uri).port  # the driver would take a word for a service's name
                 self._driver = neo4j.GraphDatabase.driver(
                     uri,
                     auth=(username, password),

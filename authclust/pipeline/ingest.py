@@ -1,20 +1,20 @@
 """Add documents to a corpus, and account for each."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from authclust import reading
 from authclust.document import Document, Refusal
 from authclust.errors import AuthclustError, warn
-from authclust.graph.head import Head
+from authclust.graph.connection import connect
+from authclust.graph.head import Head, read_head
 from authclust.graph.reader import NoSuchCorpus, read
 from authclust.graph.view import Entry
 from authclust.graph.writer import Switch, Writer, writing
 from authclust.options import LinkOptions
 from authclust.pipeline import methods
 from authclust.pipeline.plan import Plan, Stated, languages, missing, plan
-from authclust.pipeline.settings import check_keys
 from authclust.records import Changes
 from authclust.text.language import language_code
 
@@ -28,16 +28,6 @@ def stated(
         reference=reference,
         replace=replace,
     )
-
-
-def checked(options: LinkOptions | None) -> LinkOptions:
-    """Refuse a mistyped setting before a file is read or a corpus made."""
-    options = options or LinkOptions()
-    methods.configured(Head(name=""), replace(options, settings=None))
-    for method, values in (options.settings or {}).items():
-        if isinstance(values, Mapping):
-            check_keys(method, values)
-    return options
 
 
 def from_files(paths: Sequence[Path], options: reading.ReadOptions | None) -> reading.Reading:
@@ -72,6 +62,8 @@ def ingest(
         gone = missing(stored, paths, steps)
         return (replace(steps, removed=gone), []) if prune else (steps, gone)
 
+    # A mistyped option must not leave an empty corpus behind.
+    methods.configured(read_head(connect(), name) or Head(name=name), options)
     for warning in found.warnings:
         warn(warning)
     if dry_run:

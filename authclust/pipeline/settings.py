@@ -15,7 +15,7 @@ SETTINGS: dict[str, type[Any]] = {
 }
 
 
-def check_keys(method: str, values: Mapping[str, Any]) -> None:
+def _check_keys(method: str, values: Mapping[str, Any]) -> None:
     if method not in SETTINGS:
         raise UsageError(f"There are settings for {' and '.join(SETTINGS)}, but not {method!r}.")
     known = _keys(method)
@@ -26,7 +26,7 @@ def check_keys(method: str, values: Mapping[str, Any]) -> None:
 
 def settings_of(method: str, values: Mapping[str, Any]) -> Any:
     """The method's settings object, from values that may be text."""
-    check_keys(method, values)
+    _check_keys(method, values)
     if not values:
         return SETTINGS[method]()
     from pydantic import TypeAdapter, ValidationError

@@ -1,0 +1,53 @@
+"""Runs a change in a process that is killed at a chosen transaction."""
+
+import itertools
+import multiprocessing
+import os
+import signal
+import warnings
+
+from authclust import backup, fitting  # noqa: F401 (loaded once, before the forks)
+from authclust.graph import edges, writer
+from authclust.graph.connection import Connection
+from authclust.pipeline import revise, upkeep  # noqa: F401
+from authclust.text.tokens import parse
+
+list(parse(["Load the tokenizer once."], language="en"))
+
+
+def striking(strike, point):
+    """`Connection.write`, but calling `strike` before a commit at even points, and after at odd."""
+    write, moments = Connection.write, itertools.count()
+
+    def moment():
+        if next(moments) == point:
+            strike()
+
+    def struck(self, work):
+        result = write(self, lambda transaction: (work(transaction), moment())[0])
+        moment()
+        return result
+
+    return struck
+
+
+def _run(point, exact_up_to, change, arguments, options):
+    warnings.simplefilter("ignore")
+    # Small batches, so that a small corpus takes many transactions as a large one does.
+    writer._BATCH_DOCUMENTS, writer._SWEPT_DOCUMENTS, edges._BATCH = 3, 10, 100
+    revise.EXACT_UP_TO = exact_up_to
+    Connection.write = striking(lambda: os.kill(os.getpid(), signal.SIGKILL), point)
+    change(*arguments, **options)
+
+
+def killed_at(point, change, *arguments, **options):
+    """Whether the change was killed, and did not finish before that point."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload([__name__])
+    process = context.Process(
+        target=_run, args=(point, revise.EXACT_UP_TO, change, arguments, options)
+    )
+    process.start()
+    process.join()
+    assert process.exitcode in (0, -signal.SIGKILL)
+    return process.exitcode != 0
