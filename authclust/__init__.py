@@ -8,12 +8,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from authclust.attribution.records import Identification as Identification
+    from authclust.attribution.records import Validation as Validation
     from authclust.corpus import Corpus as Corpus
     from authclust.corpus import corpora as corpora
     from authclust.document import Document as Document
     from authclust.errors import AuthclustError as AuthclustError
     from authclust.errors import AuthclustWarning as AuthclustWarning
     from authclust.errors import UsageError as UsageError
+    from authclust.explaining.records import Explanation as Explanation
     from authclust.linking.beta import BetaSettings as BetaSettings
     from authclust.linking.spatium import SpatiumSettings as SpatiumSettings
     from authclust.options import LinkOptions as LinkOptions
@@ -37,6 +40,8 @@ _HOMES = {
     "CorpusInfo": "records",
     "Document": "document",
     "DocumentInfo": "records",
+    "Explanation": "explaining.records",
+    "Identification": "attribution.records",
     "Link": "records",
     "LinkOptions": "options",
     "ReadOptions": "reading",
@@ -44,6 +49,7 @@ _HOMES = {
     "SpatiumSettings": "linking.spatium",
     "StoredDocument": "records",
     "UsageError": "errors",
+    "Validation": "attribution.records",
     "Verdict": "records",
     "corpora": "corpus",
     "evaluate": "pan.evaluation",

@@ -3,7 +3,7 @@
 What only writing needs is imported in the methods that write, so that listings start quickly.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
@@ -29,6 +29,8 @@ from authclust.records import (
 )
 
 if TYPE_CHECKING:
+    from authclust.attribution.records import Identification, Validation
+    from authclust.explaining.records import Explanation
     from authclust.reading import ReadOptions
 
 _LONGEST_NAME = 200
@@ -143,6 +145,63 @@ class Corpus:
         if by is not None:
             return listing.by_field(self.name, by, None, GroupView.shared_text)
         return read(self.name, View.shared_text)
+
+    def explain(self, id1: str, id2: str, *, by: str | None = None) -> "Explanation":
+        """Each method's score for a pair, and the evidence that it used."""
+        from authclust.explaining import explain
+
+        return explain(self.name, id1, id2, by=by)
+
+    def identify(
+        self,
+        *questioned: StrPath | Document,
+        by: str | None = None,
+        language: str | None = None,
+        genre: str | None = None,
+        top: int = 10,
+        reading: "ReadOptions | None" = None,
+    ) -> "Identification":
+        """Rank who may have written these files, stored ids or documents. Nothing is stored."""
+        from authclust.attribution import identify
+
+        return identify(
+            self.name, questioned, by=by, language=language, genre=genre, top=top, reading=reading
+        )
+
+    def validate(self, *, by: str, without: Sequence[str] = ()) -> "Validation":
+        """Error rates on the authors that a field names, less the values in `without`."""
+        from authclust.attribution import validate
+
+        return validate(self.name, by=by, without=without)
+
+    def report(
+        self,
+        file: StrPath,
+        *,
+        method: str | None = None,
+        by: str | None = None,
+        cluster: str | None = None,
+        ids: Sequence[str] = (),
+        identify: Sequence[StrPath | Document] = (),
+        validate: str | None = None,
+        without: Sequence[str] = (),
+        top: int = 20,
+    ) -> None:
+        """Write one HTML file. `ids`, or any member of a `cluster`, limits whom it shows."""
+        from authclust.report import report
+
+        report(
+            self.name,
+            Path(file),
+            method=method,
+            by=by,
+            cluster=cluster,
+            ids=ids,
+            identify=identify,
+            validate=validate,
+            without=without,
+            top=top,
+        )
 
     def export(
         self,

@@ -4,7 +4,16 @@ from typing import Annotated
 
 import typer
 
-from authclust.cli import ingesting, listings, research, server, upkeep, verdicts
+from authclust.cli import (
+    attribution,
+    ingesting,
+    listings,
+    research,
+    server,
+    upkeep,
+    verdicts,
+    workbench,
+)
 
 # Rich's help pages alone take longer to import than `--help` may take.
 app = typer.Typer(
@@ -44,9 +53,13 @@ for command in (
     listings.clusters,
     listings.links,
     listings.shared,
-    listings.export,
+    workbench.explain,
+    attribution.identify,
+    attribution.validate,
     verdicts.verdict,
     verdicts.verdicts,
+    workbench.report,
+    listings.export,
     server.browse,
     upkeep.remove,
     upkeep.relink,
