@@ -2,15 +2,16 @@
 
 The model is a network, so no part has a weight of its own. Each part's share is its Shapley value:
 how far the log-odds move when it is taken into account, averaged over orders of taking the parts.
-A part not yet taken stands at what chance would give.
+A part not yet taken stands at what chance would give, and a link to a third text at the prior.
 """
 
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from scipy import special
 
-from authclust.explaining.records import Factor, FactorKind
+from authclust.explaining.evidence import Shares
 from authclust.explaining.scored import grid
 from authclust.linking.method import State
 from authclust.linking.pairs import Flags, Floats, Ints, Pairs
@@ -26,16 +27,10 @@ from authclust.linking.style.search import Search
 from authclust.linking.style.survey import Case
 from authclust.linking.style.views import VIEWS
 
-_PARTS: list[tuple[str, FactorKind]] = [
-    *((view.name, view.carries) for view in VIEWS),
-    ("likeness to other texts", "company"),
-    ("links to other texts", "company"),
-]
+_PARTS = [*(view.name for view in VIEWS), "likeness to other texts", "links to other texts"]
 _LIKENESS, _LINKS = len(VIEWS), len(VIEWS) + 1
 # Each order is also taken backwards, which cancels most of the sampling error.
 _ORDERS = 12
-_UNLINKED = -8
-"""The log-odds that the model reads as no link."""
 
 
 class Odds:
@@ -83,19 +78,18 @@ class Odds:
             pairs = Pairs(*ends, scores, np.zeros(len(scores), bool))
         return grid(pairs, rows, other_rows)
 
-    def factors(self, rows: Ints) -> tuple[float, tuple[Factor, ...]]:
-        """The log-odds of two rising rows, and parts that add up to it."""
+    def shares(self, rows: Ints, prior: float | None) -> Shares:
+        """Of two rising rows."""
+        unknown = special.logit(np.clip(prior or 0, 1e-6, 0.9)).astype(np.float32)
         orders = np.random.default_rng(0).random((_ORDERS, len(_PARTS))).argsort(axis=1)
         turns = np.vstack((orders, len(_PARTS) - 1 - orders))
         taken = turns[:, None, :] < np.arange(len(_PARTS) + 1)[:, None]
         trials, which = np.unique(taken.reshape(-1, len(_PARTS)), axis=0, return_inverse=True)
-        odds = self._tried(rows, trials)[which.reshape(len(turns), -1)]
+        odds = self._tried(rows, trials, unknown)[which.reshape(len(turns), -1)]
         shares = np.take_along_axis(np.diff(odds), turns, axis=1).mean(axis=0).tolist()
-        parts = [Factor(*part, share) for part, share in zip(_PARTS, shares, strict=True)]
-        parts.sort(key=lambda part: -part.log_odds)
-        return float(odds[0, -1]), (Factor("start", "start", float(odds[0, 0])), *parts)
+        return Shares(float(odds[0, 0]), dict(zip(_PARTS, shares, strict=True)))
 
-    def _tried(self, rows: Ints, trials: Flags) -> Floats:
+    def _tried(self, rows: Ints, trials: Flags, unknown: float) -> Floats:
         """The log-odds with only some parts taken. Each trial has its own copy of the graph."""
         real, graph = self._evidence(rows[:1], rows[1:]), self._graph(rows)
         itself = _keys(graph) == real.keys()[0]
@@ -106,16 +100,13 @@ class Odds:
         others, other = np.unique(
             np.where(inside, graph.second[edges], graph.first[edges]), return_inverse=True
         )
-        width = 2 + 2 * len(others)
-        start, linked = width * np.arange(len(trials))[:, None], trials[:, _LINKS, None]
-        # Without the links to other texts, the two have no neighbour in common, and believe none.
+        width = 2 + len(others)
+        start, linked = width * np.arange(len(trials))[:, None], trials[:, _LINKS, None, None]
         surroundings = Graph(
             (start + side).ravel(),
-            (start + 2 + other + len(others) * (side & ~linked)).ravel(),
+            (start + 2 + other).ravel(),
             np.tile(graph.closeness[edges], len(trials)),
-            np.where(
-                linked[:, :, None], graph.odds[edges], np.minimum(graph.odds[edges], _UNLINKED)
-            ).reshape(-1, graph.odds.shape[1]),
+            np.where(linked, graph.odds[edges], unknown).reshape(-1, graph.odds.shape[1]),
         )
         evidence = replace(_partly(real, trials), first=start[:, 0], second=start[:, 0] + 1)
         traits = self.memory.roster.traits[np.resize(rows, width * len(trials))]
@@ -166,5 +157,5 @@ def _partly(real: Evidence, trials: Flags) -> Evidence:
     owners[columns.LIKENESS] = _LIKENESS
     owners[columns.LEVELS] = columns.LEVEL_VIEWS
     values = np.where(trials[:, owners], real.values, chance)
-    lost = (real.values - values)[:, : len(columns._CLOSENESS)] @ columns._CLOSENESS
+    lost = (real.values - values)[:, : len(columns.CLOSENESS)] @ columns.CLOSENESS
     return replace(real, values=values, closeness=real.closeness - lost)

@@ -18,7 +18,7 @@ LEVELS = slice(LIKENESS.stop, LIKENESS.stop + 3)
 LEVEL_VIEWS = [0, 4, 6]
 """The views whose raw level is kept: character 4-grams, function-word patterns and word shapes."""
 
-_CLOSENESS = np.append(BLENDS.sum(axis=0), [0.8, 0.8]).astype(np.float32)
+CLOSENESS = np.append(BLENDS.sum(axis=0), [0.8, 0.8]).astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -99,8 +99,8 @@ class Tile:
         scores = norms.residuals(cosines, rows.means, columns.means)
         norms.standardise(scores, rows.spreads, columns.spreads)
         likeness = rows.directions() @ columns.directions().transpose(0, 2, 1)
-        closeness = np.tensordot(_CLOSENESS[SCORES], scores, 1)
-        closeness += np.tensordot(_CLOSENESS[LIKENESS], likeness, 1)
+        closeness = np.tensordot(CLOSENESS[SCORES], scores, 1)
+        closeness += np.tensordot(CLOSENESS[LIKENESS], likeness, 1)
         return cls(cosines, scores, likeness, closeness, norms.means.mean(axis=0))
 
     def pick(self, chosen: Flags, rows: Ints, columns: Ints) -> Evidence:
