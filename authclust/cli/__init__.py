@@ -3,6 +3,7 @@
 Nothing heavy is imported at the top of these modules, so that `--help` answers at once.
 """
 
+import errno
 import sys
 import warnings
 from functools import cache
@@ -12,6 +13,8 @@ from authclust import progress
 from authclust.cli import terminal
 from authclust.cli.app import app
 from authclust.errors import AuthclustError, AuthclustWarning, UsageError
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def main() -> None:
@@ -29,6 +32,8 @@ def main() -> None:
         except AuthclustError as error:
             _fail(str(error), 1)
         except OSError as error:
+            if error.errno in _NO_ROOM:
+                _fail("The disk is full; nothing stored is lost, so make room and try again.", 1)
             _fail(f"{error.filename or 'A file'} could not be used: {error.strerror or error}.", 1)
         except UnicodeEncodeError as error:
             _fail(f"{error.object[:80]!r} is not valid text; check the terminal's encoding.", 2)

@@ -5,7 +5,7 @@ import logging
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -37,19 +37,21 @@ class Transaction:
 class Connection:
     def __init__(self, uri: str, username: str, password: str, database: str) -> None:
         self._uri, self._username, self._database = uri, username, database
+        self._new_driver = partial(
+            neo4j.GraphDatabase.driver,
+            uri,
+            auth=(username, password),
+            connection_timeout=5,
+            connection_acquisition_timeout=8,
+            max_transaction_retry_time=2,
+            liveness_check_timeout=1,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
         with self._translated():
             try:
                 _ = urlsplit(uri).port  # the driver would take a word for a service's name
-                self._driver = neo4j.GraphDatabase.driver(
-                    uri,
-                    auth=(username, password),
-                    connection_timeout=5,
-                    connection_acquisition_timeout=8,
-                    max_transaction_retry_time=2,
-                    liveness_check_timeout=1,
-                    notifications_min_severity="OFF",
-                    telemetry_disabled=True,
-                )
+                self._driver = self._new_driver()
             except (ValueError, exceptions.ConfigurationError) as error:
                 raise AuthclustError(
                     "NEO4J_URI is not a Neo4j address; it should look like bolt://localhost:7687."
@@ -71,11 +73,13 @@ class Connection:
     def uncommitted(self) -> Iterator[Transaction]:
         """A transaction for holding locks. It has no time limit and is never committed."""
         with self._translated():
-            session = self._session()
+            driver = self._new_driver()
+            session = driver.session(database=self._database)
             try:
                 yield Transaction(session.begin_transaction(timeout=0))
             finally:
-                # If the connection is gone, so is the transaction.
+                # Hanging up ends the transaction. After Ctrl-C, a rollback would wait for the lock.
+                driver.close()
                 with suppress(exceptions.DriverError, exceptions.Neo4jError):
                     session.close()
 

@@ -99,12 +99,17 @@ def test_ctrl_c_stops_a_waiting_writer(corpus, tmp_path):
     assert len(corpus.ingest(folder).added) == 3
 
 
-def test_no_room_on_the_clients_disk(corpus, tmp_path):
+def test_no_room_on_the_clients_disk(corpus, tmp_path, monkeypatch):
     def cramped():
         resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
 
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # Python would leave cut-off files
     folder, file = write_files(tmp_path / "texts", STORED), tmp_path / "backup"
-    ingested = run_apart("ingest", folder, "--corpus", corpus.name, preexec_fn=cramped)
+    ingest = ("ingest", folder, "--corpus", corpus.name)
+    # The language identifier unpacks itself to a temporary file.
+    refused = run_apart(*ingest, preexec_fn=cramped)
+    assert (refused.status, "The disk is full" in refused.err) == (1, True)
+    ingested = run_apart(*ingest, "--language", "en", preexec_fn=cramped)
     assert (ingested.status, "cache could not be written" in ingested.err) == (0, True)
     file.write_text("the last backup")
     saved = run_apart("backup", file, "--corpus", corpus.name, preexec_fn=cramped)
@@ -133,9 +138,9 @@ def test_a_killed_server_and_one_with_no_room(tmp_path, monkeypatch):
         # While links are staged, inside the switch, just after it, and as documents are staged.
         for point, strike, expected in (
             (5, kill, old),
-            (6, kill, old),
-            (7, kill, shown(model)),
-            (1, fill, old),
+            (8, kill, old),
+            (9, kill, shown(model)),
+            (2, fill, old),
         ):
             corpus = Corpus(f"struck-{point}")
             corpus.add(STORED, linking=TWO)
