@@ -13,17 +13,15 @@ from authclust.linking.style import FEATURES
 
 if TYPE_CHECKING:
     from authclust.linking.groups.comparing import compare_groups
-    from authclust.linking.groups.explaining import GroupEvidence, explain_groups
+    from authclust.linking.groups.explaining import GroupEvidence, GroupExplainer
     from authclust.linking.groups.identifying import attribute
-    from authclust.linking.groups.pooling import pooled_texts
 
 __all__ = [
     "VERSION",
     "GroupEvidence",
+    "GroupExplainer",
     "attribute",
     "compare_groups",
-    "explain_groups",
-    "pooled_texts",
 ]
 
 SHIPPED = resources.files(__name__) / "model.json"
@@ -33,8 +31,7 @@ _HOMES = {
     "GroupEvidence": "explaining",
     "attribute": "identifying",
     "compare_groups": "comparing",
-    "explain_groups": "explaining",
-    "pooled_texts": "pooling",
+    "GroupExplainer": "explaining",
 }
 
 

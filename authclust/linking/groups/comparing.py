@@ -29,18 +29,15 @@ def compare_groups(
         short = len(groups) - size
         return Linked(Pairs.empty(), {}, pools.shared, warnings=_short_warning(short))
     lineup = Lineup.of(pools, neighbours=neighbours)
-    table = lineup.pairs
-    scores = probabilities(lineup, infer(shipped().pairs, table)[0])
+    pairs = scored(lineup, infer(shipped().pairs, lineup.pairs)[0])
     # Thinned under the lineup's numbers, so that no tie is broken by the caller's order.
-    kept = thin(Pairs(table.first, table.second, scores, scores > JOINED), neighbours)
-    one, other = lineup.positions[kept.first], lineup.positions[kept.second]
-    pairs = Pairs(np.minimum(one, other), np.maximum(one, other), kept.score, kept.proposed)
+    kept = lineup.renumbered(thin(pairs, neighbours))
     short = len(groups) - int(np.sum(lineup.words >= FEW_WORDS))
     return Linked(
-        Pairs.union([pairs]),
+        Pairs.union([kept]),
         {},
         pools.shared,
-        prior=max(float(scores.sum()), 1e-6) / (size * (size - 1) / 2),
+        prior=max(float(pairs.score.sum()), 1e-6) / (size * (size - 1) / 2),
         warnings=(*scarcity_warning(pools), *_short_warning(short)),
     )
 
@@ -49,12 +46,13 @@ def readable_groups(pools: Pools) -> int:
     return len(set(pools.owners.tolist()) - {BACKGROUND})
 
 
-def probabilities(lineup: Lineup, odds: Floats) -> Floats:
+def scored(lineup: Lineup, odds: Floats) -> Pairs:
     """As in `style`, a score is halved where too little was seen to call a link likely."""
-    words = np.minimum(lineup.words[lineup.pairs.first], lineup.words[lineup.pairs.second])
+    first, second = lineup.pairs.first, lineup.pairs.second
+    words = np.minimum(lineup.words[first], lineup.words[second])
     doubtful = (words < FEW_WORDS) | (len(lineup.owners) < FEW_DOCUMENTS)
-    scores: Floats = special.expit(odds) * np.where(doubtful, 0.5, HIGHEST)
-    return scores.round(6)
+    scores = (special.expit(odds) * np.where(doubtful, 0.5, HIGHEST)).round(6)
+    return Pairs(first, second, scores, scores > JOINED)
 
 
 def scarcity_warning(pools: Pools) -> tuple[str, ...]:

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from authclust.errors import AuthclustError
-from authclust.linking.groups.comparing import probabilities
+from authclust.linking.groups.comparing import readable_groups, scored
 from authclust.linking.groups.lineup import Lineup, Table
 from authclust.linking.groups.model import shipped
 from authclust.linking.groups.pooling import Groups, Pools
 from authclust.linking.groups.scoring import Rivals, features, infer, opening
 from authclust.linking.method import Text
-from authclust.linking.pairs import Floats
+from authclust.linking.pairs import Floats, Pairs
 from authclust.linking.style.evidence import LEVEL_VIEWS, LEVELS, LIKENESS, SCORES
+from authclust.linking.style.space import Space
+from authclust.linking.style.vectors import Vectors
 from authclust.linking.style.views import VIEWS
 
 COMPANY = "likeness to the same other groups"
@@ -30,38 +32,54 @@ class GroupEvidence:
     """The log-odds if the two were just as alike as strangers, given their sizes and rivals."""
     contributions: Mapping[str, float]
     """By the name of each view, and `COMPANY`. With `base`, they add up to `log_odds`."""
-    texts: tuple[str, str]
-    """What was read of the two groups."""
 
 
-def explain_groups(
-    groups: Groups, first: int, second: int, *, background: Sequence[Text] = ()
-) -> GroupEvidence:
-    """The evidence behind the score that `compare_groups` gives two of the groups."""
-    pools = Pools.of(groups, background)
-    texts = pools.texts(len(groups))
-    if first == second or not (texts[first] and texts[second]):
-        raise AuthclustError(
-            "Two different groups are needed, each with some text that no other group shares."
+class GroupExplainer:
+    """The evidence behind the scores that `compare_groups` gives for the same arguments."""
+
+    def __init__(
+        self, groups: Groups, *, background: Sequence[Text] = (), neighbours: int | None
+    ) -> None:
+        pools = Pools.of(groups, background)
+        self.texts = pools.texts(len(groups))
+        """What was read of each group."""
+        self.pairs = Pairs.empty()
+        """Every pair that was scored. The members below need there to be some."""
+        if readable_groups(pools) > 1:
+            self._lineup = lineup = Lineup.of(pools, neighbours=neighbours)
+            self._odds, self._rivals = infer(shipped().pairs, lineup.pairs)
+            self._scored = lineup.renumbered(scored(lineup, self._odds))
+            self.pairs = Pairs.union([self._scored])
+        self._owners = pools.owners
+
+    @property
+    def space(self) -> Space:
+        return self._lineup.survey.space
+
+    def vectors(self, group: int) -> Vectors:
+        """Of the group's pieces."""
+        return self._lineup.survey.documents.vectors[np.flatnonzero(self._owners == group)]
+
+    def words(self, group: int) -> int:
+        return round(float(self.vectors(group).lengths.sum()))
+
+    def evidence(self, first: int, second: int) -> GroupEvidence:
+        pairs = self._scored if len(self.pairs) else self.pairs
+        low, high = sorted((first, second))
+        found = np.flatnonzero((pairs.first == low) & (pairs.second == high))
+        if not len(found):
+            raise AuthclustError(
+                "These two groups were not scored: one has no text of its own, or many others "
+                "are closer to each of them."
+            )
+        pair, names = int(found[0]), [*(view.name for view in VIEWS), COMPANY]
+        parts = _shapley(self._lineup.pairs, pair, self._rivals)
+        return GroupEvidence(
+            score=float(pairs.score[pair]),
+            log_odds=float(self._odds[pair]),
+            base=float(self._odds[pair] - parts.sum()),
+            contributions=dict(zip(names, parts.tolist(), strict=True)),
         )
-    lineup = Lineup.of(pools, neighbours=None)
-    table = lineup.pairs
-    ends = np.isin(lineup.positions, (first, second))
-    found = np.flatnonzero(ends[table.first] & ends[table.second])
-    if not len(found):
-        raise AuthclustError(
-            "These two groups were not scored, since many others are closer to each of them."
-        )
-    odds, rivals = infer(shipped().pairs, table)
-    pair, names = int(found[0]), [*(view.name for view in VIEWS), COMPANY]
-    parts = _shapley(table, pair, rivals)
-    return GroupEvidence(
-        score=float(probabilities(lineup, odds)[pair]),
-        log_odds=float(odds[pair]),
-        base=float(odds[pair] - parts.sum()),
-        contributions=dict(zip(names, parts.tolist(), strict=True)),
-        texts=(texts[first], texts[second]),
-    )
 
 
 def _shapley(table: Table, pair: int, rivals: Sequence[Rivals]) -> Floats:

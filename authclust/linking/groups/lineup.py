@@ -1,14 +1,14 @@
 """`style`'s evidence about pieces, averaged into evidence about groups."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from scipy import sparse
 
 from authclust.linking.groups.pooling import BACKGROUND, Pools
-from authclust.linking.pairs import Flags, Floats, Ints
+from authclust.linking.pairs import Flags, Floats, Ints, Pairs
 from authclust.linking.style.evidence import LEVELS, SCORES, Evidence
 from authclust.linking.style.search import Search
 from authclust.linking.style.survey import Survey, traits
@@ -79,6 +79,11 @@ class Lineup:
         pairs = _by_pair(low[across], high[across], evidence.values[across])
         table = Table(*pairs, described, described, context, size, symmetric=True)
         return cls(survey, positions, owners, words, table)
+
+    def renumbered(self, pairs: Pairs) -> Pairs:
+        """The same pairs in the same order, under the caller's numbers."""
+        one, other = self.positions[pairs.first], self.positions[pairs.second]
+        return replace(pairs, first=np.minimum(one, other), second=np.maximum(one, other))
 
     def question(self, texts: Sequence[str]) -> tuple[Table, Singles]:
         """Each normalised text with each group, and its length. The texts change no statistic,

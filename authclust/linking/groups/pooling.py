@@ -69,11 +69,6 @@ class Pools:
         return ["\n\n".join(parts.get(group, ())) for group in range(count)]
 
 
-def pooled_texts(groups: Groups, *, background: Sequence[Text] = ()) -> list[str]:
-    """Each group's text as it is compared: normalised, and without copies or shared passages."""
-    return Pools.of(groups, background).texts(len(groups))
-
-
 def _digest(text: str) -> bytes:
     return hashlib.sha256(text.encode(errors="surrogatepass")).digest()
 
