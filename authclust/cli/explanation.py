@@ -9,7 +9,7 @@ from authclust.explaining.excerpts import pieces
 from authclust.explaining.records import Distance, Explanation, Side, StyleEvidence
 
 _EXCERPT = 1_200
-_TERMS = 8
+_TERMS = 5
 _STYLES = {
     "punctuation": "bold black on yellow",
     "function words": "bold black on yellow",
@@ -21,7 +21,8 @@ _STYLES = {
 def show(found: Explanation, *, full: bool) -> None:
     for letter, side in zip("AB", found.sides, strict=True):
         copy = f", a copy of {side.copy_of}" if side.copy_of else ""
-        line(f"{letter}  {side.id} ({counted(side.words, 'word')}, {side.language}{copy})")
+        size = f"{counted(side.documents, 'document')}, " if found.by else ""
+        line(f"{letter}  {side.id} ({size}{counted(side.words, 'word')}, {side.language}{copy})")
     line(found.summary, "bold", gap=True)
     for warning in found.warnings:
         line(f"Take care: {warning}", "yellow")
@@ -31,7 +32,7 @@ def show(found: Explanation, *, full: bool) -> None:
         section("Verdicts", ["When", "Verdict", "By", "State", "Note"], rows)
     if found.style:
         _factors(found.style)
-        _habits(found.style)
+        _habits(found.style, "Pieces" if found.by else "Texts")
     for distance in found.spatium:
         _distance(distance, "A" if distance.source == found.sides[0].id else "B", full)
     if found.beta:
@@ -82,10 +83,19 @@ def _factors(style: StyleEvidence) -> None:
         )
 
 
-def _habits(style: StyleEvidence) -> None:
+def _habits(style: StyleEvidence, unit: str) -> None:
     for heading, habits in wording.habits(style).items():
-        rows = [(h.text, *h.uses, f"{h.holders:,} of {style.texts:,}") for h in habits]
-        section(f"{heading} that both have", ["Written", ">In A", ">In B", ">Texts with it"], rows)
+        rows = [
+            (
+                h.text + f"  ({h.place})" * bool(h.place),
+                *h.uses,
+                f"{h.holders:,} of {style.texts:,}",
+            )
+            for h in habits
+        ]
+        section(
+            f"{heading} that both have", ["Written", ">In A", ">In B", f">{unit} with it"], rows
+        )
     if style.habits:
         line("Any two texts share a few rare things by chance.")
     if style.rates:

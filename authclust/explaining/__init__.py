@@ -1,8 +1,8 @@
 """Why two documents are linked, or are not. Nothing here writes to the graph or the cache.
 
 `scored` finds the methods' memories of the corpus. `odds` and `habits` question `style`'s, and
-`papers` those of SPATIUM and β-compact. `pair` gathers their answers into plain `records`, and
-`wording` and `excerpts` put those into words for the terminal and the report alike.
+`papers` those of SPATIUM and β-compact. `pair` and `groups` gather the answers into plain
+`records`, and `wording` and `excerpts` put those into words for the terminal and the report alike.
 """
 
 from authclust.errors import UsageError

@@ -1,17 +1,23 @@
 """What a reader must be told about one pair. No sentence here names a third document."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from authclust.explaining import wording
-from authclust.explaining.records import Explanation, Factor, Standing
+from authclust.explaining.records import Explanation, Factor
 from authclust.linking.style.scoring import FEW_DOCUMENTS, FEW_WORDS
+from authclust.records import Verdict
 
 # Stored scores have six places, and the network works in single precision.
 _REPRODUCED = 0.002
+_TELLING = math.log(2)
 
 
-def summary(found: Explanation, references: Sequence[str]) -> str:
+def verdicts_on(ids: Sequence[str], verdicts: Iterable[Verdict]) -> tuple[Verdict, ...]:
+    return tuple(v for v in verdicts if {v.document1, v.document2} == {*ids})
+
+
+def summary(found: Explanation, references: Sequence[str] = ()) -> str:
     first, second = found.sides
     standing = found.standings[0]
     if references:
@@ -28,6 +34,12 @@ def summary(found: Explanation, references: Sequence[str]) -> str:
         text = (
             f"The two are in different languages, {first.language} and {second.language}, and are "
             "not compared. If one was misjudged, ingest it again with --language."
+        )
+    elif standing.score is None and found.by:
+        text = "The two have no score: " + (
+            "many other groups are closer to each of them."
+            if first.text and second.text
+            else "all the text of one of them is shared with others."
         )
     elif standing.score is None:
         text = f"The method {standing.method} has no score for these two."
@@ -53,11 +65,11 @@ def about_texts(found: Explanation) -> Iterator[str]:
         for side in found.sides:
             if side.copy_of:
                 yield f"{side.id!r} is a copy of another document, and style scored that one."
-    if found.passages and not found.copies:
+    if found.shared_words and not found.copies:
         yield (
-            f"The two hold {sum(passage.words for passage in found.passages):,} words of the same "
-            "text. Style leaves those out; SPATIUM and β-compact count them."
-        )
+            f"The two hold {found.shared_words:,} words of the same text. That may show contact or "
+            "a common source, and is no part of the style score."
+        ) + " SPATIUM and β-compact do count it." * bool(found.spatium or found.beta)
     if first.genre and second.genre and first.genre.casefold() != second.genre.casefold():
         yield (
             f"The genres differ ({first.genre!r} and {second.genre!r}), which makes any score "
@@ -65,19 +77,20 @@ def about_texts(found: Explanation) -> Iterator[str]:
         )
 
 
-def about_style(found: Explanation, standing: Standing, shortest: float) -> Iterator[str]:
+def about_style(found: Explanation, shortest: float) -> Iterator[str]:
+    standing = next(standing for standing in found.standings if standing.method == "style")
     style, score = found.style, standing.score
     if style is None or score is None:
         return
     halved = shortest < FEW_WORDS or style.texts < FEW_DOCUMENTS
     if shortest < FEW_WORDS:
-        yield f"One text has under {FEW_WORDS} words of its own, so the score was halved."
+        yield f"One has under {FEW_WORDS} words of its own, so the score was halved."
     elif halved:
         yield f"Fewer than {FEW_DOCUMENTS} texts show what is usual, so the score was halved."
     if abs((0.5 if halved else 0.999) / (1 + math.exp(-style.log_odds)) - score) > _REPRODUCED:
         yield (
-            "Documents were added since this pair was scored, so the evidence does not add up to "
-            "its score; `authclust relink` scores it anew."
+            "The corpus or authclust has changed since this pair was scored, so the evidence does "
+            "not add up to its score; `authclust relink` scores it anew."
         )
     if (score >= 0.5 or standing.joins) and topic_carries(style.factors):
         yield (
@@ -88,4 +101,4 @@ def about_style(found: Explanation, standing: Standing, shortest: float) -> Iter
 
 def topic_carries(factors: Sequence[Factor]) -> bool:
     topic, habit = (sum(f.log_odds for f in factors if f.kind == k) for k in ("topic", "habit"))
-    return topic > max(habit, wording.SLIGHT)
+    return topic > max(habit, _TELLING)

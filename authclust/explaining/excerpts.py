@@ -32,8 +32,8 @@ def tidied(marks: Iterable[Mark]) -> tuple[Mark, ...]:
 
 
 def pieces(side: Side, limit: int | None) -> list[Piece]:
-    """The whole text if it has at most `limit` characters, and otherwise about that many."""
-    if limit is None or len(side.text) <= limit:
+    """The whole text if little would be cut, and otherwise about `limit` characters."""
+    if limit is None or len(side.text) <= 2 * limit:
         return list(_marked(side, 0, len(side.text)))
     found, done = [], 0
     for start, end, _ in map(astuple, tidied(Mark(*at, "shared") for at in _windows(side, limit))):
@@ -45,9 +45,8 @@ def pieces(side: Side, limit: int | None) -> list[Piece]:
 
 def _windows(side: Side, limit: int) -> list[tuple[int, int]]:
     """Round each marked string once, and round its repeats while there is room."""
-    text, firsts = side.text, {}
-    for mark in reversed(side.marks):
-        firsts[" ".join(text[mark.start : mark.end].casefold().split())] = mark
+    text = side.text
+    firsts = {" ".join(text[m.start : m.end].casefold().split()): m for m in reversed(side.marks)}
     wanted = [*firsts.values(), *side.marks]
     context = min(_CONTEXT, limit // (3 * len(firsts))) if firsts else 0
     windows: list[tuple[int, int]] = []

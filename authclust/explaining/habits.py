@@ -3,29 +3,26 @@
 Only an n-gram with a weight in both stored vectors is shown, so each one did count in the score.
 """
 
-import math
-import re
-from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from authclust.explaining.records import Habit, Mark, Rate
+from authclust.explaining.spelling import Spans, place, spelt
 from authclust.explaining.words import kind_of
-from authclust.linking.method import Text
-from authclust.linking.pairs import Ints
+from authclust.linking.pairs import Floats, Ints
 from authclust.linking.style.space import Space
-from authclust.linking.style.tokens import normalise, tokenise
+from authclust.linking.style.tokens import tokenise
 from authclust.linking.style.vectors import Vectors
-from authclust.linking.style.views import VIEWS, Grams, Reading, View, grams
+from authclust.linking.style.views import VIEWS, Grams, Keys, Reading, View, grams
 
 _MOST_OF_A_KIND = 6
+_MOST_OF_A_VIEW = 300
 _MOST_RATES = 5
 _RARE = 0.2
 """A habit is rare if no more than this share of the texts have it, or only the two."""
 _LONGEST = 40
-_RUN = re.compile(r"\S+")
 
 
 @dataclass(frozen=True)
@@ -37,18 +34,20 @@ class _Found:
 
 
 class Habits:
-    def __init__(self, space: Space, vectors: Vectors, texts: Sequence[Text]) -> None:
-        """`vectors` are the two texts' stored ones, in the same order."""
-        self._space, self._vectors, self._texts = space, vectors, texts
-        self._read = [normalise(text) for text in texts]
-        self._joined = "\0".join(self._read) + "\0"
-        self._reading = Reading(tokenise(self._read), space.common)
+    def __init__(
+        self, space: Space, vectors: Sequence[Vectors], read: Sequence[str], language: str
+    ) -> None:
+        """`read` are two normalised texts. Each has one stored vector, or one for each piece."""
+        self._space, self._vectors, self._language = space, vectors, language
+        self._joined = "\0".join(read) + "\0"
+        self._offsets = 0, len(read[0]) + 1
+        self._reading = Reading(tokenise(read), space.common)
         tokens = self._reading.tokens
         self._starts, self._ends = (np.zeros(len(self._joined) + 1, bool) for _ in range(2))
         self._starts[tokens.starts] = self._ends[tokens.ends] = True
 
     def rare(self) -> tuple[tuple[Habit, ...], list[list[Mark]]]:
-        """The most telling habits of each kind, and their marks in each text."""
+        """The most telling habits of each kind, and their marks in each text as it was read."""
         found = [f for view in VIEWS if not view.commonest for f in self._shared(view)]
         found.sort(key=lambda f: (-f.strength, -len(f.habit.text), f.habit.text))
         used = np.zeros(len(self._joined), bool)
@@ -60,62 +59,65 @@ class Habits:
                 chosen.append(one)
                 for start, end in spans:
                     used[start:end] = True
-        marks = []
-        for side, offset in enumerate((0, len(self._read[0]) + 1)):
-            origin = _origins(self._texts[side], self._read[side])
-            marks.append(
-                [
-                    Mark(int(origin[0, start]), int(origin[1, end - 1]), one.habit.kind)
-                    for one in chosen
-                    for start, end in (one.spans[side] - offset).tolist()
-                ]
-            )
+        marks = [
+            [Mark(a, b, c.habit.kind) for c in chosen for a, b in (c.spans[side] - offset).tolist()]
+            for side, offset in enumerate(self._offsets)
+        ]
         return tuple(one.habit for one in chosen), marks
 
     def rates(self) -> tuple[Rate, ...]:
         """The largest terms, for and against, of the cosine of the common words' frequencies."""
-        view = next(view for view in VIEWS if view.read is Reading.function_words)
-        found = self._grams(view)
-        keys, first, which = np.unique(found.keys, return_index=True, return_inverse=True)
+        found = self._grams(next(view for view in VIEWS if view.read is Reading.function_words))
+        keys, which = np.unique(found.keys, return_inverse=True)
         uses = np.array([np.bincount(which[found.owners == s], None, len(keys)) for s in (0, 1)])
         weights = self._weights(keys)
-        products, per_thousand = weights.prod(axis=0), 1000 * uses.T / self._vectors.lengths
+        products, per_thousand = (
+            weights.prod(axis=0),
+            1000 * uses.T / self._reading.tokens.lengths(),
+        )
         order = np.argsort(-np.abs(products), kind="stable")
-        repeated = uses > 1
-        alike = (weights > 0).all(axis=0) & repeated.all(axis=0)
-        unlike = (products < 0) & (repeated & (weights > 0)).any(axis=0)
+        much = (uses > 1) & (weights > 0)
+        kinds = {True: np.flatnonzero(much.all(axis=0))}
+        kinds[False] = np.flatnonzero(much.any(axis=0) & (products < 0))
         return tuple(
             Rate(
-                word := self._joined[found.starts[first[at]] : found.ends[first[at]]],
-                kind_of(word, self._texts[0].language),
+                word := self._joined[slice(*spans[0])],
+                kind_of(word, self._language),
                 (float(per_thousand[at, 0]), float(per_thousand[at, 1])),
-                kind is alike,
+                alike,
             )
-            for kind in (alike, unlike)
-            for at in order[kind[order]][:_MOST_RATES]
+            for alike, terms in kinds.items()
+            for at in order[np.isin(order, terms)][:_MOST_RATES]
+            if (spans := self._spelt(found, np.flatnonzero(which == at)))
         )
 
     def _shared(self, view: View) -> Iterator[_Found]:
         space, found = self._space, self._grams(view)
-        keys = np.intersect1d(found.keys[found.owners == 0], found.keys[found.owners == 1])
-        keys = keys[(self._weights(keys) > 0).all(axis=0)]
+        own = [np.unique(found.keys[found.owners == side], return_counts=True) for side in (0, 1)]
+        keys, *which = np.intersect1d(own[0][0], own[1][0], return_indices=True)
         places = np.minimum(space.keys.searchsorted(keys), len(space.keys) - 1)
         # Texts added since the statistics were taken are not among the holders.
         holders = np.maximum(np.where(space.keys[places] == keys, space.holders[places], 0), 2)
-        rare = holders <= max(2, _RARE * space.size[0])
-        order = np.argsort(found.keys, kind="stable")
-        bounds = [found.keys[order].searchsorted(keys[rare], side) for side in ("left", "right")]
-        for low, high, count in zip(*bounds, holders[rare].tolist(), strict=True):
-            at = order[low:high]
-            spans = np.column_stack((found.starts[at], found.ends[at]))
-            spelt = [self._joined[start:end] for start, end in spans.tolist()]
-            # A pattern of shapes has many spellings, and then no one of them is the habit.
-            if len({spelling.casefold() for spelling in spelt}) == 1:
-                sides = spans[found.owners[at] == 0], spans[found.owners[at] == 1]
-                uses = len(sides[0]), len(sides[1])
-                strength = math.log1p(min(uses)) * math.log((space.size[0] + 1) / count)
-                kind = kind_of(spelt[0], self._texts[0].language)
-                yield _Found(strength, Habit(spelt[0], kind, uses, count), sides)
+        fewest = np.minimum(own[0][1][which[0]], own[1][1][which[1]])
+        strength = np.log1p(fewest) * np.log((space.size[0] + 1) / holders)
+        rare = (holders <= max(2, _RARE * space.size[0])) & (self._weights(keys) > 0).all(axis=0)
+        order = np.argsort(-strength, kind="stable")
+        for at in order[rare[order]][:_MOST_OF_A_VIEW]:
+            uses = np.flatnonzero(found.keys == keys[at])
+            if spans := self._spelt(found, uses):
+                text, owners = self._joined[slice(*spans[0])], found.owners[uses]
+                sides = np.array(spans)[owners == 0], np.array(spans)[owners == 1]
+                habit = Habit(
+                    text,
+                    place(self._joined, spans, view),
+                    kind_of(text, self._language),
+                    (len(sides[0]), len(sides[1])),
+                    int(holders[at]),
+                )
+                yield _Found(float(strength[at]), habit, sides)
+
+    def _spelt(self, found: Grams, uses: Ints) -> Spans | None:
+        return spelt(self._joined, np.column_stack((found.starts[uses], found.ends[uses])).tolist())
 
     def _grams(self, view: View) -> Grams:
         """Those made of whole words and marks, since pieces of words tell a reader little."""
@@ -125,48 +127,12 @@ class Habits:
         legible &= found.ends - found.starts <= _LONGEST
         return Grams(*(column[legible] for column in found))
 
-    def _weights(self, keys: np.ndarray) -> Ints:
-        """Each key's weight in each stored vector."""
-        vectors, (dense, rare) = self._vectors, self._space.columns(keys)
-        weights = np.zeros((2, len(keys)), np.int64)
-        weights[:, dense >= 0] = vectors.dense[:, dense[dense >= 0]]
-        for side in (0, 1):
-            entries = slice(*vectors.offsets[side : side + 2])
-            held = dict(zip(vectors.columns[entries].tolist(), vectors.weights[entries].tolist()))  # noqa: B905
-            weights[side, dense < 0] = [held.get(column, 0) for column in rare[dense < 0].tolist()]
+    def _weights(self, keys: Keys) -> Floats:
+        """Each key's weight on each side, averaged over its stored vectors."""
+        dense, rare = self._space.columns(keys)
+        weights = np.zeros((2, len(keys)))
+        for side, vectors in enumerate(self._vectors):
+            sums = np.bincount(vectors.columns, vectors.weights, rare.max(initial=0) + 1)
+            weights[side] = sums[rare] / len(vectors)
+            weights[side, dense >= 0] = vectors.dense[:, dense[dense >= 0]].mean(axis=0)
         return weights
-
-
-def _origins(text: Text, read: str) -> Ints:
-    """For each character that `style` read, its start and end in the text as it is stored."""
-    visible = list(text.text)
-    for start, end in text.ignored:
-        visible[start:end] = " " * (end - start)
-    pieces, starts, ends = [], [], []
-    for run in _RUN.finditer("".join(visible)):
-        if (
-            piece := run[0]
-            if run[0].isascii() and run[0].isprintable()
-            else normalise(Text(run[0]))
-        ):
-            pieces.append(piece)
-            same = len(piece) == len(run[0])
-            starts += [*(range(*run.span()) if same else [run.start()] * len(piece)), run.end()]
-            ends += [*(range(run.start() + 1, run.end() + 1) if same else [run.end()] * len(piece))]
-            ends.append(run.end())
-    origins, whole = np.array([starts, ends], np.int64), " ".join(pieces)
-    if whole == read:
-        return origins
-    # Of a long text, passages were read. Follow them through it.
-    places, at = [], 0
-    while len(places) < len(read):
-        rest = read[len(places) :]
-        size = _longest_start(rest, whole, at)
-        at = whole.find(rest[:size], at) if size else at
-        places += range(at, at + size) if size else [min(at, len(whole) - 1)]
-        at += size
-    return origins[:, places]
-
-
-def _longest_start(rest: str, whole: str, at: int) -> int:
-    return bisect(range(1, len(rest) + 1), False, key=lambda size: whole.find(rest[:size], at) < 0)

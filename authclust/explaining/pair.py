@@ -7,17 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from authclust.explaining import cautions, wording
+from authclust.explaining import cautions
+from authclust.explaining.evidence import style_evidence
 from authclust.explaining.excerpts import tidied
 from authclust.explaining.habits import Habits
 from authclust.explaining.odds import Odds
+from authclust.explaining.origins import restored
 from authclust.explaining.papers import Distances, Overlaps
-from authclust.explaining.records import Explanation, Mark, Passage, Side, Standing, StyleEvidence
+from authclust.explaining.records import Explanation, Mark, Passage, Side, Standing
 from authclust.explaining.scoring import Scoring
 from authclust.graph.view import View
 from authclust.linking.method import Text
 from authclust.linking.pairs import Ints
 from authclust.linking.shared import passages
+from authclust.linking.spatium.settings import recipe_of
+from authclust.linking.style.tokens import normalise
 from authclust.pipeline.sections import Section
 from authclust.pipeline.texts import Texts
 from authclust.records import Verdict
@@ -41,17 +45,14 @@ class Examiner:
         references = [document["id"] for document in stored if document["reference"]]
         standings = tuple(self.scoring.standing(m, ids) for m in methods or self.scoring.methods)
         sides = self._side(stored[0]), self._side(stored[1])
+        common = _passages(*sides)
         found = Explanation(
             sides=sides,
-            summary="",
             standings=standings,
-            style=None,
-            spatium=(),
-            beta=None,
             copies=self._copies(ids),
-            passages=_passages(*sides),
-            verdicts=tuple(v for v in self._verdicts if {v.document1, v.document2} == set(ids)),
-            warnings=(),
+            shared_words=sum(passage.words for passage in common),
+            passages=common,
+            verdicts=cautions.verdicts_on(ids, self._verdicts),
         )
         for standing in standings:
             if standing.score is not None:
@@ -73,7 +74,7 @@ class Examiner:
                     found, standing, odds, odds.rows(positions), section.linked.prior
                 )
             case Distances() as distances:
-                corpus = self._corpus(section) if distances.settings.recipe().topical_below else ()
+                corpus = self._corpus(section) if recipe_of(distances.settings).topical_below else ()
                 keys = ("text", "language", "tokens")
                 texts = [
                     Text(**{key: document[key] for key in keys})
@@ -102,7 +103,8 @@ class Examiner:
             for other in self._view.properties(holders[:_MOST_HOLDERS], ["text"])
             for own, _ in passages(text, other["text"])
         )
-        return Side(id_, stored["language"], stored["genre"], stored["words"], copy_of, text, marks)
+        about = stored["language"], stored["genre"], stored["words"]
+        return Side(id_, *about, documents=1, copy_of=copy_of, text=text, marks=marks)
 
     def _copies(self, ids: Sequence[str]) -> bool:
         style = self.scoring.methods.get("style")
@@ -134,8 +136,6 @@ def _passages(first: Side, second: Side) -> tuple[Passage, ...]:
 def _with_style(
     found: Explanation, standing: Standing, odds: Odds, rows: Ints, prior: float | None
 ) -> Explanation:
-    log_odds, factors = odds.factors(np.sort(rows))
-    vectors = odds.documents(np.sort(rows)).vectors[rows.argsort()]
     sides = [
         replace(s, marks=tidied([*s.marks, *(Mark(*p.spans[n], "shared") for p in found.passages)]))
         for n, s in enumerate(found.sides)
@@ -144,18 +144,19 @@ def _with_style(
         Text(s.text, language=s.language, ignored=[(mark.start, mark.end) for mark in s.marks])
         for s in sides
     ]
-    reader = Habits(odds.memory.survey.space, vectors, texts)
-    habits, marks = reader.rare()
-    first, second = (replace(s, marks=tidied([*s.marks, *marks[n]])) for n, s in enumerate(sides))
-    evidence = StyleEvidence(
-        log_odds=log_odds,
-        factors=factors,
+    space, read = odds.memory.survey.space, [normalise(text) for text in texts]
+    vectors = [odds.documents(row).vectors for row in rows[:, None]]
+    style, marks = style_evidence(
+        odds.shares(np.sort(rows), prior),
+        Habits(space, vectors, read, texts[0].language),
+        score=standing.score or 0,
         prior=prior,
-        likelihood_ratio=wording.likelihood_ratio(standing.score or 0, prior),
         texts=len(odds.memory.survey.documents),
-        habits=habits,
-        rates=reader.rates(),
     )
-    found = replace(found, sides=(first, second), style=evidence)
-    warnings = cautions.about_style(found, standing, float(vectors.lengths.min()))
-    return replace(found, warnings=(*found.warnings, *warnings))
+    first, second = (
+        replace(side, marks=tidied([*side.marks, *restored(own, text)]))
+        for side, own, text in zip(sides, marks, texts, strict=True)
+    )
+    found = replace(found, sides=(first, second), style=style)
+    shortest = min(float(side.lengths[0]) for side in vectors)
+    return replace(found, warnings=(*found.warnings, *cautions.about_style(found, shortest)))

@@ -10,7 +10,7 @@ from authclust.explaining.scored import grid
 from authclust.explaining.words import kind_of
 from authclust.features.counts import GrowingCounts
 from authclust.linking.beta.nearest import Nearest
-from authclust.linking.beta.settings import BetaSettings
+from authclust.linking.beta.settings import BetaSettings, choice_for
 from authclust.linking.beta.sweep import Bags, Sweep
 from authclust.linking.method import State, Text
 from authclust.linking.pairs import Floats, Ints, Pairs
@@ -18,7 +18,7 @@ from authclust.linking.spatium.distances import PARTS, Group
 from authclust.linking.spatium.explanation import contributions
 from authclust.linking.spatium.indications import FROM, Norms
 from authclust.linking.spatium.profiles import Profiles
-from authclust.linking.spatium.settings import SpatiumSettings
+from authclust.linking.spatium.settings import SpatiumSettings, recipe_of
 from authclust.linking.spatium.tiles import Tiles
 
 
@@ -27,7 +27,7 @@ class Distances:
 
     def __init__(self, settings: SpatiumSettings, state: State) -> None:
         self.settings = replace(settings, ranking="all")
-        self._recipe, self._lengths = self.settings.recipe(), state["lengths"]
+        self._recipe, self._lengths = recipe_of(self.settings), state["lengths"]
         self._counts = GrowingCounts.restore(state, "counts")
         self._profiles = GrowingCounts.restore(state, "profiles")
         self._norms = Norms(state["mean"], state["deviation"])
@@ -71,7 +71,7 @@ class Overlaps:
     """β-compact's memory of one language."""
 
     def __init__(self, settings: BetaSettings, state: State) -> None:
-        self._settings, self._choice = settings, settings.choice(*map(str, state["kind"]))
+        self._settings, self._choice = settings, choice_for(settings, *map(str, state["kind"]))
         self._counts, self._lengths = GrowingCounts.restore(state, "bags"), state["lengths"]
 
     def scores(self, positions: Ints, others: Ints) -> Floats:

@@ -7,7 +7,7 @@ from authclust.records import Verdict
 
 WordKind = Literal["punctuation", "function words", "content words"]
 """In a language with no list of function words, every word counts as content."""
-FactorKind = Literal["start", "habit", "both", "topic", "company"]
+FactorKind = Literal["start", "setting", "habit", "both", "topic", "company"]
 
 
 @dataclass(frozen=True)
@@ -21,14 +21,16 @@ class Mark:
 
 @dataclass(frozen=True)
 class Side:
-    """One of the two documents."""
+    """One of the two documents, or groups."""
 
     id: str
     language: str
     genre: str | None
     words: int
+    documents: int
     copy_of: str | None
     text: str
+    """Of a group, what was read: its texts pooled, without the passages that others have."""
     marks: tuple[Mark, ...]
     """In order, and none inside another."""
 
@@ -66,6 +68,8 @@ class Habit:
     """Something that both texts have and few others do."""
 
     text: str
+    place: str
+    """Such as `near the end`, if that is part of the habit; else empty."""
     kind: WordKind
     uses: tuple[int, int]
     holders: int
@@ -87,11 +91,12 @@ class StyleEvidence:
     log_odds: float
     """The model's own, before the score is capped. The factors add up to it."""
     factors: tuple[Factor, ...]
+    """The prior's log-odds, then the evidence from most in favour to most against."""
     prior: float | None
     likelihood_ratio: float | None
     """The score's odds over the prior's."""
     texts: int
-    """How many texts the statistics come from."""
+    """How many texts the statistics come from; for groups, how many pieces of pooled text."""
     habits: tuple[Habit, ...]
     rates: tuple[Rate, ...]
 
@@ -138,16 +143,21 @@ class Passage:
     spans: tuple[tuple[int, int], tuple[int, int]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Explanation:
+    by: str | None = None
+    """The metadata field, if the sides are groups."""
     sides: tuple[Side, Side]
-    summary: str
+    summary: str = ""
     standings: tuple[Standing, ...]
-    style: StyleEvidence | None
-    spatium: tuple[Distance, ...]
-    beta: Overlap | None
-    copies: bool
+    style: StyleEvidence | None = None
+    spatium: tuple[Distance, ...] = ()
+    beta: Overlap | None = None
+    copies: bool = False
     """Whether the two are the same text, wholly or nearly."""
-    passages: tuple[Passage, ...]
+    shared_words: int
+    """Of copies and long passages that both hold."""
+    passages: tuple[Passage, ...] = ()
+    """Where those are, in two documents."""
     verdicts: tuple[Verdict, ...]
-    warnings: tuple[str, ...]
+    warnings: tuple[str, ...] = ()

@@ -19,11 +19,13 @@ _FACTORS = {
     "letter shapes": "Runs of letters, spaces and marks",
     "rhythm": "Lengths of words and clauses",
     "likeness to other texts": "Which other texts each resembles",
-    "links to other texts": "Which other texts each is linked to",
+    "links to other texts": "Links to other texts, shared or rival",
+    "likeness to the same other groups": "Which other groups each resembles",
+    "setting": "Allowance for likeness by chance",
 }
-_KINDS = {"habit": "habit", "both": "habit or topic", "topic": "topic", "company": "other texts"}
+_KINDS = {"both": "habit or topic", "company": "other texts", "setting": "length, corpus"}
 # A factor of less than this moves the odds by under a fifth.
-SLIGHT = 0.18
+_SLIGHT = 0.18
 
 
 def score(value: float | None) -> str:
@@ -67,7 +69,7 @@ def likelihood_ratio(probability: float, share: float | None) -> float | None:
 
 def ordinal(number: int | None) -> str:
     if number is None:
-        return "lower"
+        return "not ranked"
     endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
     return f"{number:,}{endings.get(number % 10, 'th')}"
 
@@ -115,15 +117,15 @@ def ledger(style: StyleEvidence) -> list[Entry]:
     """From the starting odds, through the factors for and against, to the model's odds."""
     start, *parts = style.factors
     entries = [
-        Entry(_FACTORS.get(p.name, p.name.capitalize()), _KINDS[p.kind], "", p.log_odds)
+        Entry(_FACTORS.get(p.name, p.name.capitalize()), _KINDS.get(p.kind, p.kind), "", p.log_odds)
         for p in parts
-        if abs(p.log_odds) >= SLIGHT
+        if abs(p.log_odds) >= _SLIGHT
     ]
-    if slight := [part.log_odds for part in parts if abs(part.log_odds) < SLIGHT]:
+    if slight := [part.log_odds for part in parts if abs(part.log_odds) < _SLIGHT]:
         entries.append(Entry("The rest, each of them slight", "", "", sum(slight)))
     capped = ", before the score's cap of 0.999" * (style.log_odds > math.log(999))
     return [
-        Entry("Start: nothing special in common", "", odds(start.log_odds), None),
+        Entry("Before reading them", "", odds(start.log_odds), None),
         *(entry._replace(effect=times(math.exp(entry.log_odds or 0))) for entry in entries),
         Entry(f"Result{capped}", "", odds(style.log_odds), None),
     ]

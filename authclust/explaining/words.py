@@ -8,11 +8,12 @@ from pathlib import Path
 
 from authclust.explaining.records import WordKind
 
+_NOT = re.compile("n['’]t")
 _WORD = re.compile(r"[^\W_]+")
 
 
 def kind_of(text: str, language: str) -> WordKind:
-    words = _WORD.findall(text.lower())
+    words = _WORD.findall(_NOT.sub(" not", text.lower()))
     if not words:
         return "punctuation"
     return "function words" if _function_words(language).issuperset(words) else "content words"

@@ -1,4 +1,4 @@
-"""What goes into a report. A limit is applied here, so the page never sees what it must not show."""
+"""What goes into a report. A limit is applied here, so the page never sees whom it must hide."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -131,9 +131,9 @@ def gather(subjects: Subjects, request: Request) -> Contents:
         limited=scope is not None,
         size=len(everyone),
         clustered=len(numbers),
-        stale=view.staleness(),
+        stale=subjects.staleness(),
         warnings=Listed(warnings[:_MOST_ROWS] if scope is None else (), len(warnings)),
-        priors={key: p for key, p in subjects.priors.items() if scope is None or key in languages},
+        priors={key: p for key, p in subjects.priors.items() if key in languages},
         clusters=Listed(pictures, len(clusters)),
         mapped={id_: numbers.get(id_) for id_ in mapped},
         heat=heat,
@@ -143,7 +143,7 @@ def gather(subjects: Subjects, request: Request) -> Contents:
         identification=identification,
         validation=validation,
         provenance=provenance.facts(subjects),
-        documents=Listed(provenance.documents(view, documents), len(documents)),
+        documents=Listed(provenance.documents(subjects, documents, scope is None), len(documents)),
     )
 
 
@@ -193,7 +193,8 @@ def _sample(pictures: Sequence[Cluster], linked: Sequence[str]) -> list[str]:
     def rank(id_: str) -> int:
         return place.get(id_, len(place))
 
-    each, chosen = max(6, _MOST_IN_MAP // max(len(pictures), 1)), {}
+    each = max(6, _MOST_IN_MAP // max(len(pictures), 1))
+    chosen: dict[int, list[str]] = {}
     for picture in sorted(pictures, key=lambda picture: min(map(rank, picture.drawn))):
         room = _MOST_IN_MAP - sum(map(len, chosen.values()))
         if room > 1:

@@ -2,12 +2,11 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from importlib import metadata
 from typing import Any
 
-from authclust.graph.view import View
 from authclust.linking import groups
 from authclust.report.subjects import Subjects
 
@@ -37,10 +36,14 @@ def facts(subjects: Subjects) -> list[tuple[str, str]]:
     ]
 
 
-def documents(view: View, owners: Mapping[str, str]) -> list[dict[str, Any]]:
+def documents(subjects: Subjects, ids: Sequence[str], unlimited: bool) -> list[dict[str, Any]]:
+    """A limited report has no field but the groups' own, since a mail's may name anybody."""
     keys = ("language", "genre", "words", "source", "sha256", "source_sha256")
-    found = view.properties(list(owners)[:_MOST_DOCUMENTS], keys, metadata=True)
-    return list(found)
+    found = list(subjects.view.properties(ids[:_MOST_DOCUMENTS], keys, metadata=True))
+    for document in found:
+        fields = document["metadata"].items()
+        document["metadata"] = {k: v for k, v in fields if unlimited or k == subjects.field}
+    return found
 
 
 def moment(at: datetime) -> str:

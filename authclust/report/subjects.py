@@ -4,12 +4,12 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from authclust import listing
-from authclust.explaining.groups import GroupExaminer
 from authclust.explaining.pair import Examiner
 from authclust.explaining.records import Explanation
 from authclust.graph.groups import GroupView, require_groups
 from authclust.graph.view import View, limit
 from authclust.linking.pairs import Floats
+from authclust.pipeline import methods
 from authclust.records import Link, SharedText, Verdict
 
 
@@ -41,9 +41,12 @@ class Documents:
     def verdicts(self) -> list[Verdict]:
         return list(self.view.verdicts().values())
 
-    def documents(self, ids: Sequence[str]) -> dict[str, str]:
-        """The documents behind these ids, each with its id here."""
-        return {id_: id_ for id_ in ids}
+    def documents(self, ids: Sequence[str]) -> list[str]:
+        return list(ids)
+
+    def staleness(self) -> str | None:
+        changed = self.view.head.versions != methods.versions(self.view.head)
+        return self.view.staleness() or ("another version of authclust made them" * changed or None)
 
     def warnings(self) -> list[str]:
         return listing.warnings_of(self.view, self.method)
@@ -56,8 +59,8 @@ class Documents:
 
     def agreeing(self, id1: str, id2: str) -> dict[str, bool]:
         """Whether each other method has the two in one cluster."""
-        methods = self._examiner.scoring.methods
-        return {m: methods[m].together(id1, id2) for m in methods if m != self.method}
+        scored = self._examiner.scoring.methods
+        return {m: scored[m].together(id1, id2) for m in scored if m != self.method}
 
     @cached_property
     def _examiner(self) -> Examiner:
@@ -75,10 +78,11 @@ class Groups:
     noun = "group"
 
     def __init__(self, groups: GroupView) -> None:
+        from authclust.explaining.groups import GroupExaminer
+
         self.view, self.field, self._groups = groups.view, groups.field, groups
         self._examiner = GroupExaminer(groups)
-        priors = self.view.head.groups[self.field]["prior"]
-        self.priors = {language: p for language, p in priors.items() if p is not None}
+        self.priors = {language: p for language, p in self._examiner.priors.items() if p}
 
     def require(self, ids: Sequence[str]) -> None:
         require_groups(self.field, ids, self._examiner.members)
@@ -99,8 +103,12 @@ class Groups:
     def verdicts(self) -> list[Verdict]:
         return list(self._groups.verdicts().values())
 
-    def documents(self, ids: Sequence[str]) -> dict[str, str]:
-        return {id_: value for value in ids for id_ in self._examiner.members[value]}
+    def documents(self, ids: Sequence[str]) -> list[str]:
+        return [id_ for value in ids for id_ in self._examiner.members[value]]
+
+    def staleness(self) -> str | None:
+        pending = any(verdict.state == "pending" for verdict in self.verdicts())
+        return self.view.staleness() or ("verdicts are not yet in force" if pending else None)
 
     def warnings(self) -> list[str]:
         return listing.group_warnings(self._groups)

@@ -60,5 +60,6 @@ def page() -> str:
         for selector, rule in style().items()
         if selector.startswith("relationship.")
     ]
-    template = jinja2.Template((ASSETS / "guide.html").read_text("utf-8"), autoescape=True)
+    source = (ASSETS / "guide.html").read_text("utf-8")
+    template = jinja2.Environment(autoescape=True).from_string(source)
     return template.render(queries=queries(), legend=legend)
