@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse import csgraph
 
 from authclust.linking.pairs import Flags, Ints, Pairs
-from authclust.linking.thinning import spanning_forest
+from authclust.linking.thinning import connected, spanning_forest
 
 Ends = Sequence[tuple[int, int]]
 
@@ -15,8 +13,7 @@ Ends = Sequence[tuple[int, int]]
 def joined(first: Ints, second: Ints, size: int, *, same: Ends = ()) -> Ints:
     """A number for each document's component, by these pairs and the `same` ones."""
     ends = np.hstack((np.vstack((first, second)), np.array(same, np.int64).reshape(-1, 2).T))
-    graph = sparse.coo_array((np.ones(ends.shape[1], bool), (ends[0], ends[1])), (size, size))
-    return csgraph.connected_components(graph, directed=False)[1].astype(np.int64)
+    return connected(ends[0], ends[1], size)
 
 
 def accept(pairs: Pairs, size: int, *, same: Ends, different: Ends) -> Flags:

@@ -53,11 +53,14 @@ def collect(parts: Iterable[Pairs], neighbours: int | None) -> Pairs:
     return thin(Pairs.union([kept, *waiting]), neighbours)
 
 
+def connected(first: Ints, second: Ints, size: int) -> Ints:
+    graph = sparse.coo_array((np.ones(len(first), bool), (first, second)), shape=(size, size))
+    return csgraph.connected_components(graph, directed=False)[1].astype(np.int64)
+
+
 def components(pairs: Pairs, documents: int) -> Ints:
     """A number for each document's cluster, by the proposed pairs."""
-    ends = (pairs.first[pairs.proposed], pairs.second[pairs.proposed])
-    graph = sparse.coo_array((np.ones(len(ends[0]), bool), ends), shape=(documents, documents))
-    return csgraph.connected_components(graph, directed=False)[1].astype(np.int64)
+    return connected(pairs.first[pairs.proposed], pairs.second[pairs.proposed], documents)
 
 
 def cut_off(clusters: Ints, pairs: Pairs, present: Flags) -> Ints:

@@ -7,7 +7,7 @@ from statistics import fmean
 import numpy as np
 
 from authclust.errors import AuthclustError
-from authclust.linking.beta.settings import BetaSettings, choice_key, genre_name
+from authclust.linking.beta.settings import BetaSettings, choice_for, choice_key, genre_name
 from authclust.pan.labelled import Labelled, load_labelled
 from authclust.pan.measures import bcubed
 from authclust.pan.texts import in_linking_order, texts_of
@@ -27,7 +27,7 @@ def tune(
     pipeline: str | None = None,
     by: str = "author",
     language: str | None = None,
-    options: ReadOptions | None = None,
+    reading: ReadOptions | None = None,
 ) -> Tuning:
     """Tune on a PAN dataset, a folder with a sub-folder an author, or a table with column `by`."""
     if pipeline and (trained := pipeline_language(pipeline)) != "en":
@@ -35,7 +35,7 @@ def tune(
             f"Lemmas and tags are tried for English only, and {pipeline!r} is for {trained!r}; "
             "name an English pipeline, or none."
         )
-    labelled = load_labelled(dataset, by=by, language=language, options=options)
+    labelled = load_labelled(dataset, by=by, language=language, reading=reading)
     groups, notes = _try_all(labelled, pipeline)
     if not groups:
         raise AuthclustError(f"{dataset} needs texts by at least 2 authors in one language.")
@@ -85,7 +85,7 @@ def _winner(group: Group, groups: dict[Group, list[Trial]], notes: list[str]) ->
     trials, name = groups[group], choice_key(*group)
     rest = [trial for other in groups if other != group for trial in groups[other]]
     mean = np.mean([trial.grid for trial in trials], axis=0)
-    cell, paper = best_cell([mean]), BetaSettings().choice(*group)
+    cell, paper = best_cell([mean]), choice_for(BetaSettings(), *group)
     validated = [held_out(trial, trials) for trial in trials]
     if alone := validated.count(None):
         validated = [f or held_out_by_halves(t) for f, t in zip(validated, trials, strict=True)]

@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 
 from authclust.errors import AuthclustError, UsageError
 from authclust.linking.beta import BetaCompact, BetaSettings
+from authclust.linking.beta.settings import choice_for
 from authclust.linking.thinning import components
 from authclust.pan.measures import bcubed
 from authclust.tuning import grid, plot_curves, save_settings, tune
@@ -76,8 +77,8 @@ def test_the_saved_file_gives_the_winners(tuning, tmp_path):
     saved = json.loads((tmp_path / "new" / "beta.json").read_text())
     settings = TypeAdapter(BetaSettings).validate_python(saved["beta-compact"])
     for winner in tuning.winners:
-        assert settings.choice(winner.language, winner.genre) == winner.choice
-        assert settings.choice(winner.language, None) == winner.choice
+        assert choice_for(settings, winner.language, winner.genre) == winner.choice
+        assert choice_for(settings, winner.language, None) == winner.choice
     with pytest.raises(AuthclustError, match="could not be written"):
         save_settings(tuning, tmp_path / "new")
 

@@ -7,7 +7,7 @@ import numpy as np
 from authclust.features.counts import GrowingCounts
 from authclust.linking.beta.bags import FIELDS, count_ngrams
 from authclust.linking.beta.nearest import Nearest
-from authclust.linking.beta.settings import BetaSettings, genre_name
+from authclust.linking.beta.settings import BetaSettings, choice_for, genre_name
 from authclust.linking.beta.similarity import squared_lengths
 from authclust.linking.beta.sweep import Bags, Sweep
 from authclust.linking.method import Linked, NeedsRelink, State, Text
@@ -26,7 +26,7 @@ class BetaCompact:
     def link(self, texts: Sequence[Text], *, neighbours: int | None) -> Linked:
         settings, language = self.settings, texts[0].language if texts else ""
         genre = _shared_genre(text.genre for text in texts)
-        choice = settings.choice(language, genre)
+        choice = choice_for(settings, language, genre)
         counts = count_ngrams(texts, choice.features, choice.n, settings.weighting)
         bags = Bags.of(counts, settings, choice)
         sweep = Sweep(bags, np.arange(len(texts)))
@@ -65,12 +65,14 @@ class BetaCompact:
     def _grown(self, state: State, texts: Sequence[Text], present: Flags) -> Bags:
         settings = self.settings
         language, genre = map(str, state["kind"])
-        choice = settings.choice(language, _shared_genre([genre, *(text.genre for text in texts)]))
+        choice = choice_for(
+            settings, language, _shared_genre([genre, *(text.genre for text in texts)])
+        )
         # The paper's ranking depends on every cluster's members, and the features on the genre.
         if (
             not language
             or settings.ranking == "paper"
-            or choice != settings.choice(language, genre)
+            or choice != choice_for(settings, language, genre)
         ):
             raise NeedsRelink
         counts = GrowingCounts.restore(state, "bags")

@@ -58,19 +58,20 @@ class BetaSettings:
                     "in lower case, such as en or en/articles."
                 )
 
-    def choice(self, language: str, genre: str | None) -> Choice:
-        """The settings for texts of this language, and of this genre if they all share one."""
-        keys = (choice_key(language, genre), language)
-        found = (table[key] for table in (self.choices, _PAPER) for key in keys if key in table)
-        base = next(found, _PAPER["en"])
-        features = self.features or base.features
-        usual = base.n if features == base.features else 3 if features == "characters" else 1
-        return Choice(
-            features=features,
-            n=self.n or usual,
-            similarity=self.similarity or base.similarity,
-            beta=self.beta or base.beta,
-        )
+
+def choice_for(settings: BetaSettings, language: str, genre: str | None) -> Choice:
+    """The settings for texts of this language, and of this genre if they all share one."""
+    keys = (choice_key(language, genre), language)
+    found = (table[key] for table in (settings.choices, _PAPER) for key in keys if key in table)
+    base = next(found, _PAPER["en"])
+    features = settings.features or base.features
+    usual = base.n if features == base.features else 3 if features == "characters" else 1
+    return Choice(
+        features=features,
+        n=settings.n or usual,
+        similarity=settings.similarity or base.similarity,
+        beta=settings.beta or base.beta,
+    )
 
 
 def genre_name(genre: str | None) -> str:

@@ -10,7 +10,7 @@ from authclust.features.ngrams import TermHasher
 from authclust.linking.method import Text
 from authclust.linking.spatium.distances import PARTS
 from authclust.linking.spatium.profiles import all_counts, count_terms, profile
-from authclust.linking.spatium.settings import SpatiumSettings
+from authclust.linking.spatium.settings import SpatiumSettings, recipe_of
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ def contributions(
 
     Only the setting `topical_below` needs the `corpus`.
     """
-    recipe = settings.recipe()
+    recipe = recipe_of(settings)
     if recipe.topical_below and not corpus:
         raise UsageError("With topical_below set, explaining a distance needs the corpus's texts.")
     own, other = count_terms(first, recipe), count_terms(second, recipe)

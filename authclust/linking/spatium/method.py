@@ -12,7 +12,7 @@ from authclust.linking.pairs import Flags, Floats, Ints, Pairs
 from authclust.linking.spatium.distances import PARTS, Group, Parts
 from authclust.linking.spatium.indications import Norms
 from authclust.linking.spatium.profiles import Profiles
-from authclust.linking.spatium.settings import SpatiumSettings
+from authclust.linking.spatium.settings import SpatiumSettings, recipe_of
 from authclust.linking.spatium.tiles import Tiles
 from authclust.linking.thinning import components, cut_off
 
@@ -40,7 +40,7 @@ class Spatium:
     def __init__(self, settings: SpatiumSettings | None = None, *, parts: Parts | None = None):
         """`parts` replaces the settings' distance."""
         self.settings = settings or SpatiumSettings()
-        self._recipe = self.settings.recipe()
+        self._recipe = recipe_of(self.settings)
         self._parts = parts or PARTS[self._recipe.distance]
         self.needs = frozenset({"tokens"} if self._recipe.features == "words" else ())
 

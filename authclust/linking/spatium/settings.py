@@ -84,14 +84,15 @@ class SpatiumSettings:
         check_choice("distance", self.distance, Distance)
         check_choice("tests", self.tests, Tests)
         check_number("threshold", self.threshold, 0.01, 100)
-        check_whole("indications", self.indications, 1, self.recipe().tests_a_pair)
+        check_whole("indications", self.indications, 1, recipe_of(self).tests_a_pair)
         check_number("topical_below", self.topical_below, 0, 1)
         check_choice("names", self.names, Names)
         check_choice("ranking", self.ranking, Ranking)
 
-    def recipe(self) -> Recipe:
-        given = {name: value for name, value in asdict(self).items() if value is not None}
-        preset = _PRESETS[given.pop("preset")]
-        if self.features:
-            given.setdefault("n", 1 if self.features == "words" else 6)
-        return replace(preset, **given)
+
+def recipe_of(settings: SpatiumSettings) -> Recipe:
+    given = {name: value for name, value in asdict(settings).items() if value is not None}
+    preset = _PRESETS[given.pop("preset")]
+    if settings.features:
+        given.setdefault("n", 1 if settings.features == "words" else 6)
+    return replace(preset, **given)

@@ -11,7 +11,7 @@ import pytest
 
 from authclust.errors import UsageError
 from authclust.linking.beta import BetaCompact, BetaSettings, sweep
-from authclust.linking.beta.settings import Choice
+from authclust.linking.beta.settings import Choice, choice_for
 from authclust.linking.method import NeedsRelink, Text
 from tests.linking.made_up import as_stored, by_pair, clusters, corpus, proposed, refines, text_of
 
@@ -176,14 +176,14 @@ def test_a_genre_that_changes_the_features_needs_a_relink():
     ],
 )
 def test_the_papers_table(language, genre, expected):
-    choice = BetaSettings().choice(language, genre)
+    choice = choice_for(BetaSettings(), language, genre)
     assert (choice.features, choice.n, choice.beta, choice.similarity) == (*expected, "dice")
 
 
 def test_given_fields_overrule_tuned_choices_which_overrule_the_paper():
     choices = {"en": Choice(features="tags", n=2, beta=0.4)}
-    assert BetaSettings(choices=choices).choice("en", "articles") == choices["en"]
-    assert BetaSettings(choices=choices, beta=0.1).choice("en", None).beta == 0.1
+    assert choice_for(BetaSettings(choices=choices), "en", "articles") == choices["en"]
+    assert choice_for(BetaSettings(choices=choices, beta=0.1), "en", None).beta == 0.1
     assert "tags" in BetaCompact(BetaSettings(choices=choices)).needs
     assert BetaCompact(BetaSettings(features="characters")).needs == frozenset()
 

@@ -11,6 +11,7 @@ from scipy.spatial import distance
 from authclust.errors import UsageError
 from authclust.linking.spatium import Spatium, SpatiumSettings
 from authclust.linking.spatium.explanation import contributions
+from authclust.linking.spatium.settings import recipe_of
 from tests.linking.made_up import as_stored, by_pair, clusters, corpus, proposed, text_of
 
 DISTANCES = {
@@ -73,7 +74,7 @@ def z_scores(delta, side, company=None):
 @pytest.mark.parametrize("seed", range(2))
 def test_agrees_with_the_paper(given, seed):
     texts, settings = corpus(seed), SpatiumSettings(**given)
-    recipe = settings.recipe()
+    recipe = recipe_of(settings)
     delta = deltas(texts, recipe)
     sides = [z_scores(delta, side) for side in range(recipe.tests_a_pair // 2)]
     scores, joins, forward, backward = {}, set(), [], []
@@ -99,7 +100,7 @@ def test_the_presets_are_as_published():
         2016: ("words", 1, 200, 2, "l1", 2, 2.0, 2),
         2017: ("characters", 6, 200, 1, "canberra", 4, 1.64, 2),
     }.items():
-        r = SpatiumSettings(preset=preset).recipe()
+        r = recipe_of(SpatiumSettings(preset=preset))
         terms = (r.features, r.n, r.terms, r.min_count)
         assert (*terms, r.distance, r.tests_a_pair, r.threshold, r.indications) == expected
 
@@ -114,7 +115,7 @@ def test_no_deviation_or_no_profile_is_no_indication(words):
 @pytest.mark.parametrize("name", DISTANCES)
 def test_contributions_add_up_to_the_distance(name):
     texts, settings = corpus(3, 10), SpatiumSettings(distance=name, terms=8, topical_below=0.3)
-    for (a, b), expected in deltas(texts, settings.recipe()).items():
+    for (a, b), expected in deltas(texts, recipe_of(settings)).items():
         rows = contributions(texts[a], texts[b], settings, corpus=texts)
         assert sum(row.distance for row in rows) == pytest.approx(expected)
 
@@ -133,7 +134,7 @@ def test_names_can_be_left_out():
 def test_changes_are_scored_against_frozen_norms(seed):
     chance, texts = random.Random(seed), corpus(seed, 45, copies=5)
     settings = SpatiumSettings(threshold=0.9)
-    method, delta = Spatium(settings), deltas(texts, settings.recipe())
+    method, delta = Spatium(settings), deltas(texts, recipe_of(settings))
     first = linked = method.link(texts[:30], neighbours=1)
     present, company = [True] * 30, dict.fromkeys(range(45), range(30))
     for more in (4, 0, 1, 10):
