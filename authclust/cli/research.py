@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 import authclust
 from authclust.cli import arguments as shared
+from authclust.cli.ingesting import Column
 from authclust.cli.terminal import print_json, result, say, table
 
 if TYPE_CHECKING:
@@ -89,6 +90,8 @@ def tune(
     plot: Annotated[Path | None, Option(metavar="FILE", help="Plot F against β.")] = None,
     by: AuthorField = "author",
     language: shared.Language = None,
+    text_column: Column = None,
+    id_column: Column = None,
     pipeline: shared.Pipeline = None,
 ) -> None:
     """Choose β-compact's settings from labelled texts.
@@ -99,7 +102,8 @@ def tune(
 
     if plot:
         tuning.check_plot(plot)
-    found = tuning.tune(dataset, pipeline=pipeline, by=by, language=language)
+    reading = authclust.ReadOptions(text_column=text_column, id_column=id_column)
+    found = tuning.tune(dataset, pipeline=pipeline, by=by, language=language, reading=reading)
     tuning.save_settings(found, output)
     if plot:
         tuning.plot_curves(found, plot)
@@ -137,7 +141,12 @@ def _tuned(f: "Figures") -> list[str]:
 
 
 def calibrate(
-    dataset: Dataset, output: Output, by: AuthorField = "author", language: shared.Language = None
+    dataset: Dataset,
+    output: Output,
+    by: AuthorField = "author",
+    language: shared.Language = None,
+    text_column: Column = None,
+    id_column: Column = None,
 ) -> None:
     """Fit the style model to labelled texts.
 
@@ -147,7 +156,8 @@ def calibrate(
     from authclust.files import replacing
     from authclust.pan.labelled import load_labelled
 
-    problems = load_labelled(dataset, by=by, language=language)
+    reading = authclust.ReadOptions(text_column=text_column, id_column=id_column)
+    problems = load_labelled(dataset, by=by, language=language, reading=reading)
     found = fitting.calibrate(problems)
     with replacing(output) as partial:
         partial.write_text(found.model.to_json(), "utf-8")

@@ -1,8 +1,6 @@
-"""Write an answer as PAN's `clustering.json` and `ranking.json`."""
+"""An answer in the shape of PAN's `clustering.json` and `ranking.json`."""
 
-import json
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 CLUSTERING = "clustering.json"
 RANKING = "ranking.json"
@@ -20,11 +18,3 @@ def ranking_json(links: Iterable[Link]) -> list[dict[str, str | float]]:
         {"document1": first, "document2": second, "score": float(score)}
         for first, second, score in links
     ]
-
-
-def write_answers(folder: Path, clusters: Sequence[Sequence[str]], links: Iterable[Link]) -> None:
-    files = {CLUSTERING: clustering_json(clusters), RANKING: ranking_json(links)}
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, content in files.items():
-        # ASCII, so that an evaluator reads the same ids whatever its default encoding.
-        (folder / name).write_text(json.dumps(content) + "\n", encoding="ascii")

@@ -20,7 +20,7 @@ def load_labelled(
     *,
     by: str = "author",
     language: str | None = None,
-    options: ReadOptions | None = None,
+    reading: ReadOptions | None = None,
 ) -> list[Labelled]:
     """A PAN dataset's problems, or else a problem for each language.
 
@@ -30,11 +30,11 @@ def load_labelled(
     path = Path(path)
     if (path / INFO).is_file():
         return [(problem, dict(load_truth(path, problem))) for problem in load_problems(path)]
-    reading = read([path], options or ReadOptions())
-    authors = _authors(path, reading.documents, field_name(by))
-    refused, seen = list(reading.refused), set()
+    found = read([path], reading or ReadOptions())
+    authors = _authors(path, found.documents, field_name(by))
+    refused, seen = list(found.refused), set()
     languages: dict[str, list[tuple[Document, str]]] = {}
-    for document, author in zip(reading.documents, authors, strict=True):
+    for document, author in zip(found.documents, authors, strict=True):
         if not author:
             refused.append(Refusal(document.source, "it has no author"))
         elif document.id in seen:
@@ -44,9 +44,7 @@ def load_labelled(
             code = language_code(language or document.language or detect_language(document.text))
             languages.setdefault(code, []).append((replace(document, language=code), author))
     if not languages:
-        cause = (
-            f" {reading.refused[0].source}: {reading.refused[0].cause}." if reading.refused else ""
-        )
+        cause = f" {found.refused[0].source}: {found.refused[0].cause}." if found.refused else ""
         raise AuthclustError(
             f"{path} has no texts with known authors. Give a PAN dataset, a folder with a "
             f"sub-folder for each author, or a table with the column {by!r}.{cause}"

@@ -2,7 +2,13 @@
 
 import json
 
-from authclust.pan.answers import write_answers
+from authclust import Link
+from authclust.export import write
+from authclust.export.findings import Findings
+
+
+def write_answers(folder, clusters, links):
+    write(Findings(clusters, [Link(*link, False) for link in links], {}), folder, format="pan")
 
 
 def write_dataset(folder, problems):

@@ -4,9 +4,8 @@ from statistics import stdev
 import pytest
 
 from authclust.errors import AuthclustError
-from authclust.pan.answers import write_answers
 from authclust.pan.evaluation import Scores, compare, compare_scores, evaluate
-from tests.pan.datasets import write_dataset
+from tests.pan.datasets import write_answers, write_dataset
 
 PAIRED, STRANGERS = [("x", "a"), ("x", "b"), ("y", "c")], [("x", "a"), ("y", "b"), ("z", "c")]
 
