@@ -15,7 +15,7 @@ from authclust.server.layout import Layout, write_private
 from authclust.server.ports import Ports
 
 POLL_SECONDS = 0.1
-_STOP_SECONDS = 60
+_STOP_SECONDS = 20
 
 
 class Record(NamedTuple):
