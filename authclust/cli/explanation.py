@@ -38,7 +38,9 @@ def show(found: Explanation, *, full: bool) -> None:
     if found.beta:
         line("β-compact", "bold", gap=True)
         line(wording.overlap(found.beta))
-    if any(standing.score is not None for standing in found.standings) or found.passages:
+    if any(standing.score is not None for standing in found.standings) or (
+        found.shared_words and not found.by
+    ):
         for letter, side in zip("AB", found.sides, strict=True):
             _text(letter, side, full)
 

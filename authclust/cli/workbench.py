@@ -47,7 +47,7 @@ def report(
         str | None, Option(metavar="FIELD", help="Add error rates on the authors that this names.")
     ] = None,
     without: Annotated[
-        list[str] | None, Option(metavar="VALUE", help="Validate without a value, such as unknown.")
+        list[str] | None, Option(metavar="VALUE", help="A value that names no author.")
     ] = None,
     top: Annotated[int, Option(metavar="N", help="How many links to explain.")] = 20,
 ) -> None:

@@ -14,7 +14,7 @@ from authclust.explaining.habits import Habits
 from authclust.explaining.odds import Odds
 from authclust.explaining.origins import restored
 from authclust.explaining.papers import Distances, Overlaps
-from authclust.explaining.records import Explanation, Mark, Passage, Side, Standing
+from authclust.explaining.records import Explanation, Mark, Side, Standing
 from authclust.explaining.scoring import Scoring
 from authclust.graph.view import View
 from authclust.linking.method import Text
@@ -44,14 +44,13 @@ class Examiner:
         stored = list(view.properties(ids, _KEYS))
         references = [document["id"] for document in stored if document["reference"]]
         standings = tuple(self.scoring.standing(m, ids) for m in methods or self.scoring.methods)
-        sides = self._side(stored[0]), self._side(stored[1])
-        common = _passages(*sides)
+        common = passages(stored[0]["text"], stored[1]["text"])
+        first, second = (self._side(stored[n], [spans[n] for spans in common]) for n in (0, 1))
         found = Explanation(
-            sides=sides,
+            sides=(first, second),
             standings=standings,
             copies=self._copies(ids),
-            shared_words=sum(passage.words for passage in common),
-            passages=common,
+            shared_words=sum(len(first.text[slice(*spans[0])].split()) for spans in common),
             verdicts=cautions.verdicts_on(ids, self._verdicts),
         )
         for standing in standings:
@@ -74,7 +73,9 @@ class Examiner:
                     found, standing, odds, odds.rows(positions), section.linked.prior
                 )
             case Distances() as distances:
-                corpus = self._corpus(section) if recipe_of(distances.settings).topical_below else ()
+                corpus = (
+                    self._corpus(section) if recipe_of(distances.settings).topical_below else ()
+                )
                 keys = ("text", "language", "tokens")
                 texts = [
                     Text(**{key: document[key] for key in keys})
@@ -85,8 +86,8 @@ class Examiner:
                 return replace(found, beta=overlaps.overlap(positions))
         return found
 
-    def _side(self, stored: dict[str, Any]) -> Side:
-        """With the passages marked that it shares with any other document."""
+    def _side(self, stored: dict[str, Any], common: Sequence[tuple[int, int]]) -> Side:
+        """With the `common` passages marked, and those that it shares with any other document."""
         id_, text, copy_of, holders = stored["id"], stored["text"], None, []
         if "style" in self.scoring.methods and (home := self.scoring.methods["style"].find([id_])):
             section, [at] = home
@@ -98,11 +99,9 @@ class Examiner:
                     holders.append(other)
                 elif (shared.details["first_holds"][edge] > 0) == (shared.first[edge] == at):
                     copy_of = other
-        marks = tidied(
-            Mark(*own, "shared")
-            for other in self._view.properties(holders[:_MOST_HOLDERS], ["text"])
-            for own, _ in passages(text, other["text"])
-        )
+        others = self._view.properties(holders[:_MOST_HOLDERS], ["text"])
+        spans = [*common, *(own for other in others for own, _ in passages(text, other["text"]))]
+        marks = tidied(Mark(*span, "shared") for span in spans)
         about = stored["language"], stored["genre"], stored["words"]
         return Side(id_, *about, documents=1, copy_of=copy_of, text=text, marks=marks)
 
@@ -126,20 +125,10 @@ class Examiner:
         return list(self._view.verdicts().values())
 
 
-def _passages(first: Side, second: Side) -> tuple[Passage, ...]:
-    return tuple(
-        Passage(len(first.text[slice(*spans[0])].split()), spans)
-        for spans in passages(first.text, second.text)
-    )
-
-
 def _with_style(
     found: Explanation, standing: Standing, odds: Odds, rows: Ints, prior: float | None
 ) -> Explanation:
-    sides = [
-        replace(s, marks=tidied([*s.marks, *(Mark(*p.spans[n], "shared") for p in found.passages)]))
-        for n, s in enumerate(found.sides)
-    ]
+    sides = found.sides
     texts = [
         Text(s.text, language=s.language, ignored=[(mark.start, mark.end) for mark in s.marks])
         for s in sides

@@ -135,14 +135,6 @@ class Overlap:
     beta: float
 
 
-@dataclass(frozen=True)
-class Passage:
-    """A run of words that both texts hold, as its first and last offsets in each."""
-
-    words: int
-    spans: tuple[tuple[int, int], tuple[int, int]]
-
-
 @dataclass(frozen=True, kw_only=True)
 class Explanation:
     by: str | None = None
@@ -157,7 +149,5 @@ class Explanation:
     """Whether the two are the same text, wholly or nearly."""
     shared_words: int
     """Of copies and long passages that both hold."""
-    passages: tuple[Passage, ...] = ()
-    """Where those are, in two documents."""
     verdicts: tuple[Verdict, ...]
     warnings: tuple[str, ...] = ()

@@ -40,8 +40,8 @@ def report(
 
     if not 1 <= top <= _MOST_LINKS:
         raise UsageError(f"top is {top}; a report can explain from 1 to {_MOST_LINKS} links.")
-    if without and validate is None:
-        raise UsageError("--without leaves values out of a validation; give --validate FIELD too.")
+    if without and validate is None and not (identify and by):
+        raise UsageError("--without needs --validate FIELD, or --identify with --by FIELD.")
     request = Request(cluster, _listed(ids), _listed(identify), validate, _listed(without), top)
     with replacing(path) as partial:
         partial.touch()  # a path that cannot be written is refused before the long work

@@ -84,7 +84,8 @@ def gather(subjects: Subjects, request: Request) -> Contents:
     def inside(*ids: str) -> bool:
         return scope is None or all(id_ in scope for id_ in ids)
 
-    identification, warnings = identified(subjects, request.identify, inside)
+    without = request.without if subjects.field else ()
+    identification, warnings = identified(subjects, request.identify, without, inside)
     validation = None
     if request.validate is not None:
         found = attribution.validate_in(view, by=request.validate, without=request.without)

@@ -10,12 +10,15 @@ from authclust.report.subjects import Subjects
 
 
 def identified(
-    subjects: Subjects, questioned: Sequence[attribution.Question], inside: Callable[[str], bool]
+    subjects: Subjects,
+    questioned: Sequence[attribution.Question],
+    without: Sequence[str],
+    inside: Callable[[str], bool],
 ) -> tuple[Identification | None, list[str]]:
     """The answers, and apart from them their warnings, which may name anybody."""
     if not questioned:
         return None, []
-    found = attribution.identify_in(subjects.view, questioned, by=subjects.field)
+    found = attribution.identify_in(subjects.view, questioned, by=subjects.field, without=without)
     if found.refused:
         refusal = found.refused[0]
         raise AuthclustError(f"No report was written. Refused {refusal.source}: {refusal.cause}.")

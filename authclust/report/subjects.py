@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from authclust import listing
+from authclust.explaining.groups import GroupExaminer
 from authclust.explaining.pair import Examiner
 from authclust.explaining.records import Explanation
 from authclust.graph.groups import GroupView, require_groups
@@ -78,8 +79,6 @@ class Groups:
     noun = "group"
 
     def __init__(self, groups: GroupView) -> None:
-        from authclust.explaining.groups import GroupExaminer
-
         self.view, self.field, self._groups = groups.view, groups.field, groups
         self._examiner = GroupExaminer(groups)
         self.priors = {language: p for language, p in self._examiner.priors.items() if p}

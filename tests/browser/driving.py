@@ -3,11 +3,13 @@
 import shutil
 from contextlib import contextmanager
 
+import pytest
 from playwright.sync_api import sync_playwright
 
 from authclust import server
 
 CHROMIUM = shutil.which("chromium")
+in_chromium = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on the PATH")
 PATIENCE_MS = 25_000
 _QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 

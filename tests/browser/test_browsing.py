@@ -10,10 +10,9 @@ from authclust import server as local
 from authclust.browsing import browser_address, invitation
 from authclust.graph.queries import FOLDER
 from authclust.server import guide
-from tests.browser.driving import CHROMIUM, PATIENCE_MS, log_in, new_page
+from tests.browser.driving import PATIENCE_MS, in_chromium, log_in, new_page
 
 pytestmark = pytest.mark.filterwarnings("ignore::authclust.errors.AuthclustWarning")
-in_chromium = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on the PATH")
 expect.set_options(timeout=PATIENCE_MS)
 
 
