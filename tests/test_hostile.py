@@ -24,6 +24,8 @@ AWKWARD = [
     "\u202eשלום مرحبا",
 ]
 SHOWN = [*AWKWARD[:2], r"\x1b[41mred\x1b]0;title\x07\x9b2J", *AWKWARD[3:5], r"\u202eשלום مرحبا"]
+# An id is stored with its control characters spelt out; a field keeps them.
+IDS = [*AWKWARD[:2], SHOWN[2], *AWKWARD[3:]]
 ALL = " ".join(AWKWARD)
 # Any control character but the line's end and a tab, or a direction override.
 LIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e]")
@@ -49,9 +51,9 @@ def hostile(server, tmp_path_factory):
     corpus = Corpus(f"<i>[red]'\"{uuid.uuid4().hex[:8]}")
     with warnings.catch_warnings(action="ignore"):
         assert not corpus.ingest(file).refused
-        for first, second in zip(AWKWARD[::2], AWKWARD[1::2], strict=True):
-            for by in (None, "account"):
-                corpus.verdict("same", first, second, note=ALL, who=second, by=by)
+        for by, names in ((None, IDS), ("account", AWKWARD)):
+            for at in (0, 2, 4):
+                corpus.verdict("same", *names[at : at + 2], note=ALL, who=AWKWARD[at], by=by)
     yield corpus
     corpus.drop()
 
@@ -88,12 +90,12 @@ def shows(request, hostile, run, monkeypatch):
         ["shared"],
         ["verdicts"],
         *([name, "--by", "account"] for name in ("clusters", "links", "shared", "verdicts")),
-        ["identify", *AWKWARD],
-        ["identify", *AWKWARD, "--by", "account"],
-        ["explain", *AWKWARD[2:4]],
+        ["identify", *IDS],
+        ["identify", *IDS, "--by", "account"],
+        ["explain", *IDS[2:4]],
         ["explain", *AWKWARD[4:], "--by", "account"],
     ],
-    ids=lambda arguments: " ".join(a for a in map(str, arguments) if a not in AWKWARD),
+    ids=lambda arguments: " ".join(a for a in map(str, arguments) if a not in AWKWARD + IDS),
 )
 def test_a_listing_prints_them_as_they_are_with_controls_spelt_out(shows, arguments):
     out = shows(*arguments)
@@ -101,19 +103,18 @@ def test_a_listing_prints_them_as_they_are_with_controls_spelt_out(shows, argume
 
 
 def test_so_do_the_texts_and_the_corpus_name(hostile, shows):
-    for awkward, shown in zip(AWKWARD, SHOWN, strict=True):
-        assert shows("show", awkward).splitlines()[-1].startswith(shown)
-    out = re.sub("[⟦⟧]", "", shows("explain", *AWKWARD[1:3], "--full")).partition("Text A")[2]
+    for id_, shown in zip(IDS, SHOWN, strict=True):
+        assert shows("show", id_).splitlines()[-1].startswith(shown)
+    out = re.sub("[⟦⟧]", "", shows("explain", *IDS[1:3], "--full")).partition("Text A")[2]
     assert SHOWN[1] in out and SHOWN[2] in out
     assert hostile.name in shows("corpora")
 
 
 def test_json_gives_them_back_exactly(hostile, run):
     documents = run("documents", "--json", "--corpus", hostile.name).json
-    assert {*AWKWARD} <= {d["id"] for d in documents} & {
-        d["metadata"]["account"] for d in documents
-    }
-    found = run("explain", *AWKWARD[2:4], "--json", "--corpus", hostile.name).json
+    assert {*IDS} <= {document["id"] for document in documents}
+    assert {*AWKWARD} == {document["metadata"]["account"] for document in documents}
+    found = run("explain", *IDS[2:4], "--json", "--corpus", hostile.name).json
     assert found["sides"][0]["text"].startswith(AWKWARD[2]) and found["verdicts"][0]["note"] == ALL
 
 
@@ -128,11 +129,11 @@ def test_a_spreadsheet_gets_no_formula_and_a_graph_reads_back(hostile, tmp_path,
     for file in hostile.export(tmp_path, format="csv", by=by):
         with file.open(encoding="utf-8-sig", newline="") as table:
             cells = {cell for row in csv.reader(table) for cell in row}
-        assert {*AWKWARD, "'=1+1"} - cells == {"=1+1"}
+        assert {*(AWKWARD if by else IDS), "'=1+1"} - cells == {"=1+1"}
         assert not any(cell.startswith(("=", "+", "-", "@")) for cell in cells)
     graph = networkx.read_graphml(*hostile.export(tmp_path, format="graphml", by=by))
     # XML can hold U+009B, but no escape or bell.
-    assert {*AWKWARD} - {*graph} == {AWKWARD[2]} and SHOWN[2].replace(r"\x9b", "\x9b") in graph
+    assert {*IDS} <= {node.replace("\x9b", r"\x9b") for node in graph}
     assert graph.number_of_edges() == len(hostile.links(by=by))
 
 
@@ -144,7 +145,7 @@ def test_the_report_runs_nothing_and_shows_them(hostile, tmp_path):
         for event in ("dialog", "console", "pageerror"):
             page.on(event, lambda happened: events.append(happened))
         for by in (None, "account"):
-            hostile.report(file, by=by, identify=AWKWARD, top=15)
+            hostile.report(file, by=by, identify=IDS, top=15)
             page.goto(file.as_uri())
             assert not page.locator("script, img, [onerror]").count() and not events
             assert hostile.name in page.title() and not LIVE.search(file.read_text("utf-8"))

@@ -55,19 +55,12 @@ def section(title: str, columns: Sequence[str], rows: Sequence[Sequence[object]]
 
 
 def _standings(found: Explanation) -> None:
-    rows = [
-        (
-            s.method,
-            wording.score(s.score),
-            "" if s.score is None else wording.ordinal(s.rank),
-            *(
-                "" if s.score is None else f"{wording.ordinal(place)} of {s.partners:,}"
-                for place in s.places
-            ),
-            wording.cluster(s),
-        )
-        for s in found.standings
-    ]
+    rows = []
+    for s in found.standings:
+        unranked = "" if s.score is None else "not ranked"
+        rank = wording.ordinal(s.rank) if s.rank else unranked
+        places = (f"{wording.ordinal(p)} of {s.partners:,}" if p else unranked for p in s.places)
+        rows.append((s.method, wording.score(s.score), rank, *places, wording.cluster(s)))
     print()
     table(["Method", ">Score", ">Of all links", ">Of A's", ">Of B's", "Clusters"], rows)
 

@@ -21,9 +21,9 @@ _FACTORS = {
     "likeness to other texts": "Which other texts each resembles",
     "links to other texts": "Links to other texts, shared or rival",
     "likeness to the same other groups": "Which other groups each resembles",
-    "setting": "Allowance for likeness by chance",
+    "setting": "Allowance for lengths and corpus",
 }
-_KINDS = {"both": "habit or topic", "company": "other texts", "setting": "length, corpus"}
+_KINDS = {"both": "habit or topic", "company": "other texts", "setting": "chance"}
 # A factor of less than this moves the odds by under a fifth.
 _SLIGHT = 0.18
 
@@ -67,9 +67,7 @@ def likelihood_ratio(probability: float, share: float | None) -> float | None:
     return probability / (1 - probability) * (1 - share) / share
 
 
-def ordinal(number: int | None) -> str:
-    if number is None:
-        return "not ranked"
+def ordinal(number: int) -> str:
     endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
     return f"{number:,}{endings.get(number % 10, 'th')}"
 
@@ -123,7 +121,7 @@ def ledger(style: StyleEvidence) -> list[Entry]:
     ]
     if slight := [part.log_odds for part in parts if abs(part.log_odds) < _SLIGHT]:
         entries.append(Entry("The rest, each of them slight", "", "", sum(slight)))
-    capped = ", before the score's cap of 0.999" * (style.log_odds > math.log(999))
+    capped = ", of which a score claims only 999 to 1" * (abs(style.log_odds) > math.log(999))
     return [
         Entry("Before reading them", "", odds(start.log_odds), None),
         *(entry._replace(effect=times(math.exp(entry.log_odds or 0))) for entry in entries),

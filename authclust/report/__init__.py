@@ -1,7 +1,8 @@
 """One self-contained HTML file, for a reader who has no authclust.
 
-`subjects` reads documents or groups in one way. `contents` chooses what to show of them, and is
-the only place where a limit is applied. `clusters` and `layout` draw, and `page` fills `templates`.
+`subjects` reads documents or groups in one way. `contents` gathers what is known of them within
+the report's limit, and `selection` what there is room for. `clusters` and `layout` draw, and `page`
+fills `templates`.
 """
 
 from collections.abc import Sequence

@@ -58,7 +58,7 @@ def described(
     order = np.argsort(-strength, kind="stable")
     distinct = order[np.unique((ends[0] << 32 | ends[1])[order], return_index=True)[1]]
     pairs = Pairs(ends[0], ends[1], strength, judged)[distinct]
-    tree = distinct[spanning_forest(pairs)].tolist()
+    tree = distinct[spanning_forest(pairs)].tolist() if joins else []
 
     shown = _core(members, [joins[edge] for edge in tree])
     inside = [edge for edge in order.tolist() if {joins[edge].id1, joins[edge].id2} <= {*shown}]

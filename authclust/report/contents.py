@@ -1,11 +1,8 @@
 """What goes into a report. A limit is applied here, so the page never sees whom it must hide."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from authclust import attribution
 from authclust.attribution.records import Identification, Validation
@@ -13,15 +10,14 @@ from authclust.errors import AuthclustError
 from authclust.explaining.records import Explanation
 from authclust.linking.pairs import Floats
 from authclust.progress import stage
-from authclust.records import Link, SharedText, Verdict
-from authclust.report import provenance
-from authclust.report.clusters import Cluster, Join, described
+from authclust.records import Link
+from authclust.report import provenance, selection
 from authclust.report.questioned import identified
 from authclust.report.subjects import Subjects
 
-_MOST_CLUSTERS = 24
-_MOST_IN_MAP = 48
 _MOST_ROWS = 200
+# Unless it was asked for, a pair this unlikely is not worth a page.
+_SLIGHT = 0.01
 
 
 @dataclass(frozen=True)
@@ -40,6 +36,8 @@ class Finding(NamedTuple):
     cluster: int | None
     """The number of the cluster that holds both, if one does."""
     agreeing: Mapping[str, bool]
+    detailed: bool
+    """Whether its evidence is printed."""
 
 
 class Listed(NamedTuple):
@@ -100,13 +98,17 @@ def gather(subjects: Subjects, request: Request) -> Contents:
     shared = [s for s in subjects.shared_text() if inside(s.holder, s.representative)]
 
     links = subjects.links(scope, request.top)
-    pictures = _pictures(subjects, clusters, _ends(links), verdicts, shared)
-    mapped = everyone if len(everyone) <= _MOST_IN_MAP else _sample(pictures, _ends(links))
+    pictures = selection.pictures_of(subjects, clusters, selection.ends_of(links), verdicts, shared)
+    mapped = (
+        everyone
+        if len(everyone) <= selection.MOST_IN_MAP
+        else selection.sample(pictures, selection.ends_of(links))
+    )
     heat = subjects.table(mapped)
     if scope is not None and len(mapped) == len(everyone):
-        links = _every_pair(mapped, heat, subjects.joins(scope))[: request.top]
+        links = selection.every_pair(mapped, heat, subjects.joins(scope))[: request.top]
 
-    findings = []
+    findings: list[Finding] = []
     with stage("Explaining links", len(links)) as advance:
         for link in links:
             ends = link.document1, link.document2
@@ -117,10 +119,11 @@ def gather(subjects: Subjects, request: Request) -> Contents:
             )
             cluster = numbers.get(ends[0]) if numbers.get(ends[0]) == numbers.get(ends[1]) else None
             evidence = replace(evidence, sides=(first, second))
-            findings.append(Finding(link, evidence, cluster, subjects.agreeing(*ends)))
+            detailed = scope is not None or not findings or link.score >= _SLIGHT
+            findings.append(Finding(link, evidence, cluster, subjects.agreeing(*ends), detailed))
             advance(1)
 
-    named = [*_ends(links), *(id_ for p in pictures for id_ in p.drawn), *mapped]
+    named = [*selection.ends_of(links), *(id_ for p in pictures for id_ in p.drawn), *mapped]
     documents = subjects.documents(sorted({*named}))
     languages = {side.language for finding in findings for side in finding.evidence.sides}
     return Contents(
@@ -158,58 +161,3 @@ def _scope(subjects: Subjects, clusters: Sequence[list[str]], request: Request) 
         if id_ not in homes:
             raise AuthclustError(f"{id_!r} is a reference text, which is never a finding.")
     return {*request.ids, *(() if request.cluster is None else homes[request.cluster])}
-
-
-def _ends(links: Sequence[Link]) -> list[str]:
-    return list(dict.fromkeys(id_ for link in links for id_ in (link.document1, link.document2)))
-
-
-def _pictures(
-    subjects: Subjects,
-    clusters: Sequence[tuple[list[str], bool]],
-    linked: Collection[str],
-    verdicts: Sequence[Verdict],
-    shared: Sequence[SharedText],
-) -> list[Cluster]:
-    """The clusters of the ranked links, those with a verdict, and then the largest."""
-    same = [v for v in verdicts if v.state == "current" and v.kind == "same"]
-    ranked, judged = set(linked), {verdict.document1 for verdict in same}
-    order = sorted(
-        range(len(clusters)),
-        key=lambda at: (ranked.isdisjoint(clusters[at][0]), judged.isdisjoint(clusters[at][0])),
-    )
-    chosen = sorted(order[:_MOST_CLUSTERS])
-    links = subjects.joins({id_ for at in chosen for id_ in clusters[at][0]})
-    joins = [Join(link.document1, link.document2, "link", link.score) for link in links]
-    joins += [Join(verdict.document1, verdict.document2, "verdict") for verdict in same]
-    if subjects.method == "style":
-        joins += [Join(s.holder, s.representative, "copy") for s in shared if s.copy]
-    return [described(at + 1, clusters[at][0], joins, beyond=clusters[at][1]) for at in chosen]
-
-
-def _sample(pictures: Sequence[Cluster], linked: Sequence[str]) -> list[str]:
-    """Some members of each cluster, those of the ranked links first."""
-    place = {id_: at for at, id_ in enumerate(linked)}
-
-    def rank(id_: str) -> int:
-        return place.get(id_, len(place))
-
-    each = max(6, _MOST_IN_MAP // max(len(pictures), 1))
-    chosen: dict[int, list[str]] = {}
-    for picture in sorted(pictures, key=lambda picture: min(map(rank, picture.drawn))):
-        room = _MOST_IN_MAP - sum(map(len, chosen.values()))
-        if room > 1:
-            chosen[picture.number] = sorted(sorted(picture.drawn, key=rank)[: min(each, room)])
-    sample = [id_ for number in sorted(chosen) for id_ in chosen[number]]
-    return sample or list(linked[:_MOST_IN_MAP])
-
-
-def _every_pair(ids: Sequence[str], scores: Floats, joins: Sequence[Link]) -> list[Link]:
-    """Whoever names a few ids wants the weak links too, which the graph does not keep."""
-    accepted = {frozenset((link.document1, link.document2)) for link in joins}
-    links = [
-        Link(ids[i], ids[j], float(scores[i, j]), {ids[i], ids[j]} in accepted)
-        for i, j in combinations(range(len(ids)), 2)
-        if not np.isnan(scores[i, j])
-    ]
-    return sorted(links, key=lambda link: -link.score)

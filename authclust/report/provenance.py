@@ -37,10 +37,13 @@ def facts(subjects: Subjects) -> list[tuple[str, str]]:
 
 
 def documents(subjects: Subjects, ids: Sequence[str], unlimited: bool) -> list[dict[str, Any]]:
-    """A limited report has no field but the groups' own, since a mail's may name anybody."""
+    """Folders' names are the investigator's own affair. A limited report has no field but the
+    groups' own, since a mail's may name anybody."""
     keys = ("language", "genre", "words", "source", "sha256", "source_sha256")
     found = list(subjects.view.properties(ids[:_MOST_DOCUMENTS], keys, metadata=True))
     for document in found:
+        folder, slash, _ = subjects.view.index[document["id"]].file.rpartition("/")
+        document["source"] = document["source"].removeprefix(folder + slash)
         fields = document["metadata"].items()
         document["metadata"] = {k: v for k, v in fields if unlimited or k == subjects.field}
     return found

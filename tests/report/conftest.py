@@ -28,9 +28,10 @@ def tangled(server):
             + [_document(f"SECRET{n}", text, f"SECRET-a{n % 4}") for n, text in enumerate(outside)]
             + [Document("SECRET-nl", written(7, 0), language="nl")]
         )
-        corpus.verdict("same", "in0", "SECRET2", note="SECRET note", who="SECRET judge")
+        for id_, account in (("in0", "ours0"), ("in6", "ours1")):
+            corpus.verdict("same", id_, "SECRET2", note="SECRET note", who="SECRET judge")
+            corpus.verdict("same", account, "SECRET-a2", by="account", note="SECRET note")
         corpus.verdict("different", "in4", "in5", note="an alibi", who="the desk")
-        corpus.verdict("same", "ours0", "SECRET-a2", by="account", note="SECRET note")
     yield corpus
     corpus.drop()
 

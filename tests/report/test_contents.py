@@ -1,11 +1,12 @@
 import re
+from itertools import pairwise
 
 import pytest
 
 from authclust import Document, LinkOptions
-from authclust.report import clusters, contents
+from authclust.report import clusters, selection
 from authclust.report.clusters import Join, described
-from tests.corpora import cypher, documents, written
+from tests.corpora import cypher, documents, write_files, written
 
 
 def test_it_says_when_it_was_not_validated_and_else_gives_the_counts(tangled, html):
@@ -38,20 +39,31 @@ def test_only_a_verdict_that_links_do_not_bear_out_is_marked():
     assert cluster.by_verdict == [needed] and cluster.weakest == links[1]
 
 
+def test_members_that_only_outsiders_join_are_drawn_apart():
+    cluster = described(1, "ab", [], beyond=True)
+    assert len(set(cluster.drawn.values())) == 2 and not cluster.lines
+
+
 def test_a_large_cluster_is_drawn_in_part_with_its_verdict():
     ids = [f"n{number:03}" for number in range(300)]
-    joins = [Join(a, b, "link", 0.9) for a, b in zip(ids[:-2], ids[1:-1], strict=True)]
+    joins = [Join(a, b, "link", 0.9) for a, b in pairwise(ids[:-1])]
     cluster = described(1, ids, [*joins, Join(ids[-2], ids[-1], "verdict")], beyond=False)
     assert len(cluster.drawn) == clusters._MOST_DRAWN and ids[-1] in cluster.drawn
     assert len(set(cluster.drawn.values())) == len(cluster.drawn)
 
 
 def test_a_large_corpus_shows_its_strongest_findings(tangled, html, monkeypatch):
-    monkeypatch.setattr(contents, "_MOST_CLUSTERS", 1)
-    monkeypatch.setattr(contents, "_MOST_IN_MAP", 4)
+    monkeypatch.setattr(selection, "_MOST_CLUSTERS", 1)
+    monkeypatch.setattr(selection, "MOST_IN_MAP", 4)
     page = html(tangled, top=2)
     assert (page.count("<figure"), page.count("<article")) == (1, 2)
     assert "Here are 1 of the" in page and len(re.findall(r'<td class="(?:s\d|unsc)', page)) <= 16
+
+
+def test_provenance_names_the_file_but_not_its_folders(corpus, html, tmp_path):
+    corpus.ingest(write_files(tmp_path / "client-smith", documents(2)), language="en")
+    page = html(corpus)
+    assert corpus.show("d0000.txt").source_sha256 in page and "client-smith" not in page
 
 
 @pytest.mark.parametrize("count", [1, 2])

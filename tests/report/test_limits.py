@@ -19,8 +19,9 @@ def traces(corpus, page):
 
 
 def test_without_a_limit_the_traces_are_there_to_find(tangled, html):
-    found = traces(tangled, html(tangled, top=100))
-    assert {"SECRET2", "SECRET-addressee", "SECRET", "SECRETword1"} <= found
+    found = traces(tangled, html(tangled, top=40))
+    assert {"SECRET2", "SECRET-addressee", "SECRET"} <= found
+    assert any(trace.startswith("SECRETword") for trace in found)
     assert tangled.show("SECRET2").sha256 in found
     assert {s.copy for s in tangled.shared_text()} == {True, False}
 

@@ -24,7 +24,7 @@ def test_it_shows_the_findings_loads_nothing_and_prints(tangled, run, tmp_path):
         ]
         drawn = [f.locator("g title").all_text_contents() for f in page.locator("figure").all()]
         assert drawn == [cluster for cluster in tangled.clusters() if len(cluster) > 1]
-        assert page.locator("figure line.verdict").count() == 1
+        assert page.locator("figure line.verdict").count() == 2
         assert page.locator(".heat tr + tr td").count() == len(tangled.documents()) ** 2
         assert page.locator("article blockquote mark").first.is_visible()
         for target in page.locator("a").evaluate_all("all => all.map(a => a.getAttribute('href'))"):
@@ -37,5 +37,5 @@ def test_it_shows_the_findings_loads_nothing_and_prints(tangled, run, tmp_path):
         pages = [p.get_textpage().get_text_range() for p in pypdfium2.PdfDocument(page.pdf())]
     assert requests == [file.as_uri()] and not complaints
     assert sum(text.count("Before reading them") for text in pages) == 3
-    assert all(text.count("Before reading them") == text.count("Result") for text in pages)
+    assert all(text.count("Before reading them") == text.count("\nResult") for text in pages)
     assert tangled.show("in0").sha256 in "".join(pages)
