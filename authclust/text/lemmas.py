@@ -1,10 +1,11 @@
 """Lemmas from spaCy's lookup tables, which need no trained model."""
 
 import gzip
-import json
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+
+from pydantic_core import from_json
 
 from authclust.text.splitting import spacy_language
 
@@ -21,5 +22,6 @@ def _table(language: str) -> dict[str, str]:
     file = files("spacy_lookups_data") / "data" / name
     if not file.is_file():
         return {}
-    entries = json.loads(gzip.decompress(file.read_bytes()))
-    return {word: lemma if isinstance(lemma, str) else lemma[0] for word, lemma in entries.items()}
+    table: dict[str, str] = from_json(gzip.decompress(file.read_bytes()), cache_strings=False)
+    table |= {word: lemma[0] for word, lemma in table.items() if not isinstance(lemma, str)}
+    return table

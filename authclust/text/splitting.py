@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Callable
 from functools import cache
-from itertools import chain
+from itertools import chain, combinations
 
 from spacy import util
 from spacy.language import Language
@@ -14,6 +14,7 @@ from spacy.vocab import Vocab
 # spaCy strips one affix at a time, which is quadratic in the length of a chunk.
 _LONGEST_CHUNK = 64
 _REMEMBERED_CHUNKS = 300_000
+_FEW_CHUNKS = 10_000
 
 # Thai, Lao, Tibetan, Burmese, Khmer, kana and Han put no spaces between words, and spaCy needs
 # further packages to find them. Each of their characters is a token.
@@ -45,26 +46,39 @@ class _Chunks(dict[str, tuple[str, ...]]):
 
     def __init__(self, language: str) -> None:
         self._language = language
-        self._tokenizer = _tokenizer(language)
+        self._rules = spacy_language(language).Defaults.tokenizer_exceptions or {}
+        self._restart()
+
+    def _restart(self) -> None:
+        # The tokenizer's vocabulary grows as much as this table does.
+        self.clear()
+        self._tokenizer, self._unloaded = _tokenizer(self._language), set(self._rules)
 
     def __missing__(self, chunk: str) -> tuple[str, ...]:
         if len(self) >= _REMEMBERED_CHUNKS:
-            self.clear()
-            # Its vocabulary has grown as much as this table.
-            self._tokenizer = _tokenizer(self._language)
+            self._restart()
         if len(chunk) == 1:
             tokens: tuple[str, ...] = (sys.intern(chunk),)
         elif _UNSPACED.search(chunk):
             tokens = tuple(token for part in _UNSPACED.split(chunk) if part for token in self[part])
-        elif chunk.isalpha() and chunk not in self._tokenizer.rules:
+        elif chunk.isalpha() and chunk not in self._rules:
             tokens = (sys.intern(chunk),)
         elif len(chunk) > _LONGEST_CHUNK:
             tokens = tuple(map(sys.intern, _WORD_OR_MARK.findall(chunk)))
         else:
+            if self._unloaded:
+                self._load_rules(chunk)
             tokens = tuple([sys.intern(token.text) for token in self._tokenizer(chunk)])
         if len(chunk) <= _LONGEST_CHUNK:
             self[chunk] = tokens
         return tokens
+
+    def _load_rules(self, chunk: str) -> None:
+        """Some languages' special cases take seconds to load, so a few texts load only theirs."""
+        parts = (chunk[start:end] for start, end in combinations(range(len(chunk) + 1), 2))
+        for rule in self._unloaded.intersection(parts if len(self) < _FEW_CHUNKS else self._rules):
+            self._tokenizer.add_special_case(rule, self._rules[rule])
+            self._unloaded.remove(rule)
 
 
 def _tokenizer(language: str) -> Tokenizer:
@@ -72,7 +86,7 @@ def _tokenizer(language: str) -> Tokenizer:
     rules = spacy_language(language).Defaults
     return Tokenizer(
         Vocab(),
-        rules=rules.tokenizer_exceptions,
+        rules={},
         prefix_search=util.compile_prefix_regex(rules.prefixes).search if rules.prefixes else None,
         suffix_search=util.compile_suffix_regex(rules.suffixes).search if rules.suffixes else None,
         infix_finditer=util.compile_infix_regex(rules.infixes).finditer if rules.infixes else None,
