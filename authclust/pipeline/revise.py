@@ -9,7 +9,7 @@ from authclust.graph.head import Head
 from authclust.graph.view import Entry
 from authclust.graph.writer import Switch, Writer
 from authclust.linking.method import NeedsRelink
-from authclust.pipeline import methods, news, sections, snapshot
+from authclust.pipeline import methods, news, parsing, sections, snapshot
 from authclust.pipeline.deciding import decide
 from authclust.pipeline.edges import difference, edges_of
 from authclust.pipeline.plan import Incoming, Plan, languages
@@ -51,9 +51,8 @@ def revise(writer: Writer, request: Request) -> Changes:
     built = {name: methods.build(head, name) for name in head.methods}
     texts = Texts(writer, {need for m in built.values() for need in getattr(m, "needs", ())})
     scorers = [Scorer(name, method, texts, head.neighbours) for name, method in built.items()]
-    writer.stage_nodes(texts.parse(plan.added, head.pipeline), count=len(plan.added))
     with stage("Parsing changed documents"):
-        rewritten = list(texts.parse(plan.rewritten, head.pipeline))
+        rewritten = list(parsing.nodes(plan.rewritten, texts, head.pipeline))
 
     changed = len(index.keys() ^ stored.keys()) + len(plan.rewritten)
     changed += max(writer.head.documents - len(stored), 0)  # deleted by hand
@@ -62,11 +61,13 @@ def revise(writer: Writer, request: Request) -> Changes:
         if _may_extend(writer, request, index, changed)
         else None
     )
-    scored = old and _extended(scorers, old, index, plan)
-    if scored:
+    with parsing.staging(writer, plan.added, texts, head.pipeline):
+        scored = old and _extended(scorers, old, index, plan)
+        if not scored:
+            old, scored = None, {scorer.name: scorer.link(index) for scorer in scorers}
+    if old:
         head = replace(head, changed_documents=head.changed_documents + changed)
     else:
-        old, scored = None, {scorer.name: scorer.link(index) for scorer in scorers}
         for name, threshold in head.custom.items():
             links = request.custom[name] if name in request.custom else writer.custom_links(name)
             scored[name] = sections.custom(links, index, threshold)
@@ -173,9 +174,12 @@ def _described(
     plan: Plan,
 ) -> Head:
     def warnings(name: str) -> Iterator[str]:
+        where: dict[str, list[str]] = {}
         for language, section in decided[name].items():
             for warning in section.linked.warnings:
-                yield f"{warning} ({language})" if len(decided[name]) > 1 else warning
+                where.setdefault(warning, []).append(language)
+        for warning, codes in where.items():
+            yield f"{warning} ({', '.join(codes)})" if len(decided[name]) > 1 else warning
         if name == head.methods[0]:
             yield from news.coincidences(index, clusters)
 

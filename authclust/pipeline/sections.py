@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from authclust.graph.view import Entry
-from authclust.linking.method import Linked, Method
+from authclust.linking.method import Linked, Method, Text
 from authclust.linking.pairs import Flags, Pairs
 from authclust.pipeline.texts import Texts
 from authclust.progress import stage
@@ -69,9 +69,14 @@ class Scorer:
         # The papers' methods stay as published, and know no background texts.
         return in_linking_order(entries, references=self.name == "style")
 
-    def _linked(self, entries: Sequence[Entry]) -> Section:
+    def _texts(self, entries: Sequence[Entry]) -> list[Text]:
+        if getattr(self.method, "needs", ()):
+            self.texts.await_tokens()
         with stage("Fetching texts"):
-            texts = self.texts.of(entries)
+            return self.texts.of(entries)
+
+    def _linked(self, entries: Sequence[Entry]) -> Section:
+        texts = self._texts(entries)
         with stage(f"Linking by {self.name}"):
             linked = self.method.link(texts, neighbours=self.neighbours)
         return Section([entry.id for entry in entries], np.ones(len(entries), bool), linked)
@@ -96,10 +101,9 @@ class Scorer:
         before = replace(
             old.linked, pairs=remaining(old.linked.pairs), shared=remaining(old.linked.shared)
         )
+        texts = self._texts(new)
         with stage(f"Linking by {self.name}"):
-            linked = self.method.extend(
-                before, self.texts.of(new), present=present, neighbours=self.neighbours
-            )
+            linked = self.method.extend(before, texts, present=present, neighbours=self.neighbours)
         ids = [*old.ids, *(entry.id for entry in new)]
         return Section(ids, np.append(present, np.ones(len(new), bool)), linked, extended=True)
 

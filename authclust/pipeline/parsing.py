@@ -1,0 +1,62 @@
+"""Parse new texts and stage their nodes, in the background if there are many."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import groupby
+
+from authclust.graph.writer import Properties, Writer
+from authclust.pipeline.plan import Incoming
+from authclust.pipeline.texts import Texts
+from authclust.text import worker
+from authclust.text.tokens import parse
+
+_WRITTEN_WITHOUT_SPACES = frozenset({"zh", "ja", "th", "lo", "km", "my", "bo", "dz"})
+# Fewer texts are parsed in less time than a second process takes to start.
+_MANY = 1_000
+
+
+def nodes(
+    items: Sequence[Incoming], texts: Texts, pipeline: str | None, parser: worker.Parse = parse
+) -> Iterator[Properties]:
+    """The properties of each one's node, which `texts` is told of."""
+    ordered = sorted(items, key=lambda item: item.entry.language)
+    for language, group in groupby(ordered, key=lambda item: item.entry.language):
+        batch = list(group)
+        parses = parser((item.text for item in batch), language=language, pipeline=pipeline)
+        for item, parsed in zip(batch, parses, strict=True):
+            words = parsed.tokens if language in _WRITTEN_WITHOUT_SPACES else item.text.split()
+            properties = {
+                **item.properties,
+                "id": item.entry.id,
+                "text": item.text,
+                "words": len(words),
+                "tokens": parsed.tokens,
+                "lemmas": parsed.lemmas,
+                "tags": parsed.tags or None,
+            }
+            texts.remember(item.entry, properties)
+            yield properties
+
+
+@contextmanager
+def staging(
+    writer: Writer, items: Sequence[Incoming], texts: Texts, pipeline: str | None
+) -> Iterator[None]:
+    """The nodes are staged by the end of the block. Methods that need no tokens may run in it."""
+
+    def stage(parser: worker.Parse) -> None:
+        made = nodes(items, texts, pipeline, parser)
+        corpus = {"corpus": writer.head.name}
+        writer.stage_nodes((node | corpus for node in made), count=len(items))
+
+    if len(items) < _MANY:
+        stage(parse)
+        yield
+        return
+    for item in items:
+        texts.remember(item.entry, {"text": item.text})
+    with ThreadPoolExecutor(1) as pool, worker.parser() as parser:
+        texts.parsing = pool.submit(stage, parser)
+        yield
+        texts.await_tokens()

@@ -1,0 +1,76 @@
+"""`parse` in a process of its own, since spaCy would hold the interpreter that linking needs.
+
+This is a plain child on two pipes. Unlike `multiprocessing`, it does not import the user's script,
+and it ends by itself if its parent is killed.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
+
+from authclust.errors import AuthclustError
+from authclust.text.tokens import Parsed, parse
+
+Parse = Callable[..., Iterator[Parsed]]
+
+_TEXTS_A_MESSAGE = 250
+
+
+@contextmanager
+def parser() -> Iterator[Parse]:
+    """Leaving ends the process, which fails any call that still waits for it."""
+    child = subprocess.Popen(
+        # With -P, no file in the current folder can pass for a module.
+        [sys.executable, "-P", "-m", __name__],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    )
+    questions, answers = child.stdin, child.stdout
+    assert questions
+    assert answers
+
+    def parse_there(texts: Iterable[str], **options: str | None) -> Iterator[Parsed]:
+        rest = iter(texts)
+        while batch := list(islice(rest, _TEXTS_A_MESSAGE)):
+            try:
+                pickle.dump((batch, options), questions)
+                questions.flush()
+                answer = pickle.load(answers)
+            except (OSError, ValueError, EOFError, pickle.UnpicklingError) as error:
+                raise AuthclustError(
+                    "The process that parses the texts ended, perhaps for lack of memory; "
+                    "nothing stored is lost, so repeat the command."
+                ) from error
+            if isinstance(answer, Exception):
+                raise answer
+            yield from answer
+
+    try:
+        yield parse_there
+    finally:
+        child.kill()
+        with suppress(OSError), child:  # closes the pipes, and reaps it
+            pass
+
+
+def _serve() -> None:
+    # A pipeline may print, and the pipe must hold only answers.
+    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    while True:
+        texts, options = pickle.load(sys.stdin.buffer)
+        try:
+            pickle.dump(list(parse(texts, **options)), answers)
+        except AuthclustError as error:
+            pickle.dump(error, answers)
+        answers.flush()
+
+
+if __name__ == "__main__":
+    with suppress(EOFError):
+        _serve()
