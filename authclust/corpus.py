@@ -156,6 +156,7 @@ class Corpus:
         self,
         *questioned: StrPath | Document,
         by: str | None = None,
+        without: Sequence[str] = (),
         language: str | None = None,
         genre: str | None = None,
         top: int = 10,
@@ -165,7 +166,14 @@ class Corpus:
         from authclust.attribution import identify
 
         return identify(
-            self.name, questioned, by=by, language=language, genre=genre, top=top, reading=reading
+            self.name,
+            questioned,
+            by=by,
+            without=without,
+            language=language,
+            genre=genre,
+            top=top,
+            reading=reading,
         )
 
     def validate(self, *, by: str, without: Sequence[str] = ()) -> "Validation":
