@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from authclust.errors import AuthclustError
 from authclust.graph.head import Head
-from authclust.linking import beta, shared, spatium, style
+from authclust.linking import beta, groups, shared, spatium, style
 from authclust.options import METHODS, LinkOptions
 from authclust.pipeline.settings import merged, settings_of
 from authclust.reading import read_text
@@ -60,7 +60,8 @@ def versions(head: Head) -> dict[str, str]:
         "beta-compact": beta.VERSION,
         "spatium": spatium.VERSION,
     }
-    return {method: of[method] for method in head.methods} | {"spacy": metadata.version("spacy")}
+    others = {"groups": groups.VERSION, "spacy": metadata.version("spacy")}
+    return {method: of[method] for method in head.methods} | others
 
 
 def linked_alike(old: Head, new: Head) -> bool:

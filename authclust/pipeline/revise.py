@@ -88,7 +88,7 @@ def revise(writer: Writer, request: Request) -> Changes:
     default = head.methods[0]
     clusters = {id_: name for id_, name in named[default].items() if id_ in judged}
     head = _described(head, decided, index, clusters, plan)
-    if head.groups and (changed or plan.relabelled or request.exact):
+    if head.groups and (changed or plan.relabelled or not old):
         head = replace(head, groups_stale=True)
     with stage("Caching features"):
         entry = snapshot.save(cache, decided) if request.cached else uuid.uuid4().hex
