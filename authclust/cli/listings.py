@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from authclust.records import Link, SharedText
 
 _TOP = 20
+_SURE = 0.9
 _LONGEST_FIELD = 40
 
 
@@ -88,16 +89,22 @@ def clusters(
     found = source.clusters(method=method, min_score=min_score, by=by)
     if as_json:
         return print_json(clustering_json(found))
-    shared = source.shared_text() if method in (None, "style") and by is None else []
+    by_style = by is not None or (method or source.info().methods[0]) == "style"
+    shared = source.shared_text() if by_style and by is None else []
     noun = "document" if by is None else "group"
     copies = {s.holder: f"{s.holder} (a copy of {s.representative})" for s in shared if s.copy}
     groups = [members for members in found if len(members) > 1]
-    return table(
-        [">Size", f"{noun.title()}s"],
-        [(len(ids), ", ".join(copies.get(id_, id_) for id_ in ids)) for ids in groups],
-        title=f"{counted(len(groups), 'cluster')}, and "
-        f"{counted(len(found) - len(groups), noun)} alone",
-    )
+    columns = [">Size", f"{noun.title()}s"]
+    rows = [[len(ids), ", ".join(copies.get(id_, id_) for id_ in ids)] for ids in groups]
+    if by_style and min_score < _SURE:
+        sure = source.clusters(min_score=_SURE, by=by)
+        size = {id_: len(ids) for ids in sure for id_ in ids}
+        columns.insert(1, f">Held at {_SURE}")
+        for row, ids in zip(rows, groups, strict=True):
+            held = max(size.get(id_, 1) for id_ in ids)
+            row.insert(1, "all" if held >= len(ids) else held if held > 1 else "none")
+    alone = counted(len(found) - len(groups), noun)
+    return table(columns, rows, title=f"{counted(len(groups), 'cluster')}, and {alone} alone")
 
 
 def links(

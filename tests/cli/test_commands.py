@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from authclust import corpora
-from tests.corpora import SAMPLE, documents, write_files
+from tests.corpora import SAMPLE, cypher, documents, write_files
 
 
 def test_help_imports_nothing_heavy():
@@ -40,6 +40,20 @@ def test_listings_as_json(run, corpus):
     assert {k["document1"] for k in run("links", "letter-02.txt", *named).json} == {"letter-02.txt"}
     assert run("links", "--since", "2999-01-01", *named).json == []
     assert corpus.name in [entry["name"] for entry in run("corpora", "--json").json]
+
+
+def test_clusters_say_how_much_of_each_is_sure(run, corpus):
+    corpus.add(documents(12, authors=3))
+    cypher(
+        "MATCH (a:Authclust {corpus: $name})-[r:STYLE_LINK]->(b) "
+        "SET r.accepted = a.meta_author = b.meta_author, r.score = CASE "
+        "WHEN a.meta_author = 'a0' OR a.id IN $pair AND b.id IN $pair THEN 0.9 ELSE 0.89 END",
+        name=corpus.name,
+        pair=["d0001", "d0004"],
+    )
+    rows = [line.split()[:3] for line in run("clusters", "--corpus", corpus.name).out.splitlines()]
+    assert rows[-3:] == [["4", "all", "d0000,"], ["4", "2", "d0001,"], ["4", "none", "d0002,"]]
+    assert "Held" not in run("clusters", "--method", "spatium", "--corpus", corpus.name).out
 
 
 def test_refused_files_are_named_and_the_rest_go_in(run, corpus, tmp_path):
