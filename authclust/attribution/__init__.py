@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from authclust.attribution.records import Identification, Validation
 from authclust.document import Document
-from authclust.errors import warn
+from authclust.errors import UsageError, warn
 from authclust.graph.reader import read
 from authclust.graph.view import View
 from authclust.listing import check_limits
@@ -27,6 +27,7 @@ def identify(
     questioned: Sequence[Question],
     *,
     by: str | None = None,
+    without: Sequence[str] = (),
     language: str | None = None,
     genre: str | None = None,
     top: int = 10,
@@ -36,7 +37,14 @@ def identify(
     found = read(
         name,
         lambda view: identify_in(
-            view, questioned, by=by, language=language, genre=genre, top=top, reading=reading
+            view,
+            questioned,
+            by=by,
+            without=without,
+            language=language,
+            genre=genre,
+            top=top,
+            reading=reading,
         ),
     )
     for warning in found.warnings:
@@ -49,6 +57,7 @@ def identify_in(
     questioned: Sequence[Question],
     *,
     by: str | None = None,
+    without: Sequence[str] = (),
     language: str | None = None,
     genre: str | None = None,
     top: int = 10,
@@ -59,12 +68,14 @@ def identify_in(
     from authclust.pipeline.grouping import field_name
 
     check_limits(min_score=0, top=top)
+    if without and by is None:
+        raise UsageError("--without leaves out values of a field, so it needs --by FIELD.")
     field = None if by is None else field_name(view, by)
     asked = questions.gather(view, questioned, language=language, genre=genre, reading=reading)
     if field is None:
         found = documents.among_documents(view, asked.texts, top)
     else:
-        found = authors.among_authors(view, asked.texts, field, top)
+        found = authors.among_authors(view, asked.texts, field, without, top)
     warnings = tuple(dict.fromkeys((*asked.warnings, *found.warnings)))
     return replace(found, refused=tuple(asked.refused), warnings=warnings)
 

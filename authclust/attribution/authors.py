@@ -5,21 +5,38 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from authclust.attribution import known
-from authclust.attribution.questions import COPY, OTHER_GENRE, TOO_SHORT, Questioned, by_language
+from authclust.attribution.questions import (
+    COPY,
+    NOT_COMPARED,
+    OTHER_GENRE,
+    TOO_SHORT,
+    Questioned,
+    by_language,
+)
 from authclust.attribution.records import Identification, Identified, Overlap
 from authclust.errors import AuthclustError
 from authclust.graph.view import Entry, View
 from authclust.linking.groups.identifying import NAMED, PRIOR_OF_NONE, Attributed, attribute
 from authclust.linking.style.scoring import FEW_WORDS
-from authclust.pipeline.grouping import members
 from authclust.progress import stage
 
 # From this share of its words on, a text is called a copy.
 _COPIED = 0.8
+_SPLIT = (
+    "Two candidates fit, so neither is named. If they may be one person, compare them with "
+    "`explain --by`."
+)
+_OWN_LABEL = (
+    "It fits the other texts with its own label best. If that label names no one person, leave it "
+    "out with --without."
+)
 
 
-def among_authors(view: View, texts: Sequence[Questioned], field: str, top: int) -> Identification:
-    labelled, hidden = members(view, field), {text.id for text in texts if text.stored}
+def among_authors(
+    view: View, texts: Sequence[Questioned], field: str, without: Sequence[str], top: int
+) -> Identification:
+    labelled = known.labels(view, field, without)
+    hidden = {text.id for text in texts if text.stored}
     if all(hidden.issuperset(ids) for ids in labelled.values()):
         raise AuthclustError(
             f"No document but the questioned and reference texts has the field {field!r}, so "
@@ -30,13 +47,13 @@ def among_authors(view: View, texts: Sequence[Questioned], field: str, top: int)
     for language, asked in by_language(texts).items():
         authors = known.authors_in(view, labelled, language, less=hidden)
         if not authors:
-            caution = f"No candidate has a text in its language, {language}; nothing was compared."
+            caution = NOT_COMPARED.format("No candidate has a text", language)
             answers |= {text: text.answer(cautions=(caution,)) for text in asked}
             continue
         groups, background = known.texts_of(view, authors.values(), language)
         with stage("Comparing with the known authors"):
             found = attribute([text.text for text in asked], groups, background=background)
-        answers |= zip(asked, _answers(asked, authors, found, top), strict=True)
+        answers |= zip(asked, _answers(asked, labelled, authors, found, top), strict=True)
         warnings += found.warnings
         unread = {name for name, read in zip(authors, found.compared, strict=True) if not read}
         unread |= {
@@ -60,7 +77,11 @@ def among_authors(view: View, texts: Sequence[Questioned], field: str, top: int)
 
 
 def _answers(
-    asked: Sequence[Questioned], authors: Mapping[str, Sequence[Entry]], found: Attributed, top: int
+    asked: Sequence[Questioned],
+    labelled: Mapping[str, Sequence[str]],
+    authors: Mapping[str, Sequence[Entry]],
+    found: Attributed,
+    top: int,
 ) -> Iterator[Identified]:
     names, shared = [*authors, *(text.id for text in asked)], found.shared
     genres = [[entry.genre for entry in entries] for entries in authors.values()]
@@ -79,13 +100,17 @@ def _answers(
                 edges.first + edges.second - own, edges.details["words"], strict=True
             )
         )
+        best = [candidate.probability for candidate in ranked[:2]]
+        named = ranked[0].name if best and best[0] > NAMED else None
         cautions = {
             TOO_SHORT: found.words[row] < FEW_WORDS,
             COPY: any(overlap.copy for overlap in overlaps),
             OTHER_GENRE: any(candidate.other_genre for candidate in ranked),
+            _SPLIT: named is None and sum(best) > NAMED and min(best) > 1 - NAMED,
+            _OWN_LABEL: text.stored and bool(ranked) and text.id in labelled[ranked[0].name],
         }
         yield text.answer(
-            named=ranked[0].name if ranked and ranked[0].probability > NAMED else None,
+            named=named,
             candidates=tuple(ranked[:top]),
             others=float(sum(candidate.probability for candidate in ranked[top:])),
             none=1 - float(scores.sum()),

@@ -6,10 +6,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from authclust.attribution.questions import COPY, OTHER_GENRE, TOO_SHORT, Questioned, by_language
+from authclust.attribution import known
+from authclust.attribution.questions import (
+    COPY,
+    NOT_COMPARED,
+    OTHER_GENRE,
+    TOO_SHORT,
+    Questioned,
+    by_language,
+)
 from authclust.attribution.records import ClusterMatch, Identification, Identified, Overlap
 from authclust.features.cache import Cache
 from authclust.graph.view import View
+from authclust.linking.groups.identifying import NAMED, attribute
 from authclust.linking.method import Linked, NeedsRelink
 from authclust.linking.pairs import Pairs
 from authclust.linking.style.scoring import FEW_WORDS
@@ -23,6 +32,11 @@ from authclust.progress import stage
 FITS = 0.5
 # So many documents are scored even for a short list, since a cluster's mean needs them.
 _SCORED = 64
+_MOST_OF_A_CLUSTER = 24
+_UNLIKE = (
+    "Its best scores assume that it is as likely as any stored text to have an author here. "
+    "Against each cluster as a whole, it could still be a stranger's."
+)
 
 
 def among_documents(view: View, texts: Sequence[Questioned], top: int) -> Identification:
@@ -39,7 +53,7 @@ def among_documents(view: View, texts: Sequence[Questioned], top: int) -> Identi
         for language, asked in by_language(texts).items():
             own = {id_: entry for id_, entry in index.items() if entry.language == language}
             if all(entry.reference for entry in own.values()):
-                caution = f"No document is in its language, {language}; nothing was compared."
+                caution = NOT_COMPARED.format("No document is", language)
                 answers |= {text: text.answer(cautions=(caution,)) for text in asked}
                 continue
             section = cached.get("style", {}).get(language) or scorer.link(own)[language]
@@ -86,6 +100,25 @@ def _ends(pairs: Pairs, position: int) -> Pairs:
     return own[own.best_first()]
 
 
+def _belongs(
+    view: View, text: Questioned, scores: Mapping[str, float], clusters: Mapping[str, Sequence[str]]
+) -> bool:
+    """Whether the closest cluster, taken as a known author among the next closest, is named.
+
+    Where a few authors wrote everything, `style` expects any further text to be by one of them.
+    """
+    closest: dict[str, list[str]] = {}
+    for id_ in list(scores)[:_SCORED]:
+        if (name := min(clusters[id_])) not in closest:
+            ids = sorted(clusters[id_], key=lambda other: view.index[other].sha256)
+            closest[name] = ids[:_MOST_OF_A_CLUSTER]
+    language, hidden = text.text.language, [text.id] if text.stored else []
+    authors = known.authors_in(view, closest, language, less=hidden)
+    groups, background = known.texts_of(view, authors.values(), language)
+    [found] = attribute([text.text], groups, background=background).probabilities
+    return bool(dict(zip(authors, found, strict=True)).get(next(iter(closest)), 0) > NAMED)
+
+
 def _answer(
     view: View,
     text: Questioned,
@@ -119,10 +152,12 @@ def _answer(
     best = next(iter(matches.values()), None)
     copy = any(overlap.copy for overlap in overlaps)
     unshared = len(text.text.text.split()) - sum(overlap.words for overlap in overlaps)
-    fits = best is not None and best.best > FITS
+    close = best is not None and best.best > FITS
+    fits = close and _belongs(view, text, scores, clusters)
     cautions = {
-        TOO_SHORT: unshared < FEW_WORDS and not (copy or fits),
+        TOO_SHORT: unshared < FEW_WORDS and not (copy or close),
         COPY: copy,
+        _UNLIKE: close and not (fits or copy),
         OTHER_GENRE: any(candidate.other_genre for candidate in ranked),
     }
     return text.answer(

@@ -2,9 +2,20 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from authclust.errors import UsageError
 from authclust.graph.view import Entry, View
 from authclust.linking.method import Text
+from authclust.pipeline.grouping import members
 from authclust.pipeline.texts import Texts
+
+
+def labels(view: View, field: str, without: Collection[str]) -> dict[str, list[str]]:
+    """The ids that have each value, less the values that name no one author."""
+    labelled = members(view, field)
+    for value in dict.fromkeys([without] if isinstance(without, str) else without):
+        if labelled.pop(value, None) is None:
+            raise UsageError(f"No document has {value!r} as its {field!r}; check its spelling.")
+    return labelled
 
 
 def authors_in(

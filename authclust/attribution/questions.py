@@ -10,6 +10,7 @@ from authclust.attribution.records import Candidate, Identified
 from authclust.document import Document, Refusal
 from authclust.errors import AuthclustError, UsageError
 from authclust.graph.view import View
+from authclust.linking.groups import ACROSS_GENRES
 from authclust.linking.method import Text
 from authclust.linking.style.scoring import FEW_WORDS
 from authclust.options import StrPath
@@ -18,9 +19,11 @@ from authclust.pipeline.texts import Texts
 from authclust.reading import ReadOptions, file_name, read
 from authclust.text.language import detect_language
 
-# The figures are those of `python -m tests.benchmarks.groups genres`.
-OTHER_GENRE = "Some candidates are known only from another genre, which is less reliable. FIGURES"
+OTHER_GENRE = f"Some candidates are known only from another genre. {ACROSS_GENRES}"
 TOO_SHORT = f"It has under {FEW_WORDS} words that are not shared, too few to name anybody."
+NOT_COMPARED = (
+    "{} in its language, {}, so nothing was compared. If that is not its language, give --language."
+)
 COPY = "It is a copy, whole or nearly. Its style is the original's, and cannot show who copied it."
 
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from authclust.attribution import known, trials
 from authclust.attribution.records import Validation
-from authclust.errors import AuthclustError, UsageError
+from authclust.errors import AuthclustError
 from authclust.graph.view import View
 from authclust.linking.groups.identifying import NAMED, PRIOR_OF_NONE
 from authclust.listing import warnings_of
-from authclust.pipeline.grouping import field_name, members
+from authclust.pipeline.grouping import field_name
 from authclust.progress import stage
 
 _MOST_GROUPS, _MOST_OF_A_GROUP, _MOST_QUESTIONS = 1000, 200, 400
@@ -19,15 +19,12 @@ _FEW_TRIALS = 60
 
 def validation(view: View, by: str, without: Sequence[str]) -> Validation:
     field = field_name(view, by)
-    labelled = members(view, field)
-    for value in dict.fromkeys(without):
-        if labelled.pop(value, None) is None:
-            raise UsageError(f"No document has {value!r} as its {field!r}; check its spelling.")
+    labelled = known.labels(view, field, without)
     if len(labelled) < 2 or all(len(ids) < 2 for ids in labelled.values()):
         raise AuthclustError(
             f"Validating needs two values of {field!r}, one of them with two documents or more; "
-            f"there are {len(labelled):,}, with at most "
-            f"{max(map(len, labelled.values()), default=0):,} each. Add labelled texts."
+            f"this corpus has {len(labelled):,}, and the commonest has "
+            f"{max(map(len, labelled.values()), default=0):,}. Add labelled texts."
         )
     method, sampled = view.head.methods[0], list[str]()
     cluster = {id_: ids[0] for ids in view.clusters(method) for id_ in ids}

@@ -9,12 +9,16 @@ import authclust
 from authclust.cli.arguments import AsJson, CorpusName, Language, report_refusals
 from authclust.cli.ingesting import Column
 from authclust.cli.listings import score_text
-from authclust.cli.terminal import counted, print_json, result, table
+from authclust.cli.terminal import console, counted, print_json, result, table
 
 if TYPE_CHECKING:
     from authclust.attribution.records import Candidate, Identification, Identified, Rates
 
-_MOST_COLUMNS = 10
+_LISTED = 3
+
+Without = Annotated[
+    list[str] | None, Option(metavar="VALUE", help="Leave out a value, such as unknown.")
+]
 
 
 def identify(
@@ -25,11 +29,14 @@ def identify(
     by: Annotated[
         str | None, Option(metavar="FIELD", help="The field that names the known authors.")
     ] = None,
+    without: Without = None,
     language: Language = None,
     genre: Annotated[str | None, Option(metavar="G", help="The questioned texts' genre.")] = None,
     top: Annotated[int, Option(metavar="N", help="Candidates to list for each text.")] = 10,
     text_column: Column = None,
     id_column: Column = None,
+    keep_signatures: Annotated[bool, Option("--keep-signatures", help="As in ingest.")] = False,
+    encoding: Annotated[str | None, Option(metavar="NAME", help="As in ingest.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Say who may have written a text, or that nobody fits. Stores nothing.
@@ -39,27 +46,33 @@ def identify(
     found = authclust.Corpus(corpus).identify(
         *questioned,
         by=by,
+        without=without or (),
         language=language,
         genre=genre,
         top=top,
-        reading=authclust.ReadOptions(text_column=text_column, id_column=id_column),
+        reading=authclust.ReadOptions(
+            text_column=text_column,
+            id_column=id_column,
+            keep_signatures=keep_signatures,
+            encoding=encoding,
+        ),
     )
     if as_json:
         print_json(found)
     elif found.by is None:
         for text in found.texts:
-            _documents(text, found.threshold)
+            _documents(text)
     elif found.texts:
         _authors(found)
     report_refusals(found.refused)
 
 
-def _documents(text: "Identified", threshold: float) -> None:
-    verdict = f"none fits, since no document scores over {threshold}"
+def _documents(text: "Identified") -> None:
+    verdict = "none fits" if text.candidates else "not compared"
     if copied := [overlap.name for overlap in text.shared if overlap.copy]:
         verdict = f"the same text as {', '.join(copied)}"
     elif text.named is not None:
-        verdict = f"fits the cluster of {text.named}"
+        verdict = f"fits with {text.candidates[0].name}, in the cluster named {text.named}"
     table(
         [">Score", "Document", ">Likelihood ratio"],
         [(score_text(c.probability), _name(c), _ratio(c)) for c in text.candidates],
@@ -76,27 +89,35 @@ def _documents(text: "Identified", threshold: float) -> None:
 
 
 def _authors(found: "Identification") -> None:
-    """A column for each candidate if they are few; else for each text its best ones."""
+    """A column for each candidate if there is room; else for each text its best ones."""
     texts = found.texts
     names = sorted({candidate.name for text in texts for candidate in text.candidates})
-    wide = len(names) <= _MOST_COLUMNS and not any(text.others for text in texts)
-    rows = []
-    for text in texts:
-        scores = {c.name: score_text(c.probability) for c in text.candidates}
-        best = ", ".join(f"{_name(c)} {scores[c.name]}" for c in text.candidates[:3])
-        rows.append(
-            [
-                text.id,
-                *([scores.get(name, "") for name in names] if wide else [best]),
-                "" if text.none is None else score_text(text.none),
-                "(nobody)" if text.named is None else _name(text.candidates[0]),
-                _ratio(text.candidates[0]) if text.named is not None else "",
-            ]
+    ends = ["Text", "Named", ">None of these", ">Likelihood ratio"]
+    rows = [
+        (
+            text.id,
+            _named(text),
+            "" if text.none is None else score_text(text.none),
+            "" if text.named is None else _ratio(text.candidates[0]),
         )
-    middle = [f">{name}" for name in names] if wide else ["Best candidates"]
+        for text in texts
+    ]
+    # Each column also takes three spaces.
+    width = sum(max(map(len, column)) + 3 for column in zip(ends, *rows, strict=True))
+    width += sum(max(len(name), len("0.000")) + 3 for name in names)
+    scores = [{c.name: score_text(c.probability) for c in text.candidates} for text in texts]
+    if width <= console().width and not any(text.others for text in texts):
+        columns = [f">{name}" for name in names]
+        cells = [[own.get(name, "") for name in names] for own in scores]
+    else:
+        columns = ["Best candidates"]
+        cells = [
+            [", ".join(f"{_name(c)} {own[c.name]}" for c in text.candidates[:_LISTED])]
+            for text, own in zip(texts, scores, strict=True)
+        ]
     table(
-        ["Text", *middle, ">None of these", "Named", ">Likelihood ratio"],
-        rows,
+        [*ends[:2], *columns, *ends[2:]],
+        [[*row[:2], *own, *row[2:]] for row, own in zip(rows, cells, strict=True)],
         title=f"{counted(len(texts), 'questioned text')}, by {found.by}",
     )
     print()
@@ -118,6 +139,12 @@ def _remarks(texts: Sequence["Identified"]) -> None:
         result(f"{', '.join(ids)}: {caution}")
 
 
+def _named(text: "Identified") -> str:
+    if text.named is not None:
+        return _name(text.candidates[0])
+    return "(nobody)" if text.candidates else "(not compared)"
+
+
 def _name(candidate: "Candidate") -> str:
     return candidate.name + (" (other genre)" if candidate.other_genre else "")
 
@@ -131,9 +158,7 @@ def _ratio(candidate: "Candidate") -> str:
 def validate(
     by: Annotated[str, Option(metavar="FIELD", help="The field that names the known authors.")],
     corpus: CorpusName = "default",
-    without: Annotated[
-        list[str] | None, Option(metavar="VALUE", help="Leave out a value, such as unknown.")
-    ] = None,
+    without: Without = None,
     as_json: AsJson = False,
 ) -> None:
     """Hide the known labels in turn, and count the errors.

@@ -14,6 +14,7 @@ from authclust.graph.queries import SHARED_TYPE
 from authclust.graph.values import key_of
 from authclust.graph.view import Entry
 from authclust.graph.writer import Switch, Writer
+from authclust.linking.groups import ACROSS_GENRES
 from authclust.pipeline.deciding import decide
 from authclust.pipeline.edges import edges_of
 from authclust.pipeline.grouping import members
@@ -140,7 +141,16 @@ def _about(
     warnings = [warning for section in sections.values() for warning in section.linked.warnings]
     grouped, compared = sum(map(len, ids.values())), sum(map(len, groups.values()))
     if without := sum(not entry.reference for entry in writer.index.values()) - grouped:
-        warnings.append(f"Documents with no {field}, which are in no group: {without:,}.")
+        warnings.append(f"Documents with no value of {field!r}, and so no group: {without:,}.")
+    if len(sections) > 1:
+        counts = ", ".join(f"{language} {len(own.ids):,}" for language, own in sections.items())
+        warnings.append(f"Groups are compared only within their main language: {counts}.")
+    elif len(groups) == 1:
+        warnings.append(f"The field {field!r} has one value, so there is nothing to compare.")
+    genres = [{entry.genre and entry.genre.casefold() for entry in own} for own in groups.values()]
+    known = [own for own in genres if None not in own]
+    if known and not set.intersection(*known):
+        warnings.append(f"The groups are of different genres. {ACROSS_GENRES}")
     if grouped > compared:
         warnings.append(
             "Documents that are not in their group's main language, and were not compared: "

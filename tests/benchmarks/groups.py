@@ -1,15 +1,19 @@
 """Accuracy of comparing groups and of `identify --by`, on authors that were not fitted on.
 
-python -m tests.benchmarks.groups [accounts] [few] [suspects] [genres] [federalist] [scale]
+python -m tests.benchmarks.groups [accounts] [few] [suspects] [genres] [federalist] [documents]
+[scale]
 """
 
 import resource
 import sys
 import time
+import uuid
+from contextlib import contextmanager
 from functools import cache
 
 import numpy as np
 
+from authclust import Corpus, Document, LinkOptions
 from authclust.fitting import is_reserved
 from authclust.fitting.distortions import edited
 from authclust.fitting.draws import pool_of
@@ -19,6 +23,7 @@ from authclust.linking.groups.identifying import NAMED
 from authclust.linking.method import Text
 from authclust.pan.dataset import load_problems, load_truth
 from tests import data
+from tests.corpora import run_apart
 
 DRAWS = 5
 LINEUPS = 50
@@ -101,7 +106,7 @@ def few():
         links_line(f"{count} accounts, {pairs} planted", draws, pairs)
 
 
-def lineup_line(label, lineups):
+def answers(lineups):
     """Each lineup is the known texts, the questioned ones, their writers or -1, and references."""
     best, right, present = [], [], []
     for known, questioned, writers, background in lineups:
@@ -110,7 +115,15 @@ def lineup_line(label, lineups):
         best += found.max(axis=1).tolist()
         right += (found.argmax(axis=1) == writers).tolist()
         present += [writer >= 0 for writer in writers]
-    named, right, present = np.array(best) > NAMED, np.array(right), np.array(present)
+    return np.array(best), np.array(right), np.array(present)
+
+
+def lineup_line(label, lineups):
+    best, right, present = answers(lineups)
+    named_line(label, best > NAMED, right, present)
+
+
+def named_line(label, named, right, present):
     line = f"{label:46}"
     if present.any():
         line += f" present ({present.sum()}): first {right[present].mean():.1%},"
@@ -119,9 +132,11 @@ def lineup_line(label, lineups):
     print(f"{line} absent ({(~present).sum()}): named {named[~present].mean():.1%}")
 
 
-def lineups(pool, count=8, known=10, *, words=400, asked=400, hard=False, strangers=8):
+def lineups(
+    pool, count=8, known=10, *, words=400, asked=400, hard=False, strangers=8, draws=LINEUPS
+):
     random = np.random.default_rng(3)
-    for _ in range(LINEUPS):
+    for _ in range(draws):
         spare = 4 if hard else 1
         authors = deal(pool, [known + spare] * count + [1] * strangers, random, words)
         authors = [by_topic(own) if hard else own for own in authors]
@@ -164,15 +179,48 @@ def genres():
     lineup_line("the same, with 60 reference stories", mixed(1, 10))
 
 
+@contextmanager
+def stored(documents):
+    corpus = Corpus(f"benchmark-{uuid.uuid4().hex[:12]}")
+    corpus.add(documents, linking=LinkOptions(methods=["style"]))
+    try:
+        yield corpus
+    finally:
+        corpus.drop()
+
+
 def federalist():
-    essays = {}
-    for row in data.rows("federalist.jsonl"):
-        essays.setdefault(row["author"], []).append(Text(row["text"]))
-    disputed = essays.pop("disputed")
-    scores = attribute(disputed, list(essays.values())).probabilities
-    for name, column in zip(essays, scores.T, strict=True):
-        print(f"{name:10}", *(f"{score:.2f}" for score in column))
-    print(f"{'none':10}", *(f"{1 - score:.2f}" for score in scores.sum(axis=1)))
+    """By the real command."""
+    rows = data.rows("federalist.jsonl")
+    disputed = [row["id"] for row in rows if row["author"] == "disputed"]
+    essays = [Document(row["id"], row["text"], metadata={"author": row["author"]}) for row in rows]
+    with stored(essays) as corpus:
+        for more in ((), ("--without", "joint")):
+            print(
+                run_apart(
+                    "identify", *disputed, "--by", "author", *more, "--corpus", corpus.name
+                ).out
+            )
+
+
+def documents():
+    """`identify` without a field. A fit is right if the best document is by the writer."""
+    for count, posts in ((8, 10), (40, 4), (300, 2)):
+        random, found = np.random.default_rng(6), []
+        for _ in range(DRAWS):
+            authors = deal(bloggers(), [posts + 1] * count + [1] * 24, random)
+            known = [
+                Document(f"{author}/{at}", text, language="en")
+                for author, own in enumerate(authors[:count])
+                for at, text in enumerate(own[:posts])
+            ]
+            asked = [*range(min(count, 24)), *range(count, len(authors))]
+            with stored(known) as corpus:
+                letters = (Document(str(at), authors[at][-1], language="en") for at in asked)
+                for text in corpus.identify(*letters).texts:
+                    right = text.candidates[0].name.startswith(f"{text.id}/")
+                    found.append((text.named is not None, right, int(text.id) < count))
+        named_line(f"{count} bloggers of {posts} posts, no labels", *np.array(found).T)
 
 
 def scale(count=20_000):
@@ -190,5 +238,12 @@ def scale(count=20_000):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("accounts", "few", "suspects", "genres", "federalist"):
+    for name in sys.argv[1:] or (
+        "accounts",
+        "few",
+        "suspects",
+        "genres",
+        "federalist",
+        "documents",
+    ):
         globals()[name]()

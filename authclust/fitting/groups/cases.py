@@ -30,31 +30,31 @@ class Case:
 
 def cases(sources: Sources, dealer: Dealer) -> Iterator[Case]:
     blogs, news, between = sources.blogs, sources.news, dealer.between
-    for _ in range(230):
-        yield _case("blogs", [blogs], round(between(1, 30)), between(1.5, 16), dealer)
-    for _ in range(110):
-        yield _case("news", [news], round(between(1, 14)), between(1.5, 12), dealer)
-    for turn in range(80):
+    for _ in range(400):
+        yield draw("blogs", [blogs], round(between(1, 30)), between(1.5, 16), dealer)
+    for _ in range(160):
+        yield draw("news", [news], round(between(1, 14)), between(1.5, 12), dealer)
+    for turn in range(100):
         pools = [blogs, news] if turn % 3 else [news, blogs]
-        yield _case("two genres", pools, round(between(3, 14)), between(2, 10), dealer)
+        yield draw("two genres", pools, round(between(3, 14)), between(2, 10), dealer)
     prolific = [[by_topic(texts) for texts in pool if len(texts) >= 50] for pool in (blogs, news)]
-    for turn in range(90):
+    for turn in range(120):
         parts = round(between(2, 7)) * (1 if turn % 2 else 2)
         pool = [_joined(texts, parts) for texts in prolific[turn % 2]]
-        yield _case("long", [pool], round(between(2, 7)), between(3, 14), dealer)
-    for _ in range(22):
-        yield _case("many", [blogs], round(between(40, 300)), between(1.5, 8), dealer)
+        yield draw("long", [pool], round(between(2, 7)), between(3, 14), dealer)
+    for _ in range(36):
+        yield draw("many", [blogs], round(between(40, 300)), between(1.5, 8), dealer)
     for size in (400, 600, 700, MOST_FITTED):
-        yield _case("very many", [blogs], size, between(2, 7), dealer)
+        yield draw("very many", [blogs], size, between(2, 7), dealer)
     for problem in sources.pan:
         repeaters = sum(len(texts) > 1 for texts in problem.pool)
         for _ in range(4 if problem.suite == "pan16-train" else 1):
             if repeaters >= 3:
                 size = round(between(max(repeaters / 3, 2), repeaters * 0.8))
-                yield _case(problem.suite, [problem.pool], size, between(2, 5), dealer)
+                yield draw(problem.suite, [problem.pool], size, between(2, 5), dealer)
 
 
-def _case(kind: str, pools: Sequence[Pool], count: int, size: float, dealer: Dealer) -> Case:
+def draw(kind: str, pools: Sequence[Pool], count: int, size: float, dealer: Dealer) -> Case:
     """About `count` groups of about `size` texts. With two pools, a few are of the second."""
     random, spread = dealer.random, dealer.random.choice([0, 0.4, 0.9])
     accounts = _accounts(count, dealer)

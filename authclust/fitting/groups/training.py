@@ -20,7 +20,6 @@ from authclust.linking.style import FEATURES
 from authclust.linking.style.model import Network
 
 _ROUNDS = 2
-_ROWS, _STEPS = 200_000, 1200
 
 
 @dataclass(frozen=True)
@@ -53,9 +52,13 @@ def examples(case: Case) -> list[Example]:
     return found
 
 
-def fit(found: Sequence[Example], random: np.random.Generator) -> Model:
-    pairs = _rounds([example for example in found if example.table.symmetric], random)
-    questions = _rounds([example for example in found if not example.table.symmetric], random)
+def fit(
+    found: Sequence[Example], random: np.random.Generator, *, rows: int = 200_000, steps: int = 1200
+) -> Model:
+    pairs, questions = (
+        _rounds([e for e in found if e.table.symmetric == symmetric], random, rows, steps)
+        for symmetric in (True, False)
+    )
     return Model(pairs, questions, FEATURES, probe())
 
 
@@ -79,7 +82,9 @@ def probe() -> list[float]:
     return means
 
 
-def _rounds(found: Sequence[Example], random: np.random.Generator) -> tuple[Network, ...]:
+def _rounds(
+    found: Sequence[Example], random: np.random.Generator, rows: int, steps: int
+) -> tuple[Network, ...]:
     beliefs, networks = [opening(example.table.values) for example in found], []
     for _ in range(_ROUNDS):
         rivals = [Rivals.of(e.table, odds) for e, odds in zip(found, beliefs, strict=True)]
@@ -88,14 +93,14 @@ def _rounds(found: Sequence[Example], random: np.random.Generator) -> tuple[Netw
             example.weights * (np.abs(example.same - special.expit(odds)) + 1e-4) ** 0.6
             for example, odds in zip(found, beliefs, strict=True)
         ]
-        factor, parts = _ROWS / sum(float(need.sum()) for need in needs), []
+        factor, parts = rows / sum(float(need.sum()) for need in needs), []
         for example, odds, seen, need in zip(found, beliefs, rivals, needs, strict=True):
             times = (need * factor + random.random(len(need))).astype(int)
             pairs, table = np.repeat(np.arange(len(need)), times), example.table
-            rows = features(table, pairs, table.values[pairs], odds[pairs], seen)
-            parts.append((rows, example.same[pairs], (example.weights / need)[pairs]))
+            values = features(table, pairs, table.values[pairs], odds[pairs], seen)
+            parts.append((values, example.same[pairs], (example.weights / need)[pairs]))
         columns = [np.concatenate(column, dtype=np.float32) for column in zip(*parts, strict=True)]
-        networks.append(fit_network(columns[0], columns[1], columns[2], random, steps=_STEPS))
+        networks.append(fit_network(columns[0], columns[1], columns[2], random, steps=steps))
         beliefs = [
             revise(networks[-1], example.table, odds, seen)
             for example, odds, seen in zip(found, beliefs, rivals, strict=True)

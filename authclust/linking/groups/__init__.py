@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from authclust.linking.groups.identifying import attribute
 
 __all__ = [
+    "ACROSS_GENRES",
     "VERSION",
     "GroupEvidence",
     "GroupExplainer",
@@ -26,6 +27,9 @@ __all__ = [
 
 SHIPPED = resources.files(__name__) / "model.json"
 VERSION = f"{FEATURES}-{hashlib.sha256(SHIPPED.read_bytes().strip()).hexdigest()[:12]}"
+
+# The figures are those of `python -m tests.benchmarks.groups genres`.
+ACROSS_GENRES = "Scores across genres are less reliable."
 
 _HOMES = {
     "GroupEvidence": "explaining",

@@ -18,7 +18,7 @@ from authclust.linking.style.scoring import FEW_DOCUMENTS, FEW_WORDS
 PRIOR_OF_NONE = 0.5
 """The fitted chance that no group has the author. The groups share the rest equally."""
 NAMED = 0.8
-"""A group is named from this probability on."""
+"""A group is named if its probability is over this."""
 
 _BATCH = 256
 

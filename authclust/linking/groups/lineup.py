@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from scipy import sparse
 
 from authclust.linking.groups.pooling import BACKGROUND, Pools
+from authclust.linking.groups.yardstick import WEIGHTS, Yardstick
 from authclust.linking.pairs import Flags, Floats, Ints, Pairs
 from authclust.linking.style.evidence import LEVELS, SCORES, Evidence
 from authclust.linking.style.search import Search
 from authclust.linking.style.survey import Survey, traits
 from authclust.linking.style.vectors import Singles
-from authclust.linking.style.views import VIEWS
 
-_WEIGHTS = np.array([view.weight for view in VIEWS], np.float32)
-_HABITS = _WEIGHTS * np.array([view.carries == "habit" for view in VIEWS])
+_WEIGHTS, _HABITS = WEIGHTS
 _IMPOSTORS = 3
 
 
@@ -34,6 +34,8 @@ class Table:
     groups: int
     symmetric: bool
     """Whether `first` and `second` number the same things."""
+    places: Singles | None = None
+    """For each pair with a questioned text: see `Yardstick.places`."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,12 @@ class Lineup:
         evidence = evidence[~background[evidence.first]]
         pairs = _by_pair(evidence.second - known, self.owners[evidence.first], evidence.values)
         about = (self.pairs.second_traits, self.pairs.context, self.pairs.groups)
-        return Table(*pairs, described, *about, symmetric=False), new.vectors.lengths
+        places = self._yardstick.places(pairs[2])
+        return Table(*pairs, described, *about, symmetric=False, places=places), new.vectors.lengths
+
+    @cached_property
+    def _yardstick(self) -> Yardstick:
+        return Yardstick.of(self.survey, self.owners, self.pairs.groups)
 
 
 def blend(values: Singles, weights: Singles = _WEIGHTS) -> Singles:

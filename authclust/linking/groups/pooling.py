@@ -19,7 +19,7 @@ BACKGROUND = -1
 """The owner of a reference text."""
 
 # A few groups cannot show what is usual, so each is dealt into pieces until there are enough.
-_ENOUGH_PIECES, _MOST_PIECES = 160, 24
+ENOUGH_PIECES, _MOST_PIECES = 160, 24
 _MOST_BACKGROUND = 1000
 # Anybody may post "Thank you!", and a copy so short connects nobody.
 _FEWEST_SHARED_WORDS = 5
@@ -51,7 +51,7 @@ class Pools:
                 read.setdefault(int(owners[at]), []).append(plain)
         asked = ["".join(read.pop(len(groups) + at, ())) for at in range(len(questioned))]
         pieces = [(text, BACKGROUND) for text in read.pop(BACKGROUND, [])[:_MOST_BACKGROUND]]
-        count = min(-(-_ENOUGH_PIECES // max(len(read), 1)), _MOST_PIECES)
+        count = min(-(-ENOUGH_PIECES // max(len(read), 1)), _MOST_PIECES)
         pieces += [(piece, owner) for owner, own in read.items() for piece in _dealt(own, count)]
         pieces.sort(key=lambda piece: _digest(piece[0]))
         return cls(

@@ -64,6 +64,8 @@ def features(table: Table, pairs: Ints, values: Singles, odds: Singles, rivals: 
     first, second = table.first[pairs], table.second[pairs]
     one = np.hstack((table.first_traits[first], rivals.others(first, pairs)))
     other, context = table.second_traits[second], table.context
+    if table.places is not None:
+        one = np.hstack((table.places[pairs], one))
     if table.symmetric:
         other = np.hstack((other, rivals.others(second, pairs)))
         one, other = np.minimum(one, other), np.maximum(one, other)
