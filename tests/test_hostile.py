@@ -74,7 +74,7 @@ def shows(request, hostile, run, monkeypatch):
         assert ran.status == 0, ran.err
         assert "\x1b[41m" not in ran.out + ran.err and "\x1b]0" not in ran.out + ran.err
         plain = re.sub(r"\x1b\[[\d;]*m", "", ran.out)
-        assert not LIVE.search(plain)
+        assert not LIVE.search(plain) and (plain != ran.out) == (request.param == "terminal")
         return plain
 
     yield output
@@ -152,4 +152,8 @@ def test_the_report_runs_nothing_and_shows_them(hostile, tmp_path):
             for section in ("questioned", "clusters", "links", "shared", "verdicts", "provenance"):
                 text = page.locator(f"#{section}").text_content()
                 assert [shown for shown in SHOWN if shown not in text] == [], (by, section)
-            assert AWKWARD[1] in "".join(page.locator("blockquote").all_text_contents())
+        hostile.report(file, ids=IDS)
+        page.goto(file.as_uri())
+        text = "".join(page.locator("blockquote").all_text_contents())
+        assert [shown for shown in SHOWN if shown not in text] == []
+        assert not page.locator("script, img, [onerror]").count() and not events

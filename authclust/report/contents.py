@@ -98,11 +98,10 @@ def gather(subjects: Subjects, request: Request) -> Contents:
     shared = [s for s in subjects.shared_text() if inside(s.holder, s.representative)]
 
     links = subjects.links(scope, request.top)
-    pictures = selection.pictures_of(subjects, clusters, selection.ends_of(links), verdicts, shared)
+    linked = selection.ends_of(links)
+    pictures = selection.pictures_of(subjects, clusters, linked, verdicts, shared)
     mapped = (
-        everyone
-        if len(everyone) <= selection.MOST_IN_MAP
-        else selection.sample(pictures, selection.ends_of(links))
+        everyone if len(everyone) <= selection.MOST_IN_MAP else selection.sample(pictures, linked)
     )
     heat = subjects.table(mapped)
     if scope is not None and len(mapped) == len(everyone):

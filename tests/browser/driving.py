@@ -27,3 +27,8 @@ def log_in(page, link):
     page.goto(link)
     page.get_by_test_id("password").fill(server.password())
     page.get_by_test_id("connect").click()
+
+
+def pictured(corpus):
+    """The ids in the opening picture, if no cluster is too large for it."""
+    return {id_ for cluster in corpus.clusters()[:10] for id_ in cluster}

@@ -1,6 +1,5 @@
 """`browse`, and what its link opens in Chromium."""
 
-import re
 from urllib.parse import urlsplit
 
 import pytest
@@ -8,11 +7,9 @@ from playwright.sync_api import expect
 
 from authclust import server as local
 from authclust.browsing import browser_address, invitation
-from authclust.graph.queries import FOLDER
 from authclust.server import guide
-from tests.browser.driving import PATIENCE_MS, in_chromium, log_in, new_page
+from tests.browser.driving import PATIENCE_MS, in_chromium, log_in, new_page, pictured
 
-pytestmark = pytest.mark.filterwarnings("ignore::authclust.errors.AuthclustWarning")
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -40,8 +37,9 @@ def test_the_link_opens_the_picture_and_a_guide_that_works_with_nothing_from_out
         page.on("request", lambda request: requests.append(request))
         page.on("websocket", lambda socket: sockets.append(socket.url))
         log_in(page, invitation(case.name).link)
-        expect(page.locator("g.node")).to_have_count(21)
-        assert {*page.locator("g.node").all_text_contents()} == {d.id for d in case.documents()}
+        shown = pictured(case)
+        expect(page.locator("g.node")).to_have_count(len(shown))
+        assert {caption.strip() for caption in page.locator("g.node").all_text_contents()} == shown
         fills = page.locator("g.relationship .outline").evaluate_all(
             "edges => edges.map(edge => edge.getAttribute('fill'))"
         )
@@ -58,7 +56,7 @@ def test_the_link_opens_the_picture_and_a_guide_that_works_with_nothing_from_out
             newest(page).get_by_title("Close").click()
 
         page.reload()  # The password is remembered, and the saved queries are not doubled.
-        expect(page.locator("g.node")).to_have_count(21)
+        expect(page.locator("g.node")).to_have_count(len(shown))
         page.get_by_test_id("navigationFavorites").click()
         page.get_by_test_id("expandFolder-authclust").click()
         expect(page.get_by_text("Copies and shared text")).to_have_count(1)
@@ -83,14 +81,7 @@ def test_on_another_server_the_link_names_the_corpus_and_the_files_can_be_pasted
         page.get_by_test_id("editor-Run").first.click()
         expect(newest(page).get_by_test_id("frameCommand")).to_contain_text(":params")
         paste(page, guide.queries()[0].text)
-        expect(page.locator("g.node")).to_have_count(21)
-
-        for path in sorted(FOLDER.glob("*.cypher")):
-            text = path.read_text("utf-8")
-            paste(page, re.search("^// (:params .+)", text, re.M)[1])
-            expect(newest(page).get_by_test_id("frameCommand")).to_contain_text(":params {")
-            paste(page, text)
-            assert_answered(page, text.partition("\n")[0])
+        expect(page.locator("g.node")).to_have_count(len(pictured(case)))
 
 
 def test_browse_prints_a_short_link_and_refreshes_the_guide(case, server, run):

@@ -7,11 +7,13 @@ import networkx as nx
 import pytest
 
 from authclust import LinkOptions
+from authclust.graph.connection import connect
+from authclust.graph.queries import FOLDER
 from authclust.server import guide
 from tests.benchmarks.guide import time_queries
+from tests.browser.driving import pictured
 from tests.corpora import cypher, documents, write_files
 
-pytestmark = pytest.mark.filterwarnings("ignore::authclust.errors.AuthclustWarning")
 QUERIES = {query.name.partition("_")[2]: query for query in guide.queries()}
 FIRST = "letter-01.txt"
 
@@ -54,9 +56,15 @@ def test_every_query_runs_on_the_examples_and_none_writes(case):
     assert len(case.verdicts()) == len(case.verdicts(by="account")) == 1
 
 
-def test_no_query_scans_the_whole_database(case):
-    from authclust.graph.connection import connect
+def test_the_commands_own_queries_run_on_the_parameters_in_their_headers(server):
+    for path in FOLDER.glob("*.cypher"):
+        text = path.read_text("utf-8")
+        [(values,)] = cypher("RETURN " + re.search("^// :params (.+)", text, re.M)[1])
+        assert set(re.findall(r"\$(\w+)", text)) <= set(values), path.name
+        cypher(text, **values)
 
+
+def test_no_query_scans_the_whole_database(case):
     with connect()._session() as session:
         for query in QUERIES.values():
             values = dict.fromkeys(query.parameters, "x")
@@ -68,7 +76,7 @@ def test_no_query_scans_the_whole_database(case):
 
 def test_the_pictures_and_the_list_of_clusters(case):
     graph = joins(case)
-    assert same_graph(drawn(ask(case, "picture")), graph)
+    assert same_graph(drawn(ask(case, "picture")), graph.subgraph(pictured(case)))
     own = graph.subgraph(nx.node_connected_component(graph, FIRST))
     assert "the-copy" in own and same_graph(drawn(ask(case, "one_cluster", id=FIRST)), own)
     assert ask(case, "largest_clusters") == [[c[0], len(c), c] for c in case.clusters() if c[1:]]
@@ -77,7 +85,7 @@ def test_the_pictures_and_the_list_of_clusters(case):
 @pytest.mark.parametrize("method", ["spatium", "beta-compact"])
 def test_the_picture_follows_the_default_method(corpus, method):
     corpus.add(documents(16), linking=LinkOptions(methods=[method]))
-    graph = joins(corpus, method)
+    graph = joins(corpus, method).subgraph(pictured(corpus))
     assert graph.edges and same_graph(drawn(ask(corpus, "picture")), graph)
     assert ask(corpus, "disagreements") == []
 
