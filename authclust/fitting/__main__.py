@@ -2,18 +2,11 @@
 
 import argparse
 import sys
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import numpy as np
-from threadpoolctl import threadpool_limits
-
 from authclust.errors import AuthclustError
-from authclust.fitting.draws import Dealer
-from authclust.fitting.examples import Example, example, survey
-from authclust.fitting.recipe import Draw, draws
+from authclust.fitting.rebuilding import fitted, prepared
 from authclust.fitting.sources import load_sources
-from authclust.fitting.training import fit
 from authclust.linking.style import SHIPPED
 
 
@@ -27,19 +20,10 @@ def main() -> None:
         sources = load_sources(arguments.folder)
     except AuthclustError as error:
         sys.exit(str(error))
-    drawn = draws(sources, Dealer(np.random.default_rng(arguments.seed)))
-    # The matrices are small, so more threads only wait for each other.
-    with threadpool_limits(1):
-        model = fit([ready for _, ready in prepared(drawn)], np.random.default_rng(arguments.seed))
+    examples = [example for _, example in prepared(sources, seed=arguments.seed)]
+    model = fitted(examples, seed=arguments.seed)
     arguments.output.write_text(model.to_json(), "utf-8")
     print(f"Wrote {arguments.output}")
-
-
-def prepared(drawn: Iterable[Draw]) -> Iterator[tuple[Draw, Example]]:
-    random = np.random.default_rng(0)
-    for draw in drawn:
-        if surveyed := survey(draw.corpus):
-            yield draw, example(*surveyed, draw.weight, random)
 
 
 if __name__ == "__main__":

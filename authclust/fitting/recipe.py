@@ -5,10 +5,7 @@ from dataclasses import dataclass
 
 from authclust.fitting.distortions import distorted, edited, with_topics
 from authclust.fitting.draws import Dealer, Pool
-from authclust.fitting.sources import PanProblem, Sources
-
-Group = tuple[str, str | None]
-"""A language and genre of PAN's problems."""
+from authclust.fitting.sources import Group, PanProblem, Sources
 
 
 @dataclass(frozen=True)
@@ -16,7 +13,7 @@ class Draw:
     kind: str
     corpus: Pool
     weight: float = 1
-    groups: frozenset[Group] = frozenset()
+    group: Group | None = None
     """Whose PAN texts it uses, so that they can be held out."""
 
 
@@ -80,15 +77,15 @@ def large(sources: Sources, dealer: Dealer) -> Iterator[Draw]:
 
 def from_pan(problem: PanProblem, dealer: Dealer) -> Iterator[Draw]:
     """The problem itself, and corpora of other densities and lengths in its language."""
-    pool, groups = problem.pool, frozenset({(problem.language, problem.genre)})
+    pool, group = problem.pool, problem.group
     size = sum(map(len, pool))
-    yield Draw(problem.suite, pool, 3 if size > 30 else 2, groups)
+    yield Draw(problem.suite, pool, 3 if size > 30 else 2, group)
     if size > 30:
         for density in ("strangers", "sparse", "mixed", "mixed"):
             corpus = dealer.corpus(pool, dealer.sizes(round(dealer.between(15, size)), density))
-            yield Draw(f"PAN, {density}", corpus, 1, groups)
+            yield Draw(f"PAN, {density}", corpus, 1, group)
         prolific = [texts for texts in pool if len(texts) > 1]
         for _ in range(4):
             sizes = dealer.sizes(round(dealer.between(15, 80)), "dense")
             corpus = dealer.passages(prolific, sizes, round(dealer.between(40, 200)))
-            yield Draw("PAN, passages", corpus, 1, groups)
+            yield Draw("PAN, passages", corpus, 1, group)

@@ -15,6 +15,9 @@ from authclust.pan.dataset import load_problems, load_truth
 _FILES = ("blogs-fit.jsonl.xz", "news-fit.jsonl.xz", "suites.tar.xz")
 _PAN = ("pan16-train", "pan17-train")
 
+Group = tuple[str, str | None]
+"""A language and genre of PAN's problems."""
+
 
 def is_reserved(author: str) -> bool:
     """Whether this blog author is in the third that the shipped model is never fitted on."""
@@ -24,8 +27,7 @@ def is_reserved(author: str) -> bool:
 @dataclass(frozen=True)
 class PanProblem:
     suite: str
-    language: str
-    genre: str | None
+    group: Group
     pool: Pool
 
 
@@ -62,5 +64,5 @@ def _pan(archive: Path) -> list[PanProblem]:
                 pool = pool_of(
                     (document.text, truth[document.id]) for document in problem.documents
                 )
-                problems.append(PanProblem(suite, problem.language, problem.genre, pool))
+                problems.append(PanProblem(suite, (problem.language, problem.genre), pool))
     return problems

@@ -1,0 +1,65 @@
+"""Drawing corpora, and fitting networks to them."""
+
+import numpy as np
+import pytest
+from scipy import special
+
+from authclust import AuthclustError
+from authclust.fitting.draws import Dealer, pool_of
+from authclust.fitting.examples import example, survey
+from authclust.fitting.measuring import Figures, Outcome
+from authclust.fitting.network import fit_network
+from authclust.fitting.sources import load_sources
+from authclust.fitting.training import fit
+from authclust.linking.style import Style
+from tests.corpora import written
+
+
+def pool(authors, texts=4, words=60):
+    return [[written(author, at, words) for at in range(texts)] for author in authors]
+
+
+@pytest.mark.parametrize("density", ["strangers", "sparse", "mixed", "dense", "one prolific"])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_draw_keeps_authors_apart_and_repeats_no_text(density, seed):
+    dealer = Dealer(np.random.default_rng(seed))
+    source = [[f"{author}/{at}" for at in range(100)] for author in range(200)]
+    sizes = dealer.sizes(100, density)
+    drawn = dealer.corpus(source, sizes)
+    assert sorted(len(set(texts)) for texts in drawn) == sorted(sizes)
+    writers = [{text.split("/")[0] for text in texts} for texts in drawn]
+    assert sum(map(len, writers)) == len(set().union(*writers)) == len(drawn)
+    assert (max(sizes) == 1) == (density == "strangers")
+
+
+def test_a_pool_does_not_depend_on_names_or_order():
+    assert pool_of([("b", 1), ("c", 2), ("a", 1)]) == pool_of([("c", "x"), ("a", "y"), ("b", "y")])
+
+
+def test_a_network_learns_true_probabilities_from_a_weighted_sample():
+    random = np.random.default_rng(0)
+    rows = random.normal(size=(60_000, 20)).astype(np.float32)
+    truth = special.expit(2 * rows[:, 0] + np.abs(rows[:, 1]) - 2)
+    same = random.random(len(rows)) < truth
+    kept = same | (random.random(len(rows)) < 0.25)
+    weights = np.where(same, 1, 4).astype(np.float32)
+    network = fit_network(rows[kept], same[kept].astype("f4"), weights[kept], random, steps=500)
+    assert np.abs(special.expit(network(rows)) - truth).mean() < 0.04
+
+
+def test_a_seeded_fit_repeats_itself_and_carries_over_to_other_authors():
+    def fitted():
+        random = np.random.default_rng(0)
+        corpora = [pool(range(10 * at, 10 * at + 10), texts=at + 2) for at in range(4)]
+        examples = [example(*survey(corpus), 1, random) for corpus in corpora]
+        return fit(examples, random, rows=10_000, steps=150)
+
+    model = fitted()
+    assert model.to_json() == fitted().to_json()
+    figures = Figures.of([Outcome.of(Style(model), pool(range(100, 110)))])
+    assert min(figures.f, figures.map) > 0.9
+
+
+def test_a_folder_without_the_corpora_is_refused(tmp_path):
+    with pytest.raises(AuthclustError, match="has no blogs-fit"):
+        load_sources(tmp_path)
