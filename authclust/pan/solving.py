@@ -1,6 +1,7 @@
 """Solve a PAN dataset through the graph, each problem in a corpus of its own."""
 
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -23,6 +24,9 @@ from authclust.progress import listening, silence, stage
 _BEST_PAIRS = 100_000
 # Above this many documents, even the best pairs are found among each one's neighbours.
 _ALL_PAIRS_UP_TO = 2_000
+# A problem of fewer characters mostly waits for the server, so two are solved at once. Ctrl-C
+# waits for those two, which is why larger ones take turns.
+_SMALL = 50_000
 
 
 def solve_pan(
@@ -51,24 +55,38 @@ def solve_pan(
         if read_head(connection, name):
             raise AuthclustError(f"The corpus {name!r} exists; drop it, or leave out --keep.")
 
+    def solve(name: str, problem: Problem) -> list[Refusal]:
+        size, head = len(problem.documents), wanted
+        if options.neighbours is None:
+            neighbours = None if size <= _ALL_PAIRS_UP_TO else max(2 * _BEST_PAIRS // size, 10)
+            head = replace(wanted, neighbours=neighbours, best_pairs=_BEST_PAIRS)
+        try:
+            findings, also_refused = _solved(name, problem, head, keep=keep)
+        except BaseException:
+            with suppress(AuthclustError):
+                upkeep.drop(name)
+            raise
+        write(findings, target / problem.name, format="pan")
+        return [*problem.refused, *also_refused]
+
     refused: list[Refusal] = []
-    with stage("Solving problems", len(problems)) as advance, listening(silence):
-        for name, problem in zip(names, problems, strict=True):
-            size = len(problem.documents)
-            head = wanted
-            if options.neighbours is None:
-                neighbours = None if size <= _ALL_PAIRS_UP_TO else max(2 * _BEST_PAIRS // size, 10)
-                head = replace(wanted, neighbours=neighbours, best_pairs=_BEST_PAIRS)
-            try:
-                findings, also_refused = _solved(name, problem, head, keep=keep)
-            except BaseException:
-                with suppress(AuthclustError):
-                    upkeep.drop(name)
-                raise
-            write(findings, target / problem.name, format="pan")
-            refused += [*problem.refused, *also_refused]
-            advance(1)
+    with (
+        stage("Solving problems", len(problems)) as advance,
+        listening(silence),
+        ThreadPoolExecutor(2) as pool,
+    ):
+        small = all(_characters(problem) < _SMALL for problem in problems) and not wanted.pipeline
+        try:
+            for own in pool.map(solve, names, problems) if small else map(solve, names, problems):
+                refused += own
+                advance(1)
+        finally:
+            pool.shutdown(cancel_futures=True)
     return refused
+
+
+def _characters(problem: Problem) -> int:
+    return sum(len(document.text) for document in problem.documents)
 
 
 def _solved(

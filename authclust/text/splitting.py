@@ -2,6 +2,7 @@
 
 import re
 import sys
+import threading
 from collections.abc import Callable
 from functools import cache
 from itertools import chain, combinations
@@ -15,6 +16,8 @@ from spacy.vocab import Vocab
 _LONGEST_CHUNK = 64
 _REMEMBERED_CHUNKS = 300_000
 _FEW_CHUNKS = 10_000
+# A tokenizer changes as it works.
+_ONE_THREAD = threading.Lock()
 
 # Thai, Lao, Tibetan, Burmese, Khmer, kana and Han put no spaces between words, and spaCy needs
 # further packages to find them. Each of their characters is a token.
@@ -37,8 +40,14 @@ def spacy_language(language: str) -> type[Language]:
 
 @cache
 def splitter(language: str) -> Callable[[str], list[str]]:
-    chunks = _Chunks(language)
-    return lambda text: list(chain.from_iterable(map(chunks.__getitem__, text.split())))
+    with _ONE_THREAD:
+        chunks = _Chunks(language)
+
+    def split(text: str) -> list[str]:
+        with _ONE_THREAD:
+            return list(chain.from_iterable(map(chunks.__getitem__, text.split())))
+
+    return split
 
 
 class _Chunks(dict[str, tuple[str, ...]]):
