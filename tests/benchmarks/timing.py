@@ -8,9 +8,12 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 
 @dataclass
@@ -25,15 +28,29 @@ def timed(*command):
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
         start = time.perf_counter()
         process = subprocess.Popen([sys.executable, *map(str, command)], stdout=out, stderr=err)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds, process.returncode = time.perf_counter() - start, status
+        with ThreadPoolExecutor(1) as watcher:
+            together = watcher.submit(_peak_together, psutil.Process(process.pid))
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds, process.returncode = time.perf_counter() - start, status
+        peak = max(together.result(), usage.ru_maxrss * 1024)
         out.seek(0), err.seek(0)
         said = err.read()
         if status:
             sys.exit(f"{command} failed:\n{said}")
         last = said.splitlines()[-1] if said else ""
         stages = json.loads(last) if last.startswith("{") else {}
-        return Timed(seconds, usage.ru_maxrss / 2**20, stages, out.read())
+        return Timed(seconds, peak / 1e9, stages, out.read())
+
+
+def _peak_together(process):
+    """The kernel keeps only the peak of the largest process, so their sum is sampled."""
+    peak = 0
+    while process.is_running():
+        with suppress(psutil.NoSuchProcess):
+            family = (process, *process.children(recursive=True))
+            peak = max(peak, sum(member.memory_info().rss for member in family))
+        time.sleep(0.25)
+    return peak
 
 
 def authclust(*arguments):
