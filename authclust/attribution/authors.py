@@ -27,7 +27,7 @@ _SPLIT = (
     "`explain --by`."
 )
 _OWN_LABEL = (
-    "It fits the other texts with its own label best. If that label names no one person, leave it "
+    "It fits the other texts with its own label. If that label names no one person, leave it "
     "out with --without."
 )
 
@@ -102,12 +102,14 @@ def _answers(
         )
         best = [candidate.probability for candidate in ranked[:2]]
         named = ranked[0].name if best and best[0] > NAMED else None
+        split = named is None and sum(best) > NAMED and min(best) > 1 - NAMED
+        leaders = [labelled[candidate.name] for candidate in ranked[: 2 if split else 1]]
         cautions = {
             TOO_SHORT: found.words[row] < FEW_WORDS,
             COPY: any(overlap.copy for overlap in overlaps),
             OTHER_GENRE: any(candidate.other_genre for candidate in ranked),
-            _SPLIT: named is None and sum(best) > NAMED and min(best) > 1 - NAMED,
-            _OWN_LABEL: text.stored and bool(ranked) and text.id in labelled[ranked[0].name],
+            _SPLIT: split,
+            _OWN_LABEL: text.stored and any(text.id in ids for ids in leaders),
         }
         yield text.answer(
             named=named,

@@ -106,6 +106,7 @@ class Odds:
             (start + side).ravel(),
             (start + 2 + other).ravel(),
             np.tile(graph.closeness[edges], len(trials)),
+            np.tile(graph.support[edges], (len(trials), 1)),
             np.where(linked, graph.odds[edges], unknown).reshape(-1, graph.odds.shape[1]),
         )
         evidence = replace(_partly(real, trials), first=start[:, 0], second=start[:, 0] + 1)
@@ -140,8 +141,7 @@ class Odds:
                 break
             last = reached
         later = added.touching(chosen)
-        later = Graph(*(column[later.second <= last] for column in vars(later).values()))
-        return stack([memory.beliefs.graph.touching(chosen), later])
+        return stack([memory.beliefs.graph.touching(chosen), later[later.second <= last]])
 
 
 def _keys(graph: Graph) -> Ints:

@@ -20,8 +20,7 @@ def main() -> None:
         sources = load_sources(arguments.folder)
     except AuthclustError as error:
         sys.exit(str(error))
-    examples = [example for _, example in prepared(sources, seed=arguments.seed)]
-    model = fitted(examples, seed=arguments.seed)
+    model = fitted(prepared(sources, seed=arguments.seed), seed=arguments.seed)
     arguments.output.write_text(model.to_json(), "utf-8")
     print(f"Wrote {arguments.output}")
 

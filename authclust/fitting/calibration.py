@@ -107,7 +107,7 @@ def _adjusted(pools: Sequence[Pool], dealer: Dealer) -> Model:
             "problem of three. Give larger problems, with texts that differ."
         )
     steps = min(len(_texts(pools)), 1000) + 100
-    return fit(examples, dealer.random, rows=150_000, steps=steps, start=shipped())
+    return fit([examples], dealer.random, rows=150_000, steps=steps, start=shipped())
 
 
 def _draws(pools: Sequence[Pool], dealer: Dealer) -> Iterator[tuple[Pool, float]]:

@@ -10,6 +10,18 @@ import numpy as np
 
 from authclust.fitting.draws import Dealer, Pool
 
+_CONVENTIONS = (
+    ("['’]", ("'", "’", "’", "`")),
+    ('["“]([^"”]*)["”]', (r"“\1”", r"‘\1’", r"« \1 »", r"'\1'", r",,\1''")),
+    (r"\s+[-–—]+\s+|--+", (" - ", " – ", "—", " -- ", " _ ")),
+    (r"(?<=\w)-(?=\w)", (" ", "", "–")),
+    (r"\s*([:;!?]+)", (r" \1", r"\1", ".")),
+    (r"\.{2,}", (".", "...", " . . . ")),
+    (r",(?= \w{1,3} )", ("", ",", ";")),
+    (r"^(\S+ \S+ \S+) ", (r"\1 - ", r"(\1) ", r"\1: ", r"* \1 ")),
+)
+"""Each pattern, and the forms that a house may give it."""
+
 
 def distorted(corpus: Pool, pool: Pool, dealer: Dealer, *, topics: float = 0.5) -> Pool:
     """The corpus, with shared topics at that chance, and now and then edited or diluted."""
@@ -21,11 +33,14 @@ def distorted(corpus: Pool, pool: Pool, dealer: Dealer, *, topics: float = 0.5) 
     return edited(corpus) if chances[2] < 0.25 else corpus
 
 
-def with_topics(corpus: Pool, pool: Pool, dealer: Dealer, *, run: int = 1) -> Pool:
+def with_topics(
+    corpus: Pool, pool: Pool, dealer: Dealer, *, run: int = 1, count: int | None = None
+) -> Pool:
     """Give texts the names and terms of some subjects, whoever wrote them. With a `run`, so many
     of an author's texts in a row have one subject, as the chapters of a book do."""
     size, random = sum(map(len, corpus)), dealer.random
-    count = size if run > 1 else max(round(size / dealer.between(1.5, max(size / 4, 3))), 2)
+    if count is None:
+        count = size if run > 1 else max(round(size / dealer.between(1.5, max(size / 4, 3))), 2)
     subjects = [_terms(_any_text(pool, dealer), dealer) for _ in range(count)]
     share, dose = random.uniform(0.3, 1.3), dealer.between(0.015, 0.1)
 
@@ -75,6 +90,25 @@ def edited(corpus: Pool) -> Pool:
         return re.sub(r"(^|[.!?] )\w", lambda match: match[0].upper(), text)
 
     return [[edit(text) for text in texts] for texts in corpus]
+
+
+def in_houses(corpus: Pool, dealer: Dealer) -> Pool:
+    """Set the texts in the typography of a few publishers, keyboards or years."""
+    random = dealer.random
+    houses = [
+        [(old, str(random.choice(new))) for old, new in _CONVENTIONS if random.random() < 0.5]
+        for _ in range(round(dealer.between(1.5, 5)))
+    ]
+    loyalty = random.uniform(0.3, 1.3)
+
+    def typeset(text: str, home: int) -> str:
+        house = home if random.random() < loyalty else random.integers(len(houses))
+        for old, new in houses[house]:
+            text = re.sub(old, new, text)
+        return text
+
+    homes = random.integers(len(houses), size=len(corpus))
+    return [[typeset(text, home) for text in own] for own, home in zip(corpus, homes, strict=True)]
 
 
 def _any_text(pool: Pool, dealer: Dealer) -> str:

@@ -29,6 +29,9 @@ class Dealer:
         """Evenly spread on a log scale."""
         return float(np.exp(self.random.uniform(np.log(low), np.log(high))))
 
+    def chance(self, probability: float) -> bool:
+        return self.random.random() < probability
+
     def sizes(self, total: int, density: str) -> list[int]:
         """How many texts each author has, in a corpus of about `total`."""
         if density == "strangers":

@@ -1,18 +1,19 @@
 """Fit one small network by Adam, in NumPy."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-from scipy import special
+from scipy import linalg, special
 
 from authclust.linking.style.model import Network
 from authclust.linking.style.vectors import Singles
 
-_HIDDEN = (64, 32)
+_HIDDEN = (32, 16)
 _BATCH = 1024
 _DECAY = 0.1
 # Noise on the corpus's own features, so that no corpus can be learnt by heart.
-_CONTEXT, _NOISE = 16, 0.25
+_NOISE = 0.25
 
 
 def fit_network(
@@ -22,14 +23,18 @@ def fit_network(
     random: np.random.Generator,
     *,
     steps: int,
+    context: int,
     start: Network | None = None,
 ) -> Network:
-    """Minimise the weighted log-loss. From a `start`, steps are small and decay towards it."""
+    """Minimise the weighted log-loss. From a `start`, steps are small and decay towards it.
+
+    The last `context` columns describe a row's whole corpus.
+    """
     sample = rows[:: len(rows) // 100_000 + 1]
     low, high = np.quantile(sample, (0.0002, 0.9998), axis=0).astype(np.float32)
     mean, scale = sample.mean(axis=0), sample.std(axis=0) + 0.05
     if start is None:
-        arrays, rate = _fresh(rows.shape[1], random), 4e-3
+        arrays, rate = _fresh((rows.shape[1], *_HIDDEN, 1), random), 4e-3
         anchors = [np.zeros_like(array) for array in arrays]
     else:
         low, high = np.minimum(low, start.low), np.maximum(high, start.high)
@@ -44,9 +49,7 @@ def fit_network(
     for step in range(1, steps + 1):
         chosen = random.integers(len(rows), size=_BATCH)
         batch = rows[chosen]
-        batch[:, -_CONTEXT:] += (random.random((_BATCH, _CONTEXT), np.float32) - 0.5) * (
-            3.5 * _NOISE
-        )
+        batch[:, -context:] += (random.random((_BATCH, context), np.float32) - 0.5) * 3.5 * _NOISE
         slopes = _slopes(arrays, batch, same[chosen], weights[chosen])
         pace = rate * min(step / 50, 1) * (1 - step / steps)
         for array, slope, speed, square, anchor in zip(
@@ -66,9 +69,25 @@ def fit_network(
     return Network(low, high, tuple(zip(arrays[::2], arrays[1::2], strict=True)))
 
 
-def _fresh(width: int, random: np.random.Generator) -> list[Singles]:
+def mean_of(networks: Sequence[Network]) -> Network:
+    """One wider network, in which they run side by side and their log-odds are averaged."""
+    first, *middle, last = (
+        tuple(zip(*layer, strict=True)) for layer in zip(*(n.layers for n in networks), strict=True)
+    )
+    return Network(
+        np.max([network.low for network in networks], axis=0),
+        np.min([network.high for network in networks], axis=0),
+        (
+            (np.hstack(first[0]), np.hstack(first[1])),
+            *((linalg.block_diag(*weights), np.hstack(biases)) for weights, biases in middle),
+            (np.vstack(last[0]) / len(networks), np.mean(last[1], axis=0)),
+        ),
+    )
+
+
+def _fresh(widths: Sequence[int], random: np.random.Generator) -> list[Singles]:
     arrays = []
-    for inputs, outputs in pairwise((width, *_HIDDEN, 1)):
+    for inputs, outputs in pairwise(widths):
         arrays.append(random.normal(0, inputs**-0.5, (inputs, outputs)).astype(np.float32))
         arrays.append(np.full(outputs, -3 if outputs == 1 else 0, np.float32))
     return arrays

@@ -1,11 +1,17 @@
 """Which corpora the shipped model is fitted on. Their mix is its prior about any new corpus."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from authclust.fitting.distortions import distorted, edited, with_topics
+import numpy as np
+
+from authclust.fitting.distortions import diluted, distorted, edited, in_houses, with_topics
 from authclust.fitting.draws import Dealer, Pool
 from authclust.fitting.sources import Group, PanProblem, Sources
+from authclust.fitting.subjects import Subjects
+
+_SMALL = 30
+"""A PAN problem of no more texts is one of paragraphs, too small to draw corpora from."""
 
 
 @dataclass(frozen=True)
@@ -18,10 +24,13 @@ class Draw:
 
 
 def draws(sources: Sources, dealer: Dealer) -> Iterator[Draw]:
-    yield from ordinary(sources, dealer, 450)
-    yield from long_texts(sources, dealer, 120)
-    yield from mixed_genres(sources, dealer, 90)
-    yield from large(sources, dealer)
+    yield from ordinary(sources, dealer, 1250)
+    yield from long_texts(sources, dealer, 280)
+    yield from mixed_genres(sources, dealer, 210)
+    yield from on_subjects(sources, dealer, 800)
+    yield from in_factions(sources, dealer, 600)
+    yield from paragraphs(sources, dealer, 600)
+    yield from (replace(draw, weight=3 * draw.weight) for draw in large(sources, dealer))
     for problem in sources.pan:
         yield from from_pan(problem, dealer)
 
@@ -61,6 +70,63 @@ def mixed_genres(sources: Sources, dealer: Dealer, count: int) -> Iterator[Draw]
         yield Draw("mixed genres", dealer.varied(corpus))
 
 
+def on_subjects(sources: Sources, dealer: Dealer, count: int) -> Iterator[Draw]:
+    """Texts that were gathered for what they are about: many narrow subjects, or a few broad."""
+    blogs, news, between = Subjects(sources.blogs), Subjects(sources.news), dealer.between
+    for turn in range(count):
+        if turn % 8 < 3:
+            size, density = (
+                round(between(36, 200)),
+                dealer.density(strangers=2, sparse=4, mixed=1.5),
+            )
+            pool = blogs.pool(round(between(1.6, 6)), size * between(1.5, 5), dealer)
+            corpus = dealer.corpus(pool, dealer.sizes(size, density))
+            corpus = dealer.shortened(corpus, between(50, 400))
+            corpus = diluted(corpus, pool, dealer) if dealer.chance(0.3) else corpus
+        else:
+            source, most = (news, 80) if turn % 8 == 3 else (blogs, 200)
+            size = round(between(15, most))
+            pool = source.pool(round(between(2, max(size / 4, 3))), size * between(2, 8), dealer)
+            density = dealer.density(strangers=2, sparse=4, mixed=2, dense=1)
+            corpus = dealer.varied(dealer.corpus(pool, dealer.sizes(size, density)))
+        yield Draw(f"subjects, {density}", edited(corpus) if dealer.chance(0.65) else corpus)
+
+
+def in_factions(sources: Sources, dealer: Dealer, count: int) -> Iterator[Draw]:
+    """A few large sets of texts are alike in terms or typography, as a prolific author's are."""
+    for turn in range(count):
+        pool = sources.blogs if turn % 4 else sources.news
+        density = dealer.density(strangers=2, sparse=3, mixed=2, dense=2)
+        sizes = dealer.sizes(round(dealer.between(15, 160)), density)
+        corpus = dealer.varied(dealer.corpus(pool, sizes))
+        corpus = edited(corpus) if dealer.chance(0.5) else corpus
+        corpus = diluted(corpus, pool, dealer) if dealer.chance(0.25) else corpus
+        if turn % 3:
+            corpus = with_topics(corpus, pool, dealer, count=round(dealer.between(1.6, 6)))
+        yield Draw(f"factions, {density}", corpus if turn % 3 == 1 else in_houses(corpus, dealer))
+
+
+def paragraphs(sources: Sources, dealer: Dealer, count: int) -> Iterator[Draw]:
+    """A few short passages by a few authors, some of them from one text."""
+    random = dealer.random
+    articles = [problem for problem in sources.pan if sum(map(len, problem.pool)) > _SMALL]
+    for turn in range(count):
+        pool, group = sources.news if turn % 4 == 2 else sources.blogs, None
+        if turn % 4 == 3:
+            problem = articles[turn // 4 % len(articles)]
+            pool, group = problem.pool, problem.group
+        size = round(dealer.between(10, 32))
+        authors = int(random.integers(max(size // 7, 2), size // 2 + 1))
+        shares = random.dirichlet(np.full(authors, dealer.between(1, 20)))
+        sizes = (1 + random.multinomial(size - authors, shares)).tolist()
+        whole = dealer.corpus(pool, [3 if group else round(dealer.between(1, 8)) for _ in sizes])
+        corpus = dealer.passages(whole, sizes, round(dealer.between(35, 130)))
+        corpus = edited(corpus) if dealer.chance(0.7) else corpus
+        corpus = diluted(corpus, pool, dealer) if dealer.chance(0.4) else corpus
+        corpus = with_topics(corpus, pool, dealer) if dealer.chance(0.4) else corpus
+        yield Draw("paragraphs", corpus, 2 if group else 1, group)
+
+
 def large(sources: Sources, dealer: Dealer) -> Iterator[Draw]:
     for density in ("strangers", "sparse", "mixed", "dense") * 3:
         sizes = dealer.sizes(round(dealer.between(400, 1500)), density)
@@ -76,16 +142,19 @@ def large(sources: Sources, dealer: Dealer) -> Iterator[Draw]:
 
 
 def from_pan(problem: PanProblem, dealer: Dealer) -> Iterator[Draw]:
-    """The problem itself, and corpora of other densities and lengths in its language."""
+    """The problem itself, and corpora of other densities in its language, plain and distorted."""
     pool, group = problem.pool, problem.group
     size = sum(map(len, pool))
-    yield Draw(problem.suite, pool, 3 if size > 30 else 2, group)
-    if size > 30:
-        for density in ("strangers", "sparse", "mixed", "mixed"):
-            corpus = dealer.corpus(pool, dealer.sizes(round(dealer.between(15, size)), density))
-            yield Draw(f"PAN, {density}", corpus, 1, group)
-        prolific = [texts for texts in pool if len(texts) > 1]
-        for _ in range(4):
-            sizes = dealer.sizes(round(dealer.between(15, 80)), "dense")
-            corpus = dealer.passages(prolific, sizes, round(dealer.between(40, 200)))
-            yield Draw("PAN, passages", corpus, 1, group)
+    densities = ("strangers", "sparse", "mixed", "mixed") if size > _SMALL else ()
+    for turn in range(3):
+        for density in (None, *densities):
+            corpus = pool
+            if density:
+                corpus = dealer.corpus(pool, dealer.sizes(round(dealer.between(15, size)), density))
+            if turn and dealer.chance(0.5):
+                corpus = with_topics(corpus, pool, dealer, count=round(dealer.between(1.6, 12)))
+            if turn and dealer.chance(0.35):
+                corpus = in_houses(corpus, dealer)
+            if turn and densities and dealer.chance(0.4):
+                corpus = dealer.shortened(corpus, dealer.between(60, 300))
+            yield Draw(problem.suite, corpus, 2 if turn or density else 5, group)

@@ -6,46 +6,74 @@ import numpy as np
 from scipy import special
 
 from authclust.fitting.examples import Example
-from authclust.fitting.network import fit_network
-from authclust.linking.style.features import Graph, Neighbourhood, features, opening
-from authclust.linking.style.model import Model
+from authclust.fitting.network import fit_network, mean_of
+from authclust.linking.style.features import CONTEXT, Graph, Neighbourhood, features, opening
+from authclust.linking.style.model import Model, Network
 from authclust.linking.style.scoring import revise
 from authclust.linking.style.vectors import Singles
 from authclust.progress import stage
+
+_Table = tuple[Singles, Singles, Singles]
 
 ROUNDS = 3
 
 
 def fit(
-    examples: Sequence[Example],
+    folds: Sequence[Sequence[Example]],
     random: np.random.Generator,
     *,
-    rows: int = 1_000_000,
+    rows: int = 1_600_000,
     steps: int = 12_000,
     start: Model | None = None,
 ) -> Model:
-    """Fit each round on about `rows` pairs, anew or by adjusting `start`."""
+    """Fit each round on about `rows` pairs, anew or by adjusting `start`.
+
+    With several folds, a round is the mean of one network for each, fitted on the others. So the
+    next round learns from beliefs that are as often wrong as they will be on a new corpus.
+    """
     starts = start.rounds if start else (None,) * ROUNDS
-    beliefs = [opening(example.case.evidence.closeness) for example in examples]
-    networks = []
+    beliefs = [[opening(example.case.evidence.closeness) for example in fold] for fold in folds]
+    rounds = []
     with stage("Fitting", len(starts)) as advance:
         for earlier in starts:
-            arounds = [_around(*both) for both in zip(examples, beliefs, strict=True)]
-            table = _table(examples, beliefs, arounds, rows, random)
-            networks.append(fit_network(*table, random, steps=steps, start=earlier))
-            if len(networks) < len(starts):
-                beliefs = [
-                    revise(networks[-1], example.case, odds, around, around.summary())
-                    for example, odds, around in zip(examples, beliefs, arounds, strict=True)
-                ]
+            arounds = [list(map(_around, *both)) for both in zip(folds, beliefs, strict=True)]
+            known = list(zip(folds, beliefs, arounds, strict=True))
+            tables = [_table(*fold, rows // len(folds), random) for fold in known]
+            networks = [
+                fit_network(
+                    *_without(at, tables), random, steps=steps, context=CONTEXT, start=earlier
+                )
+                for at in range(len(folds))
+            ]
+            rounds.append(mean_of(networks))
+            if len(rounds) < len(starts):
+                beliefs = [_revised(n, *fold) for n, fold in zip(networks, known, strict=True)]
             advance(1)
     # What is measured must be what is saved, and saving rounds the numbers.
-    return Model.from_json(Model(tuple(networks)).to_json())
+    return Model.from_json(Model(tuple(rounds)).to_json())
+
+
+def _without(fold: int, tables: list[_Table]) -> _Table:
+    others = tables[:fold] + tables[fold + 1 :] or tables
+    rows, same, weights = map(np.concatenate, zip(*others, strict=True))
+    return rows, same, weights
+
+
+def _revised(
+    network: Network,
+    examples: Sequence[Example],
+    beliefs: Sequence[Singles],
+    arounds: Sequence[Neighbourhood],
+) -> list[Singles]:
+    return [
+        revise(network, example.case, odds, around, around.summary())
+        for example, odds, around in zip(examples, beliefs, arounds, strict=True)
+    ]
 
 
 def _around(example: Example, odds: Singles) -> Neighbourhood:
     case, near = example.case, example.case.evidence[example.case.near]
-    graph = Graph(near.first, near.second, near.closeness, odds[case.near, None])
+    graph = Graph.of(near, odds[case.near, None])
     return Neighbourhood(graph, len(case.traits), round_=0)
 
 
@@ -55,7 +83,7 @@ def _table(
     arounds: Sequence[Neighbourhood],
     rows: int,
     random: np.random.Generator,
-) -> tuple[Singles, Singles, Singles]:
+) -> _Table:
     """Features, labels and weights of a sample that favours surprising pairs. The weights undo
     the favour, so the fitted probabilities stay true."""
     needs = [

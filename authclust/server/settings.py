@@ -16,6 +16,8 @@ def java_options() -> list[str]:
         # must hold the 70% of the heap that Neo4j lets transactions take.
         "-XX:+UseParallelGC",
         "-XX:NewRatio=4",
+        # The optimising compiler takes a core from short commands, and seldom earns it back.
+        "-XX:TieredStopAtLevel=1",
         # The next command replaces a dead server, but not one that is merely stuck.
         "-XX:+ExitOnOutOfMemoryError",
         "--add-opens=java.base/java.nio=ALL-UNNAMED",

@@ -46,7 +46,7 @@ def held_out():
     sources, found = load_sources(data.folder()), defaultdict(list)
     examples = prepared(sources, seed=0)
     for group in sorted({problem.group for problem in sources.pan}):
-        style = Style(fitted([ready for own, ready in examples if own != group], seed=0))
+        style = Style(fitted([ready for ready in examples if ready[0] != group], seed=0))
         for problem in sources.pan:
             if problem.group == group:
                 found[problem.suite].append(Outcome.of(style, problem.pool))

@@ -40,13 +40,12 @@ def test_the_link_opens_the_picture_and_a_guide_that_works_with_nothing_from_out
         shown = pictured(case)
         expect(page.locator("g.node")).to_have_count(len(shown))
         assert {caption.strip() for caption in page.locator("g.node").all_text_contents()} == shown
-        fills = page.locator("g.relationship .outline").evaluate_all(
-            "edges => edges.map(edge => edge.getAttribute('fill'))"
-        )
+        edges = page.locator("g.relationship .outline")
+        # The accepted links, the copy and the verdict: Browser has added none of its own.
+        expect(edges).to_have_count(sum(link.accepted for link in case.links()) + 2)
+        fills = edges.evaluate_all("edges => edges.map(edge => edge.getAttribute('fill'))")
         kinds = ("STYLE_LINK", "SHARES_TEXT", "VERDICT")
         assert {*fills} == {guide.style()[f"relationship.{kind}"]["color"] for kind in kinds}
-        # The accepted links, the copy and the verdict: Browser has added none of its own.
-        assert len(fills) == sum(link.accepted for link in case.links()) + 2
 
         for number, query in list(enumerate(guide.queries()))[::-1]:
             button = page.locator(".authclust pre").nth(number)

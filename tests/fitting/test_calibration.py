@@ -61,7 +61,7 @@ def test_calibrate_and_link_with_the_model(run, corpus, tmp_path, monkeypatch):
     rankings = []
     for chosen in (model, "default"):
         answers = tmp_path / f"answers-{len(rankings)}"
-        assert run("pan", dataset, answers, "--model", chosen).status == 0
+        assert run("pan", "-i", dataset, "-o", answers, "--model", chosen).status == 0
         ranking = json.loads((answers / "p" / "ranking.json").read_text())
         rankings.append([link["score"] for link in ranking])
     assert rankings[0] != rankings[1]

@@ -1,15 +1,19 @@
 """Drawing corpora, and fitting networks to them."""
 
+import re
+
 import numpy as np
 import pytest
 from scipy import special
 
 from authclust import AuthclustError
+from authclust.fitting.distortions import in_houses
 from authclust.fitting.draws import Dealer, pool_of
 from authclust.fitting.examples import example, survey
 from authclust.fitting.measuring import Figures, Outcome
-from authclust.fitting.network import fit_network
+from authclust.fitting.network import fit_network, mean_of
 from authclust.fitting.sources import load_sources
+from authclust.fitting.subjects import Subjects
 from authclust.fitting.training import fit
 from authclust.linking.style import Style
 from tests.corpora import written
@@ -43,8 +47,37 @@ def test_a_network_learns_true_probabilities_from_a_weighted_sample():
     same = random.random(len(rows)) < truth
     kept = same | (random.random(len(rows)) < 0.25)
     weights = np.where(same, 1, 4).astype(np.float32)
-    network = fit_network(rows[kept], same[kept].astype("f4"), weights[kept], random, steps=500)
+    network = fit_network(
+        rows[kept], same[kept].astype("f4"), weights[kept], random, steps=800, context=16
+    )
     assert np.abs(special.expit(network(rows)) - truth).mean() < 0.04
+
+
+def test_the_mean_of_networks_gives_the_mean_of_their_answers():
+    random = np.random.default_rng(0)
+    rows = random.normal(size=(500, 6)).astype(np.float32)
+    same, weights = (rows[:, 0] > 0).astype("f4"), np.ones(500, "f4")
+    networks = [fit_network(rows, same, weights, random, steps=60, context=1) for _ in range(3)]
+    each = [network(rows) for network in networks]
+    assert not np.allclose(each[0], each[1], atol=0.01)
+    assert mean_of(networks)(rows) == pytest.approx(np.mean(each, axis=0), abs=1e-4)
+
+
+def test_a_subject_gathers_texts_on_it_whoever_wrote_them():
+    subjects = ("harbour anchor sailing rudder", "butter flour sugar baking")
+    source = [[f"{words} {author}" for words in subjects] for author in range(30)]
+    drawn = Subjects(source).pool(1, 25, Dealer(np.random.default_rng(0)))
+    assert [len(texts) for texts in drawn] == [1] * 25
+    assert len({texts[0].split()[0] for texts in drawn}) == 1
+
+
+def test_houses_change_marks_and_no_word():
+    corpus = [[f'She said: "it\'s well-known - or {n} so..." and left!'] for n in range(40)]
+    typeset = [in_houses(corpus, Dealer(np.random.default_rng(seed))) for seed in range(5)]
+    assert any(own != corpus for own in typeset)
+    for own in typeset:
+        for [before], [after] in zip(corpus, own, strict=True):
+            assert re.sub(r"[\W_]", "", before) == re.sub(r"[\W_]", "", after)
 
 
 def test_a_seeded_fit_repeats_itself_and_carries_over_to_other_authors():
@@ -52,7 +85,7 @@ def test_a_seeded_fit_repeats_itself_and_carries_over_to_other_authors():
         random = np.random.default_rng(0)
         corpora = [pool(range(10 * at, 10 * at + 10), texts=at + 2) for at in range(4)]
         examples = [example(*survey(corpus), 1, random) for corpus in corpora]
-        return fit(examples, random, rows=10_000, steps=150)
+        return fit([examples[::2], examples[1::2]], random, rows=10_000, steps=150)
 
     model = fitted()
     assert model.to_json() == fitted().to_json()

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from authclust.fitting.groups.cases import Case
-from authclust.fitting.network import fit_network
+from authclust.fitting.network import fit_network, mean_of
 from authclust.linking.groups.comparing import readable_groups
 from authclust.linking.groups.identifying import PRIOR_OF_NONE
 from authclust.linking.groups.lineup import Lineup, Table
@@ -20,6 +20,8 @@ from authclust.linking.style import FEATURES
 from authclust.linking.style.model import Network
 
 _ROUNDS = 2
+_NETWORKS = 4
+_CONTEXT = 16
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def examples(case: Case) -> list[Example]:
 
 
 def fit(
-    found: Sequence[Example], random: np.random.Generator, *, rows: int = 200_000, steps: int = 1200
+    found: Sequence[Example], random: np.random.Generator, *, rows: int = 400_000, steps: int = 2000
 ) -> Model:
     pairs, questions = (
         _rounds([e for e in found if e.table.symmetric == symmetric], random, rows, steps)
@@ -99,8 +101,12 @@ def _rounds(
             pairs, table = np.repeat(np.arange(len(need)), times), example.table
             values = features(table, pairs, table.values[pairs], odds[pairs], seen)
             parts.append((values, example.same[pairs], (example.weights / need)[pairs]))
-        columns = [np.concatenate(column, dtype=np.float32) for column in zip(*parts, strict=True)]
-        networks.append(fit_network(columns[0], columns[1], columns[2], random, steps=steps))
+        values, same, weights = (np.concatenate(c, dtype="f4") for c in zip(*parts, strict=True))
+        fits = [
+            fit_network(values, same, weights, random, steps=steps, context=_CONTEXT)
+            for _ in range(_NETWORKS)
+        ]
+        networks.append(mean_of(fits))
         beliefs = [
             revise(networks[-1], example.table, odds, seen)
             for example, odds, seen in zip(found, beliefs, rivals, strict=True)

@@ -26,7 +26,9 @@ class Model:
         def plain(value: Any) -> Any:
             if not isinstance(value, np.ndarray):
                 return vars(value)
-            return list(value) if value.ndim > 1 else [float(f"{x:.4g}") for x in value.tolist()]
+            return (
+                list(value) if value.ndim > 1 else [float(f"{x:.4g}") or 0 for x in value.tolist()]
+            )
 
         return json.dumps(self, default=plain, separators=(",", ":")) + "\n"
 

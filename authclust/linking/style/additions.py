@@ -105,12 +105,9 @@ def _recluster(memory: Memory, new: Pairs, present: Flags) -> Revision:
         [Pairs(graph.first, graph.second, scores, np.zeros(len(scores), bool)), new]
     )
     pairs = pairs[counted[pairs.first] & counted[pairs.second]]
-    balance = float(memory.balance[0])
-    found = cluster(
-        pairs.first, pairs.second, pairs.score, len(present), balance=balance, among=touched
-    )
+    found = cluster(pairs.first, pairs.second, pairs.score, len(present), among=touched)
 
-    labels = np.where(touched, found.labels, np.where(present, roster.labels, -1))
+    labels = np.where(touched, found, np.where(present, roster.labels, -1))
     joins = pairs[touched[pairs.first] & (labels[pairs.first] == labels[pairs.second])]
     joins = replace(joins, proposed=np.ones(len(joins), bool))
     return Revision(replace(memory, roster=replace(roster, labels=labels)), new, touched, joins)

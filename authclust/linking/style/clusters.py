@@ -1,25 +1,15 @@
 """Clusters from pair probabilities: average linkage, cut where the expected BCubed F is highest."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+from scipy import sparse, special
 
 from authclust.linking.pairs import Flags, Floats, Ints
 
 _NEGLIGIBLE = 0.005
 _WEAKEST_JOIN = 0.03
-_BALANCES = np.geomspace(0.5, 8, 17)
-
-
-@dataclass(frozen=True)
-class Clustering:
-    labels: Ints
-    """For each document, the first document of its cluster."""
-    balance: float
-    """What recall is worth against precision in this corpus, at the margin."""
 
 
 class _Joins(NamedTuple):
@@ -28,29 +18,28 @@ class _Joins(NamedTuple):
     kept: Ints
     absorbed: Ints
     worth: Floats
-    """The sums of expected precision and recall over each joined group's documents."""
+    """Each joined group's expected F, times its size."""
 
 
 def cluster(
-    first: Ints,
-    second: Ints,
-    scores: Floats,
-    size: int,
-    *,
-    balance: float | None = None,
-    among: Flags | None = None,
-) -> Clustering:
-    """Cluster `size` documents, or those `among` them. A pair that is not given scores zero."""
+    first: Ints, second: Ints, scores: Floats, size: int, *, among: Flags | None = None
+) -> Ints:
+    """For each of `size` documents, the first of its cluster. Only those `among` them join.
+
+    A pair that is not given scores zero.
+    """
+    scores = sharpened(scores)
     share = 1 / (1 + np.bincount(first, scores, size) + np.bincount(second, scores, size))
     kept = scores > _NEGLIGIBLE
     if among is not None:
         kept &= among[first] & among[second]
-    tree = list(_average_linkage(first[kept], second[kept], scores[kept], share))
-    if balance is None:
-        # F is not a sum over clusters, but its best cut is the best for some weighted sum.
-        totals = np.array([_cut(tree, share, weight)[1] for weight in _BALANCES])
-        balance = float(_BALANCES[np.argmax(totals.prod(axis=1) / totals.sum(axis=1))])
-    return Clustering(_cut(tree, share, balance)[0], balance)
+    return _cut(list(_average_linkage(first[kept], second[kept], scores[kept], share)), share)
+
+
+def sharpened(scores: Floats) -> Floats:
+    """Lower under 0.27 and higher above, or a haze of faint pairs would count as missed recall."""
+    result: Floats = special.expit(1.5 * special.logit(scores) + 0.5)
+    return result
 
 
 def _average_linkage(first: Ints, second: Ints, scores: Floats, share: Floats) -> Iterator[_Joins]:
@@ -79,7 +68,7 @@ def _average_linkage(first: Ints, second: Ints, scores: Floats, share: Floats) -
         sizes[kept] += sizes[absorbed]
         agreement[kept] += agreement[absorbed] + 2 * values[mutual].real
         recall[kept] += recall[absorbed] + values[mutual].imag
-        yield _Joins(kept, absorbed, np.column_stack((agreement[kept] / sizes[kept], recall[kept])))
+        yield _Joins(kept, absorbed, _f(agreement[kept] / sizes[kept], recall[kept]))
 
         # A group with no good partner now will never have one.
         target = np.where(best > 0, np.arange(count), -1)
@@ -90,16 +79,22 @@ def _average_linkage(first: Ints, second: Ints, scores: Floats, share: Floats) -
         first, second, values = first[live], second[live], values[live]
 
 
-def _cut(tree: Sequence[_Joins], share: Floats, balance: float) -> tuple[Ints, Floats]:
-    """The branches with most precision + `balance` × recall: their labels, and both sums."""
-    best, roots = np.column_stack((np.ones(len(share)), share)), np.ones(len(share), bool)
-    whole = []
+def _cut(tree: Sequence[_Joins], share: Floats) -> Ints:
+    """The branches that are worth most together.
+
+    Each is judged by its own F. By the whole corpus's, vague scores give one cluster or none.
+    """
+    best, whole = _f(np.ones(len(share)), share), []
     for kept, absorbed, worth in tree:
         apart = best[kept] + best[absorbed]
-        whole.append((worth - apart) @ (1, balance) > 0)
-        best[kept], roots[absorbed] = np.where(whole[-1][:, None], worth, apart), False
+        whole.append(worth > apart)
+        best[kept] = np.maximum(worth, apart)
     labels, settled = np.arange(len(share)), np.zeros(len(share), bool)
     for (kept, absorbed, _), better in zip(tree[::-1], whole[::-1], strict=True):
         settled[absorbed] = settled[kept] = settled[kept] | better
         labels[absorbed] = np.where(settled[kept], labels[kept], absorbed)
-    return labels, best[roots].sum(axis=0)
+    return labels
+
+
+def _f(precision: Floats, recall: Floats) -> Floats:
+    return 2 * precision * recall / (precision + recall)

@@ -1,7 +1,7 @@
 """The numbers that a network sees for a pair: its evidence, and the graph of beliefs round it."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse, special
@@ -9,11 +9,26 @@ from scipy import sparse, special
 from authclust.linking.pairs import Flags, Ints
 from authclust.linking.style.evidence import LEVELS, LIKENESS, SCORES, Evidence
 from authclust.linking.style.vectors import Singles
+from authclust.linking.style.views import VIEWS
 
-COUNT = 68
+COUNT = 77
 """How many features a pair has."""
+CONTEXT = 19
+"""So many of them, the last, describe the whole corpus."""
 
 _CELLS = 1 << 21
+# A shared subject makes up none of these three, and shared typography only the first.
+_SUPPORTS = np.array(
+    [
+        [view.name in names for view in VIEWS]
+        for names in (
+            ("word shapes", "punctuation", "letter shapes"),
+            ("function-word patterns", "openers"),
+            ("function words", "rhythm"),
+        )
+    ],
+    np.float32,
+)
 
 
 def opening(closeness: Singles) -> Singles:
@@ -29,12 +44,21 @@ class Graph:
     first: Ints
     second: Ints
     closeness: Singles
+    support: Singles
+    """By pair: how close it is in each of three kinds of habit."""
     odds: Singles
     """By pair: the log-odds of a shared author before each round, and after the last."""
 
-    def touching(self, documents: Flags) -> "Graph":
-        kept = np.flatnonzero(documents[self.first] | documents[self.second])
-        return Graph(self.first[kept], self.second[kept], self.closeness[kept], self.odds[kept])
+    @classmethod
+    def of(cls, near: Evidence, odds: Singles) -> Self:
+        support = np.clip(near.values[:, SCORES], -6, 6) @ _SUPPORTS.T / _SUPPORTS.sum(axis=1)
+        return cls(near.first, near.second, near.closeness, support, odds)
+
+    def __getitem__(self, kept: Flags | Ints) -> Self:
+        return type(self)(*(column[kept] for column in vars(self).values()))
+
+    def touching(self, documents: Flags) -> Self:
+        return self[np.flatnonzero(documents[self.first] | documents[self.second])]
 
 
 class Neighbourhood:
@@ -70,13 +94,19 @@ class Neighbourhood:
             np.bincount(ends, values, size).astype(np.float32)
             for values in (belief, belief * belief, belief * closeness)
         )
+        # One pair's habits are noisy. Over all of a document's links, they tell an author from
+        # a subject or a house style.
+        supports = graph.support[order % max(len(graph.first), 1)].T * belief
+        sums = np.array([np.bincount(ends, values, size) for values in supports], np.float32)
+        self._support = np.arcsinh(2 * sums / (self._mass + 0.3))
 
     def summary(self) -> Singles:
         """How much shared authorship the round before found in the whole corpus."""
         best, size = special.expit(self._best), len(self._mass)
         mass = self._mass.mean() + 0.01
         shares = (best[:, 0].mean(), np.median(best[:, 0]), best[:, 2].mean())
-        return np.array([np.log(mass), np.sqrt(mass / size), *shares], np.float32)
+        support = self._support @ self._mass / (mass * size)
+        return np.array([np.log(mass), np.sqrt(mass / size), *shares, *support], np.float32)
 
     def describe(self, pairs: Evidence, odds: Singles) -> list[Singles]:
         """Columns of features for pairs in key order, whose own log-odds so far are `odds`."""
@@ -98,6 +128,7 @@ class Neighbourhood:
                     mutual / (mass + 0.1),
                     np.arcsinh(pull / (mass + 0.1)),
                     np.arcsinh((self._pull[ends] - own * closeness) / (mass + 0.1)),
+                    *self._support[:, ends],
                 ]
             )
         energy = (self._energy[pairs.first] + 1) * (self._energy[pairs.second] + 1)

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from authclust.linking.method import State
-from authclust.linking.pairs import Flags, Floats, Ints
+from authclust.linking.pairs import Flags, Ints
 from authclust.linking.style.arrays import flatten, restore
 from authclust.linking.style.evidence import Documents
 from authclust.linking.style.features import Graph
@@ -32,8 +32,6 @@ class Roster:
 class Memory:
     survey: Survey
     beliefs: Beliefs
-    balance: Floats
-    """The cut, as one number: see `Clustering.balance`."""
     roster: Roster
     added: Documents
     added_graph: Graph
@@ -46,7 +44,7 @@ class Memory:
         return restore(cls, state, "style")
 
     @classmethod
-    def fresh(cls, survey: Survey, beliefs: Beliefs, balance: float, roster: Roster) -> Self:
+    def fresh(cls, survey: Survey, beliefs: Beliefs, roster: Roster) -> Self:
         nobody = survey.documents[np.zeros(0, np.int64)]
         no_pairs = beliefs.graph.touching(np.zeros(len(roster.positions), bool))
-        return cls(survey, beliefs, np.array([balance]), roster, nobody, no_pairs)
+        return cls(survey, beliefs, roster, nobody, no_pairs)

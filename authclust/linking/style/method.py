@@ -38,13 +38,13 @@ class Style:
         wanted &= findings[case.evidence.second]
         first, second = case.evidence.first[wanted], case.evidence.second[wanted]
         scores = probabilities(odds[wanted], first, second, lengths, len(read))
-        found = cluster(first, second, scores, len(read))
-        pairs = Pairs(first, second, scores, found.labels[first] == found.labels[second])
+        labels = cluster(first, second, scores, len(read))
+        pairs = Pairs(first, second, scores, labels[first] == labels[second])
 
-        roster = Roster(positions, findings, lengths, case.traits, found.labels)
+        roster = Roster(positions, findings, lengths, case.traits, labels)
         return Linked(
             _at(thin(pairs, neighbours), positions),
-            Memory.fresh(survey, beliefs, found.balance, roster).state(),
+            Memory.fresh(survey, beliefs, roster).state(),
             prior=float(scores.sum() / (len(rows) * (len(rows) - 1) / 2)) if len(scores) else None,
             warnings=_warnings(len(read), blank + _short(roster)),
         )
@@ -100,8 +100,8 @@ def _warnings(size: int, short: int) -> tuple[str, ...]:
     warnings = []
     if 0 < size < FEW_DOCUMENTS:
         warnings.append(
-            f"Too few texts to tell what is usual: {size}, and style needs {FEW_DOCUMENTS} in a "
-            "language. No score passes 0.5. Add more texts of the same kind."
+            f"Too few texts to tell what is usual: style needs {FEW_DOCUMENTS} in a language. "
+            "No score passes 0.5. Add more texts of the same kind."
         )
     if short:
         subject = "1 text is" if short == 1 else f"{short:,} texts are"

@@ -83,7 +83,7 @@ def shipped() -> Model:
 def _listed(array: Singles) -> list[Any]:
     if array.ndim > 1:
         return [_listed(row) for row in array]
-    return [float(f"{value:.5g}") for value in array.tolist()]
+    return [float(f"{value:.5g}") or 0 for value in array.tolist()]
 
 
 def _network(entry: dict[str, Any]) -> Network:

@@ -36,9 +36,7 @@ def infer(model: Model, case: Case, frozen: Beliefs | None = None) -> tuple[Sing
     Only its pairs that touch a document of the case's pairs matter.
     """
     near = case.evidence[case.near]
-    graph = Graph(
-        near.first, near.second, near.closeness, np.zeros((len(near), len(model.rounds) + 1), "f4")
-    )
+    graph = Graph.of(near, np.zeros((len(near), len(model.rounds) + 1), "f4"))
     earlier = [frozen.graph] if frozen else []
     odds, summaries = opening(case.evidence.closeness), []
     for round_, network in enumerate(model.rounds):

@@ -3,16 +3,21 @@
 import numpy as np
 import pytest
 from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
 
-from authclust.linking.style.clusters import cluster
+from authclust.linking.style.clusters import cluster, sharpened
 
 
 def clustered(scores, size, **options):
-    return cluster(*np.triu_indices(size, 1), np.asarray(scores, float), size, **options).labels
+    return cluster(*np.triu_indices(size, 1), np.asarray(scores, float), size, **options)
 
 
 def groups(labels):
     return {frozenset(np.flatnonzero(labels == label).tolist()) for label in labels}
+
+
+def tree(scores):
+    return hierarchy.to_tree(hierarchy.linkage(1 - sharpened(scores), "average"), rd=True)
 
 
 def noisy(seed, size=30):
@@ -34,17 +39,28 @@ def test_certainty_gives_the_authors(seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_each_cluster_is_a_branch_of_average_linkage(seed):
     scores = noisy(seed)
-    nodes = hierarchy.to_tree(hierarchy.linkage(1 - scores, "average"), rd=True)[1]
+    nodes = tree(scores)[1]
     found = groups(clustered(scores, 30))
     assert 1 < len(found) < 30
     assert found <= {frozenset(node.pre_order()) for node in nodes}
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_the_more_recall_is_worth_the_larger_the_clusters(seed):
-    fine, coarse = (groups(clustered(noisy(seed), 30, balance=worth)) for worth in (0.5, 8))
-    assert len(coarse) < len(fine)
-    assert all(any(small <= large for large in coarse) for small in fine)
+@pytest.mark.parametrize("seed", range(10))
+def test_the_cut_is_the_best_that_the_tree_allows(seed):
+    scores = noisy(seed)
+    chances = squareform(sharpened(scores)) + np.eye(30)
+
+    def worth(members):
+        own = sorted(members)
+        agreeing = chances[np.ix_(own, own)].sum(axis=1)
+        precision, recall = agreeing.mean() / len(own), (agreeing / chances[own].sum(axis=1)).mean()
+        return len(own) * 2 * precision * recall / (precision + recall)
+
+    def best(node):
+        apart = 0 if node.is_leaf() else best(node.left) + best(node.right)
+        return max(worth(node.pre_order()), apart)
+
+    assert sum(map(worth, groups(clustered(scores, 30)))) == pytest.approx(best(tree(scores)[0]))
 
 
 @pytest.mark.parametrize(("score", "labels"), [(0.2, [0, 1, 2]), (0.8, [0, 0, 2])])
