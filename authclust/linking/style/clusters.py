@@ -10,6 +10,8 @@ from authclust.linking.pairs import Flags, Floats, Ints
 
 _NEGLIGIBLE = 0.005
 _WEAKEST_JOIN = 0.03
+_LEAST_BEST_LINK = 0.4
+"""No cluster stands on weaker links alone: among strangers, many faint ones can add up."""
 
 
 class _Joins(NamedTuple):
@@ -28,12 +30,14 @@ def cluster(
 
     A pair that is not given scores zero.
     """
-    scores = sharpened(scores)
+    strong, scores = scores >= _LEAST_BEST_LINK, sharpened(scores)
     share = 1 / (1 + np.bincount(first, scores, size) + np.bincount(second, scores, size))
     kept = scores > _NEGLIGIBLE
     if among is not None:
         kept &= among[first] & among[second]
-    return _cut(list(_average_linkage(first[kept], second[kept], scores[kept], share)), share)
+    labels = _cut(list(_average_linkage(first[kept], second[kept], scores[kept], share)), share)
+    anchored = labels[first[strong & (labels[first] == labels[second])]]
+    return np.where(np.isin(labels, anchored), labels, np.arange(size))
 
 
 def sharpened(scores: Floats) -> Floats:

@@ -57,15 +57,25 @@ def test_the_cut_is_the_best_that_the_tree_allows(seed):
         return len(own) * 2 * precision * recall / (precision + recall)
 
     def best(node):
-        apart = 0 if node.is_leaf() else best(node.left) + best(node.right)
-        return max(worth(node.pre_order()), apart)
+        whole = [frozenset(node.pre_order())]
+        apart = whole if node.is_leaf() else best(node.left) + best(node.right)
+        return max(apart, whole, key=lambda parts: sum(map(worth, parts)))
 
-    assert sum(map(worth, groups(clustered(scores, 30)))) == pytest.approx(best(tree(scores)[0]))
+    expected = set()
+    for part in best(tree(scores)[0]):
+        anchored = squareform(scores)[np.ix_(list(part), list(part))].max() >= 0.4
+        expected |= {part} if anchored else {frozenset([member]) for member in part}
+    assert groups(clustered(scores, 30)) == expected
 
 
 @pytest.mark.parametrize(("score", "labels"), [(0.2, [0, 1, 2]), (0.8, [0, 0, 2])])
 def test_a_lone_pair_joins_if_it_is_likely(score, labels):
     assert clustered([score, 0, 0], 3).tolist() == labels
+
+
+def test_no_cluster_stands_on_weak_links_alone():
+    assert clustered([0.39] * 6, 4).tolist() == [0, 1, 2, 3]
+    assert clustered([0.41, *[0.39] * 5], 4).tolist() == [0, 0, 0, 0]
 
 
 def test_only_the_chosen_documents_are_clustered():

@@ -10,6 +10,7 @@ import pytest
 from authclust.fitting.examples import in_order
 from authclust.linking import blocks
 from authclust.linking.method import NeedsRelink, Text
+from authclust.linking.shared import WithoutSharedText
 from authclust.linking.style import Style
 from authclust.linking.style.scoring import FEW_DOCUMENTS, FEW_WORDS
 from authclust.linking.style.tokens import MOST_CHARACTERS, normalise
@@ -147,11 +148,12 @@ def test_odd_corpora_get_probabilities(given):
     assert ((pairs.score >= 0) & (pairs.score < 1)).all()
 
 
-def test_identical_texts_are_the_strongest_link():
+def test_identical_texts_are_the_strongest_link_and_join_as_copies():
     texts = authored(30, authors=30)
-    found = scores(link([*texts, texts[3]]))
+    texts.append(texts[3])
+    found = scores(link(texts))
     assert max(found, key=found.get) == (3, 30)
-    assert found[3, 30] > 0.5
+    assert proposed(WithoutSharedText(Style()).link(texts, neighbours=None).shared) == {(3, 30)}
 
 
 def test_reference_texts_inform_and_are_in_no_pair():
@@ -164,7 +166,7 @@ def test_reference_texts_inform_and_are_in_no_pair():
 
 
 def test_the_closest_pairs_give_the_clusters_that_all_pairs_give():
-    texts, _ = in_order([[written(author, at, 60) for at in range(5)] for author in range(50)])
+    texts, _ = in_order([[written(author, at, 250) for at in range(5)] for author in range(50)])
     exact, near = (link(texts, neighbours=10, exact=limit) for limit in (250, 100))
     assert components(near.pairs, 250).tolist() == components(exact.pairs, 250).tolist()
     full = scores(exact)
