@@ -1,7 +1,7 @@
 """Accuracy of comparing groups and of `identify --by`, on authors that were not fitted on.
 
-python -m tests.benchmarks.groups [accounts] [few] [suspects] [genres] [federalist] [documents]
-[scale]
+python -m tests.benchmarks.groups [accounts] [few] [others] [suspects] [genres] [federalist]
+[documents] [scale]
 """
 
 import resource
@@ -104,6 +104,17 @@ def few():
         random = np.random.default_rng(2)
         draws = [planted(random, count, pairs) for _ in range(LINEUPS if count < 40 else 15)]
         links_line(f"{count} accounts, {pairs} planted", draws, pairs)
+
+
+def others():
+    """Writers of other kinds, no two the same, where a genre or a beat may pass for an author."""
+    for suite in ("prolific", "fanfic", "novels"):
+        random, pool = np.random.default_rng(7), suite_authors(suite)
+        draws = [deal(pool, [5] * count, random, 999) for count in (2, 3, 5, 8) * 10]
+        found = [compare_groups(list(map(texts, own)), neighbours=None) for own in draws]
+        scores = np.concatenate([linked.pairs.score for linked in found])
+        likely, sure = (int(np.sum(scores >= least)) for least in (0.5, 0.9))
+        print(f"{suite}: of {len(scores)} pairs of strangers, {likely} from 0.5, {sure} from 0.9")
 
 
 def answers(lineups):
@@ -241,6 +252,7 @@ if __name__ == "__main__":
     for name in sys.argv[1:] or (
         "accounts",
         "few",
+        "others",
         "suspects",
         "genres",
         "federalist",

@@ -57,6 +57,8 @@ def held_out():
 def suites():
     for suite in MEASURED:
         print(f"{suite}: {described(outcomes(suite))}")
+        for outcome in outcomes(suite):
+            print(f"    {len(outcome.authors):,} texts: {described([outcome])}")
 
 
 def lengths():

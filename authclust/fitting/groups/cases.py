@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -38,10 +38,16 @@ def cases(sources: Sources, dealer: Dealer) -> Iterator[Case]:
         pools = [blogs, news] if turn % 3 else [news, blogs]
         yield draw("two genres", pools, round(between(3, 14)), between(2, 10), dealer)
     prolific = [[by_topic(texts) for texts in pool if len(texts) >= 50] for pool in (blogs, news)]
-    for turn in range(120):
+    for turn in range(260):
         parts = round(between(2, 7)) * (1 if turn % 2 else 2)
-        pool = [_joined(texts, parts) for texts in prolific[turn % 2]]
-        yield draw("long", [pool], round(between(2, 7)), between(3, 14), dealer)
+        foreign = dealer.random.uniform(0.4, 0.95) if dealer.chance(0.7) else 0
+        pool = _blended(prolific[turn % 2], foreign, dealer)
+        pool = [_joined(texts, parts) for texts in pool]
+        case = draw("long", [pool], round(between(2, 9)), between(3, 14), dealer)
+        yield _unquestioned(case) if foreign else case
+    for turn in range(160):
+        pool = _blended(prolific[turn % 2], dealer.random.uniform(0.3, 0.85), dealer)
+        yield _unquestioned(draw("alike", [pool], round(between(2, 12)), between(3, 16), dealer))
     for _ in range(36):
         yield draw("many", [blogs], round(between(40, 300)), between(1.5, 8), dealer)
     for size in (400, 600, 700, MOST_FITTED):
@@ -151,6 +157,22 @@ def by_topic(texts: Sequence[str]) -> list[str]:
     rows -= rows.mean(axis=0)
     axis = np.linalg.eigh(rows @ rows.T)[1][:, -1]
     return [texts[at] for at in np.argsort(axis * np.copysign(1, axis[0]), kind="stable")]
+
+
+def _blended(pool: Pool, share: float, dealer: Dealer) -> Pool:
+    """That share of everyone's texts change hands, so that authors differ as little as trained
+    writers on one subject do. Otherwise, groups that are hard to tell apart pass for one person."""
+    texts = [text for own in pool for text in own]
+    moved = np.flatnonzero(dealer.random.random(len(texts)) < share)
+    order = np.arange(len(texts))
+    order[moved] = dealer.random.permutation(moved)
+    ends = np.cumsum([len(own) for own in pool])
+    return [[texts[at] for at in own] for own in np.split(order, ends[:-1])]
+
+
+def _unquestioned(case: Case) -> Case:
+    """Blending leaves a group its author, but a single text may now be anyone's."""
+    return replace(case, writers=[-1] * len(case.writers))
 
 
 def _joined(texts: Sequence[str], parts: int) -> list[str]:

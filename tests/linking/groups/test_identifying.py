@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from authclust.linking.groups import attribute
+from authclust.linking.groups import attribute, compare_groups
 from authclust.linking.groups.identifying import NAMED
 from authclust.linking.method import Text
 from tests import data
@@ -56,7 +56,7 @@ def test_with_nothing_to_read_the_answer_is_the_prior():
     assert found.probabilities.tolist() == [[0, *[0.125] * 4]]
 
 
-def test_the_disputed_federalist_essays_go_to_madison():
+def test_the_disputed_federalist_essays_go_to_madison_and_its_authors_stay_apart():
     essays = {}
     for row in data.rows("federalist.jsonl"):
         essays.setdefault(row["author"], []).append(Text(row["text"]))
@@ -64,6 +64,7 @@ def test_the_disputed_federalist_essays_go_to_madison():
     scores = attribute(essays["disputed"], known).probabilities
     assert (scores[:, 0] > NAMED).sum() >= 11
     assert scores[:, 1:].max() < 0.1
+    assert not compare_groups(known, neighbours=None).pairs.proposed.any()
 
 
 def test_bloggers_who_were_not_fitted_on():
