@@ -1,4 +1,4 @@
-"""One real Neo4j for the whole run, started only if a test asks for `server`."""
+"""One real Neo4j for each test process, started only if a test asks for `server`."""
 
 import os
 import sys

@@ -17,13 +17,17 @@ _MANY = 1_000
 
 
 def nodes(
-    items: Sequence[Incoming], texts: Texts, pipeline: str | None, parser: worker.Parse = parse
+    items: Sequence[Incoming],
+    texts: Texts,
+    pipeline: str | None,
+    parser: worker.Parse | None = None,
 ) -> Iterator[Properties]:
     """The properties of each one's node, which `texts` is told of."""
     ordered = sorted(items, key=lambda item: item.entry.language)
     for language, group in groupby(ordered, key=lambda item: item.entry.language):
         batch = list(group)
-        parses = parser((item.text for item in batch), language=language, pipeline=pipeline)
+        given = (item.text for item in batch)
+        parses = (parser or parse)(given, language=language, pipeline=pipeline)
         for item, parsed in zip(batch, parses, strict=True):
             words = parsed.tokens if language in _WRITTEN_WITHOUT_SPACES else item.text.split()
             properties = {

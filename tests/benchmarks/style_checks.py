@@ -2,6 +2,7 @@
 
 import argparse
 from collections import defaultdict
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from statistics import fmean
@@ -14,6 +15,7 @@ from authclust.fitting.measuring import SURE, Figures, Outcome
 from authclust.fitting.rebuilding import fitted, prepared
 from authclust.fitting.sources import load_sources
 from authclust.linking.style import Style
+from authclust.linking.thinning import thin
 from authclust.pan.labelled import load_labelled
 from tests import data
 
@@ -124,8 +126,11 @@ def approximation():
     """The first 5,000 posts by bloggers that the model was not fitted on."""
     rows = [row for row in data.rows("blogs-fit.jsonl.xz") if is_reserved(row["author"])][:5000]
     pool = pool_of((row["text"], row["author"]) for row in rows)
-    for name, style in (("closest pairs", Style()), ("all pairs", Style(exact=len(rows)))):
-        print(f"5,000 posts, {name}: {described([Outcome.of(style, pool, neighbours=40)])}")
+    exact = Outcome.of(Style(exact=len(rows)), pool, neighbours=40)
+    for kept in (10, 40):
+        closest = described([Outcome.of(Style(), pool, neighbours=kept)])
+        every = described([replace(exact, pairs=thin(exact.pairs, kept))])
+        print(f"5,000 posts, {kept} neighbours\n    closest pairs: {closest}\n    all: {every}")
 
 
 def reliability():

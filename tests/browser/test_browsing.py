@@ -40,7 +40,7 @@ def test_the_link_opens_the_picture_and_a_guide_that_works_with_nothing_from_out
         shown = pictured(case)
         expect(page.locator("g.node")).to_have_count(len(shown))
         assert {caption.strip() for caption in page.locator("g.node").all_text_contents()} == shown
-        edges = page.locator("g.relationship .outline")
+        edges = page.locator("g.relationship .b-outline")
         # The accepted links, the copy and the verdict: Browser has added none of its own.
         expect(edges).to_have_count(sum(link.accepted for link in case.links()) + 2)
         fills = edges.evaluate_all("edges => edges.map(edge => edge.getAttribute('fill'))")

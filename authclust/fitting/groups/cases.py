@@ -58,6 +58,9 @@ def cases(sources: Sources, dealer: Dealer) -> Iterator[Case]:
             if repeaters >= 3:
                 size = round(between(max(repeaters / 3, 2), repeaters * 0.8))
                 yield draw(problem.suite, [problem.pool], size, between(2, 5), dealer)
+    for _ in range(200):
+        pool = _repetitive(dealer.corpus(blogs, [round(between(1, 6))] * 45), dealer)
+        yield draw("repetitive", [pool], round(between(3, 24)), between(2, 9), dealer)
 
 
 def draw(kind: str, pools: Sequence[Pool], count: int, size: float, dealer: Dealer) -> Case:
@@ -168,6 +171,17 @@ def _blended(pool: Pool, share: float, dealer: Dealer) -> Pool:
     order[moved] = dealer.random.permutation(moved)
     ends = np.cumsum([len(own) for own in pool])
     return [[texts[at] for at in own] for own in np.split(order, ends[:-1])]
+
+
+def _repetitive(pool: Pool, dealer: Dealer) -> Pool:
+    """Writers who say the same things again and again, as spammers and campaigners do."""
+    run, length, stock = (round(dealer.between(*ends)) for ends in ((1, 5), (80, 300), (80, 1500)))
+    authors = []
+    for texts in pool:
+        words = " ".join(texts).split()[:stock]
+        starts = dealer.random.integers(len(words), size=(24, length // run)).tolist()
+        authors.append([" ".join(" ".join(words[at : at + run]) for at in own) for own in starts])
+    return authors
 
 
 def _unquestioned(case: Case) -> Case:

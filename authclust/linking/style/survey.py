@@ -85,8 +85,15 @@ class Survey:
 
 
 def breadth(size: int, neighbours: int | None, exact: int = EXACT) -> int | None:
-    """How many pairs each of `size` documents gets scored; `None` is all."""
-    return None if size <= exact else min(size, max(NEAR, neighbours or EXACT**2 // size))
+    """How many pairs each of `size` documents gets scored; `None` is all.
+
+    The further down a ranking, the more the rough score and the model differ on what belongs in it.
+    """
+    if size <= exact:
+        return None
+    affordable = EXACT**2 // size
+    wanted = max(neighbours, min(neighbours**2 // 2, affordable)) if neighbours else affordable
+    return min(size, max(NEAR, wanted))
 
 
 def traits(documents: Documents, norms: Norms) -> Singles:
