@@ -27,7 +27,7 @@ _SPLIT = (
     "`explain --by`."
 )
 _OWN_LABEL = (
-    "It fits the other texts with its own label. If that label names no one person, leave it "
+    "Its own label is one of the best two candidates. If that label names no one person, leave it "
     "out with --without."
 )
 
@@ -102,13 +102,12 @@ def _answers(
         )
         best = [candidate.probability for candidate in ranked[:2]]
         named = ranked[0].name if best and best[0] > NAMED else None
-        split = named is None and sum(best) > NAMED and min(best) > 1 - NAMED
-        leaders = [labelled[candidate.name] for candidate in ranked[: 2 if split else 1]]
+        leaders = [labelled[candidate.name] for candidate in ranked[:2]]
         cautions = {
             TOO_SHORT: found.words[row] < FEW_WORDS,
             COPY: any(overlap.copy for overlap in overlaps),
             OTHER_GENRE: any(candidate.other_genre for candidate in ranked),
-            _SPLIT: split,
+            _SPLIT: named is None and sum(best) > NAMED and min(best) > 1 - NAMED,
             _OWN_LABEL: text.stored and any(text.id in ids for ids in leaders),
         }
         yield text.answer(
