@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from authclust.explaining import wording
 from authclust.explaining.records import Explanation, Factor
+from authclust.linking.groups import ACROSS_GENRES
 from authclust.linking.style.scoring import FEW_DOCUMENTS, FEW_WORDS
 from authclust.records import Verdict
 
@@ -71,10 +72,7 @@ def about_texts(found: Explanation) -> Iterator[str]:
             "a common source, and is no part of the style score."
         ) + " SPATIUM and β-compact do count it." * bool(found.spatium or found.beta)
     if first.genre and second.genre and first.genre.casefold() != second.genre.casefold():
-        yield (
-            f"The genres differ ({first.genre!r} and {second.genre!r}), which makes any score "
-            "less reliable."
-        )
+        yield f"The genres differ ({first.genre!r} and {second.genre!r}). {ACROSS_GENRES}"
 
 
 def about_style(found: Explanation, shortest: float) -> Iterator[str]:

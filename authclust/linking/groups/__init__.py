@@ -28,8 +28,11 @@ __all__ = [
 SHIPPED = resources.files(__name__) / "model.json"
 VERSION = f"{FEATURES}-{hashlib.sha256(SHIPPED.read_bytes().strip()).hexdigest()[:12]}"
 
-# The figures are those of `python -m tests.benchmarks.groups genres`.
-ACROSS_GENRES = "Scores across genres are less reliable."
+# The figures are those of `python -m tests.benchmarks.groups genres suspects`.
+ACROSS_GENRES = (
+    "Scores across genres are less reliable: in tests, an absent writer's text was given to "
+    "somebody 7% to 22% of the time, against about 4% within one genre."
+)
 
 _HOMES = {
     "GroupEvidence": "explaining",
