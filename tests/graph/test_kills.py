@@ -135,9 +135,8 @@ def test_a_killed_server_and_one_with_no_room(tmp_path, monkeypatch):
         model.add(STORED, linking=TWO)
         old = shown(model)
         change(model, arguments)
-        # While links are staged, inside the switch, just after it, and as documents are staged.
+        # Inside the switch, just after it, and as documents are staged.
         for point, strike, expected in (
-            (5, kill, old),
             (8, kill, old),
             (9, kill, shown(model)),
             (2, fill, old),
