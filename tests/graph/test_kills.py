@@ -118,6 +118,7 @@ def test_no_room_on_the_clients_disk(corpus, tmp_path, monkeypatch):
     assert sorted(tmp_path.iterdir()) == [file, folder]
 
 
+@pytest.mark.restarts
 def test_a_killed_server_and_one_with_no_room(tmp_path, monkeypatch):
     monkeypatch.setenv("AUTHCLUST_HOME", str(tmp_path))
     change, arguments = CHANGES["ingest"]
