@@ -69,7 +69,7 @@ def graph(name):
 def shown(corpus):
     """All that the listings show."""
     methods = corpus.info().methods
-    return [document.id for document in corpus.documents()], [
+    return [(document.id, document.cluster) for document in corpus.documents()], [
         (corpus.clusters(method=method), corpus.links(method=method)) for method in methods
     ]
 

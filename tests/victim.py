@@ -7,7 +7,7 @@ import signal
 import warnings
 
 from authclust import backup, fitting  # noqa: F401 (loaded once, before the forks)
-from authclust.graph import edges, writer
+from authclust.graph import batches, edges, writer
 from authclust.graph.connection import Connection
 from authclust.pipeline import revise, upkeep  # noqa: F401
 from authclust.text.tokens import parse
@@ -31,11 +31,11 @@ def striking(strike, point):
     return struck
 
 
-def _run(point, exact_up_to, change, arguments, options):
+def _run(point, limits, change, arguments, options):
     warnings.simplefilter("ignore")
     # Small batches, so that a small corpus takes many transactions as a large one does.
-    writer._BATCH_DOCUMENTS, writer._SWEPT_DOCUMENTS, edges._BATCH = 3, 10, 100
-    revise.EXACT_UP_TO = exact_up_to
+    batches._NODES, writer._SWEPT_DOCUMENTS, edges._BATCH = 3, 10, 100
+    revise.EXACT_UP_TO, batches.ROOM = limits
     Connection.write = striking(lambda: os.kill(os.getpid(), signal.SIGKILL), point)
     change(*arguments, **options)
 
@@ -45,7 +45,7 @@ def killed_at(point, change, *arguments, **options):
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload([__name__])
     process = context.Process(
-        target=_run, args=(point, revise.EXACT_UP_TO, change, arguments, options)
+        target=_run, args=(point, (revise.EXACT_UP_TO, batches.ROOM), change, arguments, options)
     )
     process.start()
     process.join()

@@ -6,7 +6,7 @@ from typing import TypeVar
 from authclust.errors import AuthclustError
 from authclust.graph import schema
 from authclust.graph.connection import Connection, Vanished, connect
-from authclust.graph.head import read_head
+from authclust.graph.head import Head, read_head
 from authclust.graph.view import View
 
 Result = TypeVar("Result")
@@ -40,6 +40,10 @@ def read(name: str, question: Callable[[View], Result]) -> Result:
             head = read_head(connection, name)
             continue
         before, head = head, read_head(connection, name)
-        if head and (head.uid, head.revision) == (before.uid, before.revision):
+        if head and _state(head) == _state(before):
             return result
     raise NoSuchCorpus(name)
+
+
+def _state(head: Head) -> tuple[object, ...]:
+    return head.uid, head.revision, head.stale

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -82,13 +82,18 @@ class View:
                 )
 
     def documents(self) -> list[DocumentInfo]:
-        return [
+        found = [
             DocumentInfo(
                 **document | {"added_at": native(document["added_at"])},
                 metadata=metadata_from(metadata),
             )
             for document, metadata in self.read("documents")
         ]
+        if not self.head.stale:
+            return found
+        # A large change writes its clusters' names before its links are current.
+        names = {id_: ids[0] for ids in self.clusters(self.head.methods[0]) for id_ in ids}
+        return [replace(document, cluster=names.get(document.id)) for document in found]
 
     def document(self, id_: str) -> StoredDocument:
         self.require([id_])

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
 from authclust.errors import AuthclustError
-from authclust.graph import schema
+from authclust.graph import batches, schema
 from authclust.graph.connection import Connection, Rows, Transaction, connect
 from authclust.graph.edges import Edges, NodeId
 from authclust.graph.head import Head, create_head, read_head
@@ -25,9 +25,6 @@ Properties = dict[str, Any]
 
 _SWEPT_DOCUMENTS = 1_000
 _SWEPT_EDGES = 20_000
-# A batch of documents stays far below what a transaction can hold in a 1 GB heap.
-_BATCH_DOCUMENTS = 500
-_BATCH_CHARACTERS = 2_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,20 +69,21 @@ class Writer(View):
         return self.transact(lambda tx: tx.run(name, corpus=self.head.name, **parameters))
 
     def stage_nodes(self, nodes: Iterable[Properties], *, count: int) -> None:
-        batches = ((len(batch), {"nodes": batch}) for batch in _batches(nodes))
-        self._stream("Parsing and storing", "store/nodes_stage", batches, count)
+        weighed = ((node, batches.weight(sent=len(node.get("text", "")))) for node in nodes)
+        runs = ((len(batch), {"nodes": batch}) for batch in batches.batches(weighed))
+        self._stream("Parsing and storing", "store/nodes_stage", runs, count)
 
     def stage_edges(self, edges: Sequence[Edges], *, generation: int) -> None:
-        batches = (batch for part in edges for batch in part.batches(generation))
-        self._stream("Storing links", "store/edges_create", batches, sum(map(len, edges)))
+        runs = (batch for part in edges for batch in part.batches(generation))
+        self._stream("Storing links", "store/edges_create", runs, sum(map(len, edges)))
 
     def _stream(
-        self, title: str, name: str, batches: Iterable[tuple[int, Properties]], total: int
+        self, title: str, name: str, runs: Iterable[tuple[int, Properties]], total: int
     ) -> None:
         """The server writes one batch while Python prepares the next."""
         with stage(title, total) as advance, ThreadPoolExecutor(1) as pool:
             running: Future[Rows] | None = None
-            for size, parameters in batches:
+            for size, parameters in runs:
                 if running:
                     running.result()
                 running = pool.submit(self.write, name, **parameters)
@@ -94,12 +92,7 @@ class Writer(View):
                 running.result()
 
     def switch(self, switch: Switch) -> None:
-        *early, last = list(_batches(switch.rewritten)) or [[]]
-        if early:
-            # Too many new texts for one transaction: until the switch, the links are marked stale.
-            self._mark_stale()
-            for batch in early:
-                self.write("store/nodes_update", nodes=batch)
+        updates = self._update_early([*switch.rewritten, *switch.relabelled], set(switch.admitted))
         old = self.head
         head = replace(switch.head, revision=old.revision + 1, writer=old.writer, stale=False)
 
@@ -109,7 +102,7 @@ class Writer(View):
                     transaction.run(f"store/{name}", corpus=head.name, **{key: list(items)}, **more)
 
             run("nodes_admit", "ids", switch.admitted, label=switch.label)
-            run("nodes_update", "nodes", [*last, *switch.relabelled])
+            run("nodes_update", "nodes", updates)
             run("verdicts_create", "verdicts", [v for v in switch.verdicts if not v["element"]])
             run("verdicts_settle", "verdicts", [v for v in switch.verdicts if v["element"]])
             run("nodes_retire", "ids", switch.retired)
@@ -129,6 +122,26 @@ class Writer(View):
             self.sweep()
         else:
             self._delete_nodes(switch.retired)
+
+    def _update_early(self, updates: list[Properties], staged: set[NodeId]) -> list[Properties]:
+        """Write now what would overfill the switch's transaction. Returns the rest."""
+        sizes = self._sizes([node["id"] for node in updates])
+        weighed = [
+            (node, batches.weight(stored=size, sent=len(node.get("text", ""))))
+            for node, size in zip(updates, sizes, strict=True)
+        ]
+        early = [(node, weight) for node, weight in weighed if node["id"] in staged]
+        rest = [(node, weight) for node, weight in weighed if node["id"] not in staged]
+        if sum(weight for _, weight in rest) > batches.ROOM:
+            # These are in sight, so until the switch the links are marked stale.
+            self._mark_stale()
+            early, rest = weighed, []
+        runs = ((len(batch), {"nodes": batch}) for batch in batches.batches(early))
+        self._stream("Labelling documents", "store/nodes_update", runs, len(early))
+        return [node for node, _ in rest]
+
+    def _sizes(self, ids: Sequence[NodeId]) -> list[int]:
+        return list(self.read("store/node_sizes", ids=list(ids))[0][0]) if ids else []
 
     def sweep(self) -> None:
         """Delete what is no part of the current revision."""
@@ -158,25 +171,13 @@ class Writer(View):
                 advance(len(batch))
 
     def _delete_nodes(self, ids: Sequence[NodeId]) -> None:
-        for start in range(0, len(ids), _BATCH_DOCUMENTS):
-            self.write("store/nodes_delete", ids=list(ids[start : start + _BATCH_DOCUMENTS]))
+        weights = (batches.weight(stored=size) for size in self._sizes(ids))
+        for batch in batches.batches(zip(ids, weights, strict=True)):
+            self.write("store/nodes_delete", ids=batch)
 
 
 def _generations(head: Head) -> dict[str, int]:
     return {"generation": head.generation, "group_generation": head.group_generation}
-
-
-def _batches(documents: Iterable[Properties]) -> Iterator[list[Properties]]:
-    batch: list[Properties] = []
-    characters = 0
-    for document in documents:
-        batch.append(document)
-        characters += len(document.get("text", ""))
-        if len(batch) >= _BATCH_DOCUMENTS or characters >= _BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
 
 
 @contextmanager

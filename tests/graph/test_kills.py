@@ -12,6 +12,7 @@ import pytest
 
 from authclust import AuthclustError, Corpus, LinkOptions
 from authclust import server as local
+from authclust.graph import batches
 from authclust.graph.connection import Connection
 from authclust.graph.writer import writing
 from authclust.pipeline import revise
@@ -65,6 +66,11 @@ def test_a_killed_client(new_corpus, kind):
 def test_a_client_killed_while_extending(new_corpus, monkeypatch):
     monkeypatch.setattr(revise, "EXACT_UP_TO", 10)
     assert survives(new_corpus, documents(30), Corpus.add, documents(2, start=30)) >= 8
+
+
+def test_a_client_killed_while_renaming_more_clusters_than_a_switch_holds(new_corpus, monkeypatch):
+    monkeypatch.setattr(batches, "ROOM", 1_500)
+    assert survives(new_corpus, STORED, Corpus.remove, "d0000", "d0001") >= 20
 
 
 def test_a_killed_restore(new_corpus, tmp_path):
@@ -138,8 +144,8 @@ def test_a_killed_server_and_one_with_no_room(tmp_path, monkeypatch):
         change(model, arguments)
         # Inside the switch, just after it, and as documents are staged.
         for point, strike, expected in (
-            (8, kill, old),
-            (9, kill, shown(model)),
+            (10, kill, old),
+            (11, kill, shown(model)),
             (2, fill, old),
         ):
             corpus = Corpus(f"struck-{point}")

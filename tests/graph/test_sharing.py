@@ -7,7 +7,7 @@ import pytest
 from authclust import AuthclustError, AuthclustWarning, Document, LinkOptions, corpora
 from authclust.graph import schema
 from authclust.graph.writer import writing
-from tests.corpora import cypher, documents, graph, shown
+from tests.corpora import cypher, documents, graph
 
 
 def test_a_users_own_nodes_are_untouched(corpus):
@@ -24,7 +24,7 @@ def test_a_users_own_nodes_are_untouched(corpus):
     )
     before = cypher(own, name=corpus.name)
     corpus.add(documents(6))
-    assert shown(corpus)[0] == [d.id for d in documents(6)]
+    assert [d.id for d in corpus.documents()] == [d.id for d in documents(6)]
     assert not corpus.verdicts()
     assert not corpus.info().stale
     corpus.remove("d0000")
