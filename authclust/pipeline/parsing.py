@@ -9,7 +9,7 @@ from authclust.graph.writer import Properties, Writer
 from authclust.pipeline.plan import Incoming
 from authclust.pipeline.texts import Texts
 from authclust.text import worker
-from authclust.text.tokens import parse
+from authclust.text.tokens import parse_joined
 
 _WRITTEN_WITHOUT_SPACES = frozenset({"zh", "ja", "th", "lo", "km", "my", "bo", "dz"})
 # Fewer texts are parsed in less time than a second process takes to start.
@@ -17,29 +17,19 @@ _MANY = 1_000
 
 
 def nodes(
-    items: Sequence[Incoming],
-    texts: Texts,
-    pipeline: str | None,
-    parser: worker.Parse | None = None,
+    items: Sequence[Incoming], texts: Texts, pipeline: str | None, parser: worker.Parse
 ) -> Iterator[Properties]:
     """The properties of each one's node, which `texts` is told of."""
     ordered = sorted(items, key=lambda item: item.entry.language)
     for language, group in groupby(ordered, key=lambda item: item.entry.language):
         batch = list(group)
         given = (item.text for item in batch)
-        parses = (parser or parse)(given, language=language, pipeline=pipeline)
+        parses = parser(given, language=language, pipeline=pipeline)
         for item, parsed in zip(batch, parses, strict=True):
-            words = parsed.tokens if language in _WRITTEN_WITHOUT_SPACES else item.text.split()
-            properties = {
-                **item.properties,
-                "id": item.entry.id,
-                "text": item.text,
-                "words": len(words),
-                "tokens": parsed.tokens,
-                "lemmas": parsed.lemmas,
-                "tags": parsed.tags or None,
-            }
-            texts.remember(item.entry, properties)
+            spaced = (parsed["tokens"] or "") if language in _WRITTEN_WITHOUT_SPACES else item.text
+            own = {"id": item.entry.id, "text": item.text, "words": len(spaced.split())}
+            properties = {**item.properties, **own, **parsed}
+            texts.remember(item.entry, item.text, parsed)
             yield properties
 
 
@@ -55,11 +45,11 @@ def staging(
         writer.stage_nodes((node | corpus for node in made), count=len(items))
 
     if len(items) < _MANY:
-        stage(parse)
+        stage(parse_joined)
         yield
         return
     for item in items:
-        texts.remember(item.entry, {"text": item.text})
+        texts.remember(item.entry, item.text, {})
     with ThreadPoolExecutor(1) as pool, worker.parser() as parser:
         texts.parsing = pool.submit(stage, parser)
         yield

@@ -19,6 +19,7 @@ from authclust.pipeline.texts import Texts
 from authclust.pipeline.verdicts import Settlement
 from authclust.progress import stage
 from authclust.records import Changes, Verdict
+from authclust.text.tokens import parse_joined
 
 EXACT_UP_TO = 2_000
 """A corpus of up to this many documents is always linked in full."""
@@ -52,7 +53,7 @@ def revise(writer: Writer, request: Request) -> Changes:
     texts = Texts(writer, {need for m in built.values() for need in getattr(m, "needs", ())})
     scorers = [Scorer(name, method, texts, head.neighbours) for name, method in built.items()]
     with stage("Parsing changed documents"):
-        rewritten = list(parsing.nodes(plan.rewritten, texts, head.pipeline))
+        rewritten = list(parsing.nodes(plan.rewritten, texts, head.pipeline, parse_joined))
 
     changed = len(index.keys() ^ stored.keys()) + len(plan.rewritten)
     changed += max(writer.head.documents - len(stored), 0)  # deleted by hand

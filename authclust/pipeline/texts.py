@@ -23,20 +23,20 @@ class Texts:
     def of(self, entries: Sequence[Entry]) -> list[Text]:
         wanted = {entry.id: entry for entry in entries if entry.id not in self._known}
         for found in self._view.properties(list(wanted), ["text", *self._needs]):
-            # A corpus has few distinct tokens, but the driver makes a string for every one.
-            lists = {key: list(map(sys.intern, found[key] or ())) for key in self._needs}
-            self.remember(wanted.pop(found["id"]), found | lists)
+            self._keep(wanted.pop(found["id"]), found["text"] or "", found)
         if wanted:
             raise AuthclustError("Documents were deleted meanwhile; repeat the command.")
         return [self._known[entry.id] for entry in entries]
 
-    def remember(self, entry: Entry, properties: Mapping[str, Any]) -> None:
+    def remember(self, entry: Entry, text: str, joined: Mapping[str, str | None]) -> None:
+        lists = {key: lines.split("\n") for key in self._needs if (lines := joined.get(key))}
+        self._keep(entry, text, lists)
+
+    def _keep(self, entry: Entry, text: str, lists: Mapping[str, Any]) -> None:
+        # A corpus has few distinct tokens, but each comes as a string of its own.
+        needed = {key: list(map(sys.intern, lists.get(key) or ())) for key in self._needs}
         self._known[entry.id] = Text(
-            properties["text"] or "",
-            language=entry.language,
-            genre=entry.genre,
-            reference=entry.reference,
-            **{key: properties.get(key) or () for key in self._needs},
+            text, language=entry.language, genre=entry.genre, reference=entry.reference, **needed
         )
 
     def await_tokens(self) -> None:

@@ -31,6 +31,14 @@ def parse(texts: Iterable[str], *, language: str, pipeline: str | None = None) -
             yield Parsed(tokens, lemmas.look_up(tokens, language), [])
 
 
+def parse_joined(
+    texts: Iterable[str], *, language: str, pipeline: str | None = None
+) -> Iterator[dict[str, str | None]]:
+    """As `parse`, with each list as one string of lines, which is far quicker to pass on."""
+    for parsed in parse(texts, language=language, pipeline=pipeline):
+        yield {name: "\n".join(words) or None for name, words in vars(parsed).items()}
+
+
 def pipeline_language(pipeline: str) -> str:
     """The language that a trained pipeline is for. This refuses one that is not installed."""
     from authclust.text import pipelines

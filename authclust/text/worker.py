@@ -1,4 +1,4 @@
-"""`parse` in a process of its own, since spaCy would hold the interpreter that linking needs.
+"""Parsing in a process of its own, since spaCy would hold the interpreter that linking needs.
 
 This is a plain child on two pipes. Unlike `multiprocessing`, it does not import the user's script,
 and it ends by itself if its parent is killed.
@@ -13,9 +13,9 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 
 from authclust.errors import AuthclustError
-from authclust.text.tokens import Parsed, parse
+from authclust.text.tokens import parse_joined
 
-Parse = Callable[..., Iterator[Parsed]]
+Parse = Callable[..., Iterator[dict[str, str | None]]]
 
 _TEXTS_A_MESSAGE = 250
 
@@ -35,7 +35,7 @@ def parser() -> Iterator[Parse]:
     assert questions
     assert answers
 
-    def parse_there(texts: Iterable[str], **options: str | None) -> Iterator[Parsed]:
+    def parse_there(texts: Iterable[str], **options: str | None) -> Iterator[dict[str, str | None]]:
         rest = iter(texts)
         while batch := list(islice(rest, _TEXTS_A_MESSAGE)):
             try:
@@ -65,7 +65,7 @@ def _serve() -> None:
     while True:
         texts, options = pickle.load(sys.stdin.buffer)
         try:
-            pickle.dump(list(parse(texts, **options)), answers)
+            pickle.dump(list(parse_joined(texts, **options)), answers)
         except AuthclustError as error:
             pickle.dump(error, answers)
         answers.flush()

@@ -1,3 +1,6 @@
 // A Pending node is no part of the corpus until `nodes_admit` gives it its label.
-UNWIND $nodes AS properties
-CREATE (n:Authclust:Pending) SET n = properties
+// Lists of words come as one string each, which takes half the time to send and store.
+UNWIND $nodes AS given
+CREATE (n:Authclust:Pending)
+SET n = given {.*, tokens: split(given.tokens, '\n'), lemmas: split(given.lemmas, '\n'),
+               tags: split(given.tags, '\n')}

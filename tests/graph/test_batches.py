@@ -22,8 +22,8 @@ def test_batches_keep_the_order_and_stay_within_the_room():
 def test_long_texts_are_labelled_and_dropped_in_the_smallest_heap(tmp_path, monkeypatch):
     monkeypatch.setenv("AUTHCLUST_HOME", str(tmp_path))
     monkeypatch.setenv("AUTHCLUST_HEAP", "256m")
-    ids, words = [f"d{number:02}" for number in range(80)], ["somewhat"] * 45_000
-    content = {"corpus": "long", "text": " ".join(words), "tokens": words, "lemmas": words}
+    ids, words = [f"d{number:02}" for number in range(80)], "somewhat\n" * 45_000
+    content = {"corpus": "long", "text": words, "tokens": words, "lemmas": words}
     named = "MATCH (d:Authclust:Document) RETURN d.cluster, count(*)"
     try:
         with writing("long", create=True) as writer:

@@ -13,7 +13,7 @@ from authclust import (
     LinkOptions,
     UsageError,
 )
-from authclust.pipeline import parsing
+from authclust.text import tokens
 from tests.corpora import SAMPLE, cypher, documents, graph, write_files, written
 
 METHODS = ("style", "beta-compact", "spatium")
@@ -58,9 +58,9 @@ def test_only_new_and_changed_texts_are_parsed(corpus, tmp_path, monkeypatch):
     assert len(corpus.ingest(tmp_path).unchanged) == 4
     assert corpus.info().revision == revision
     write_files(tmp_path, [Document("d0000", "A changed text."), Document("new", "A new text.")])
-    parse, parsed = parsing.parse, []
+    parse, parsed = tokens.parse, []
     monkeypatch.setattr(
-        parsing, "parse", lambda given, **how: parse((parsed.append(t) or t for t in given), **how)
+        tokens, "parse", lambda given, **how: parse((parsed.append(t) or t for t in given), **how)
     )
     changes = corpus.ingest(tmp_path)
     assert (changes.added, changes.updated, len(changes.unchanged)) == (

@@ -10,7 +10,7 @@ from authclust import AuthclustError, Document
 from authclust.pipeline import parsing
 from authclust.server.process import alive
 from authclust.text import worker
-from authclust.text.tokens import parse
+from authclust.text.tokens import parse_joined
 from tests.corpora import command, documents, graph, write_files
 
 GIVEN = [*documents(20), Document("nl", "De kinderen liepen, z'n hond ook.", language="nl")]
@@ -24,7 +24,7 @@ def test_the_graph_is_the_same(new_corpus, monkeypatch):
     here, apart = new_corpus(), new_corpus()
     here.add(GIVEN)
     monkeypatch.setattr(parsing, "_MANY", 1)
-    monkeypatch.setattr(parsing, "parse", None)
+    monkeypatch.setattr(parsing, "parse_joined", None)
     apart.add(GIVEN)
     assert graph(apart.name) == graph(here.name)
     assert not workers(psutil.Process())
@@ -35,7 +35,7 @@ def test_refusals_come_back_and_a_death_is_named(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     texts = [f"Text {number}, isn't it?" for number in range(300)]
     with worker.parser() as parse_apart:
-        assert list(parse_apart(texts, language="en")) == list(parse(texts, language="en"))
+        assert list(parse_apart(texts, language="en")) == list(parse_joined(texts, language="en"))
         with pytest.raises(AuthclustError, match="en_absent_sm"):
             list(parse_apart(texts, language="en", pipeline="en_absent_sm"))
         [child] = workers(psutil.Process())

@@ -49,7 +49,7 @@ class Search:
             comparer = Comparer(columns.vectors, self.layout)
 
             def tile(upper: int) -> Tile:
-                others = fetch(upper)
+                others = columns if upper == block else fetch(upper)
                 if self.panel is not None and blocks[block][-1] < PANEL:
                     cosines = self.panel[:, blocks[upper][:, None], blocks[block]]
                 else:

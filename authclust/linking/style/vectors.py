@@ -83,7 +83,9 @@ class Comparer:
 
     def cosines(self, others: Vectors) -> Singles:
         """Similarities by view, other document and own document."""
-        own, dense = self.vectors, others.dense.astype(np.float32)
+        own = self.vectors
+        # NumPy halves the work of a matrix times its own transpose.
+        dense = self._dense if others is own else others.dense.astype(np.float32)
         result = np.empty((len(VIEWS), len(others), len(own)), np.float32)
         for view, (start, end) in enumerate(pairwise(self.layout.dense)):
             np.matmul(dense[:, start:end], self._dense[:, start:end].T, out=result[view])
