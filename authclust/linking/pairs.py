@@ -66,12 +66,14 @@ class Pairs:
         """The order of falling score. Ties go by position, so never by name or time of arrival."""
         return np.lexsort((self.keys(), -self.score))
 
-    def among_best(self, neighbours: int) -> Flags:
-        """Which pairs are among the `neighbours` best of either of their two documents."""
+    def among_best(self, neighbours: int, *, since: int = 0) -> Flags:
+        """Which pairs are among the `neighbours` best of any document from `since` on."""
         order = self.best_first()
         ends = np.column_stack((self.first[order], self.second[order])).ravel()
         by_end = np.argsort(ends, kind="stable")
-        rank = np.arange(len(ends)) - np.searchsorted(ends[by_end], ends[by_end])
+        sizes = np.bincount(ends)
+        rank = np.arange(len(ends)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+        rank[: sizes[:since].sum()] = neighbours
         best = np.zeros(len(self), bool)
         best[order[by_end[rank < neighbours] // 2]] = True
         return best

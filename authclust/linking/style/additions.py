@@ -83,12 +83,12 @@ def _case(
     search: Search, roster: Roster, present: Flags, context: Singles, neighbours: int | None
 ) -> Case:
     since = len(present) - len(search.parts[-1])
-    near = evidence = search.closest(np.flatnonzero(present), NEAR, since=since)
     wanted = np.flatnonzero(present & roster.findings)
-    count = breadth(len(wanted), neighbours)
-    if count != NEAR or len(wanted) < present.sum():
-        evidence = Evidence.union([near, search.closest(wanted, count, since=since)])
-    return Case(evidence, np.isin(evidence.keys(), near.keys()), roster.traits, context)
+    evidence = search.closest(wanted, breadth(len(wanted), neighbours), since=since)
+    if len(wanted) < present.sum():
+        near = search.closest(np.flatnonzero(present), NEAR, since=since)
+        evidence = Evidence.union([near, evidence])
+    return Case(evidence, evidence.nearest(NEAR, since=since), roster.traits, context)
 
 
 def _recluster(memory: Memory, new: Pairs, present: Flags) -> Revision:

@@ -78,10 +78,10 @@ class Evidence:
     def keys(self) -> Ints:
         return self.first << 32 | self.second
 
-    def nearest(self, count: int) -> Flags:
-        """Which pairs are among the `count` closest of either of their documents."""
+    def nearest(self, count: int, *, since: int = 0) -> Flags:
+        """Which pairs are among the `count` closest of any document from `since` on."""
         score, proposed = self.closeness.astype(float), np.zeros(len(self), bool)
-        return Pairs(self.first, self.second, score, proposed).among_best(count)
+        return Pairs(self.first, self.second, score, proposed).among_best(count, since=since)
 
 
 @dataclass(frozen=True)
