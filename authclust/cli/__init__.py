@@ -3,7 +3,9 @@
 Nothing heavy is imported at the top of these modules, so that `--help` answers at once.
 """
 
+import atexit
 import errno
+import gc
 import sys
 import warnings
 from functools import cache
@@ -18,6 +20,10 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def main() -> None:
+    # Imports and documents live until the end, and searching them for cycles is a fifth of a
+    # short command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     terminal.prepare()
     warn_once = cache(terminal.say)
     with warnings.catch_warnings():

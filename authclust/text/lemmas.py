@@ -23,5 +23,6 @@ def _table(language: str) -> dict[str, str]:
     if not file.is_file():
         return {}
     table: dict[str, str] = from_json(gzip.decompress(file.read_bytes()), cache_strings=False)
-    table |= {word: lemma[0] for word, lemma in table.items() if not isinstance(lemma, str)}
+    if isinstance(next(iter(table.values())), list):  # a few tables give every word several
+        return {word: lemmas[0] for word, lemmas in table.items()}
     return table

@@ -70,10 +70,12 @@ class _Chunks(dict[str, tuple[str, ...]]):
             tokens: tuple[str, ...] = (sys.intern(chunk),)
         elif _UNSPACED.search(chunk):
             tokens = tuple(token for part in _UNSPACED.split(chunk) if part for token in self[part])
-        elif chunk.isalpha() and chunk not in self._rules:
+        elif self._is_word(chunk):
             tokens = (sys.intern(chunk),)
         elif len(chunk) > _LONGEST_CHUNK:
             tokens = tuple(map(sys.intern, _WORD_OR_MARK.findall(chunk)))
+        elif self._is_word_and_mark(chunk):
+            tokens = (sys.intern(chunk[:-1]), sys.intern(chunk[-1]))
         else:
             if self._unloaded:
                 self._load_rules(chunk)
@@ -81,6 +83,19 @@ class _Chunks(dict[str, tuple[str, ...]]):
         if len(chunk) <= _LONGEST_CHUNK:
             self[chunk] = tokens
         return tokens
+
+    def _is_word(self, chunk: str) -> bool:
+        return chunk.isalpha() and chunk not in self._rules
+
+    def _is_word_and_mark(self, chunk: str) -> bool:
+        """Half of the chunks that are no word are, and spaCy's affix rules alone settle them."""
+        tokenizer = self._tokenizer
+        return (
+            self._is_word(chunk[:-1])
+            and chunk not in self._rules
+            and (tokenizer.find_prefix(chunk), tokenizer.find_suffix(chunk)) == (0, 1)
+            and not (tokenizer.token_match and tokenizer.token_match(chunk))
+        )
 
     def _load_rules(self, chunk: str) -> None:
         """Some languages' special cases take seconds to load, so a few texts load only theirs."""

@@ -4,6 +4,7 @@ This is a plain child on two pipes. Unlike `multiprocessing`, it does not import
 and it ends by itself if its parent is killed.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -62,6 +63,7 @@ def parser() -> Iterator[Parse]:
 def _serve() -> None:
     # A pipeline may print, and the pipe must hold only answers.
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    gc.set_threshold(100_000)  # the tables live until the end
     while True:
         texts, options = pickle.load(sys.stdin.buffer)
         try:

@@ -48,6 +48,15 @@ def test_tokens_are_spacys_without_whitespace(language, text):
     assert parsed(text, language).tokens == expected
 
 
+@pytest.mark.parametrize("language", ["en", "nl", "el", "it"])
+def test_a_word_and_a_mark_are_split_as_spacy_does(language):
+    words = ("a", "I", "l", "Mr", "dhr", "USA", "cant", "dell", "word", "κ", "λόγος", "XD")
+    chunks = [word + mark for word in words for mark in ".,:;!?)'’\"»-…%/+2"]
+    tokenizer = spacy.blank(language).tokenizer
+    expected = [token.text for chunk in chunks for token in tokenizer(chunk)]
+    assert parsed(" ".join(chunks), language).tokens == expected
+
+
 def test_lemmas_come_from_a_table_where_there_is_one():
     assert parsed("dogs were Zorbs").lemmas == ["dog", "be", "Zorbs"]
     assert parsed("liep", "nl").lemmas == ["lopen"]

@@ -95,7 +95,11 @@ def breadth(size: int, neighbours: int | None, exact: int = EXACT) -> int | None
     if size <= exact:
         return None
     affordable = EXACT**2 // size
-    wanted = max(neighbours, min(_SCORED_PER_KEPT * neighbours, affordable)) if neighbours else affordable
+    wanted = (
+        max(neighbours, min(_SCORED_PER_KEPT * neighbours, affordable))
+        if neighbours
+        else affordable
+    )
     return min(size, max(NEAR, wanted))
 
 
