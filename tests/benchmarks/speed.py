@@ -5,9 +5,10 @@ Each time is that of a whole command, with the server running. Run nothing else 
 
 import argparse
 import json
+import warnings
 from pathlib import Path
 
-from authclust import Corpus
+from authclust import AuthclustWarning, Corpus
 from tests import data
 from tests.benchmarks.timing import authclust, fresh_server, timed
 
@@ -60,7 +61,8 @@ def five(home, options):
 def twenty(home, options):
     full = build(home, "twenty", 20_000, "--methods", options.methods)
     named = ("--corpus", "twenty")
-    say("20,000 unchanged", authclust("ingest", posts(home, 20_000), *named), full)
+    for _ in range(2):
+        say("20,000 unchanged", authclust("ingest", posts(home, 20_000), *named), full)
     for start in (20_000, 20_010):
         say("10 added", authclust("ingest", posts(home, 10, start), *named), full)
     sure(Corpus("twenty"))
@@ -95,6 +97,7 @@ if __name__ == "__main__":
     parser.add_argument("--baseline", default=Path(__file__).with_name("baseline.py"))
     parser.add_argument("--methods", default="style", help="for the 20,000 posts")
     options = parser.parse_args()
+    warnings.simplefilter("ignore", AuthclustWarning)
     with fresh_server() as home:
         authclust("demo")
         for part in options.parts:

@@ -76,16 +76,15 @@ def fresh_server():
 def _run_with_stages():
     from authclust import cli
 
-    seconds, depth = Counter(), 0
+    seconds, under_way = Counter(), []
 
     @contextmanager
     def stopwatch(name, _total):
-        nonlocal depth
-        start, depth = time.perf_counter(), depth + 1
+        start = time.perf_counter()
+        under_way.append(name)
         yield lambda _steps: None
-        depth -= 1
-        if not depth:
-            seconds[name] += time.perf_counter() - start
+        seconds[" / ".join(under_way)] += time.perf_counter() - start
+        under_way.pop()
 
     cli.terminal.progress_bar = stopwatch
     atexit.register(lambda: print(json.dumps(seconds), file=sys.stderr))
