@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from authclust.records import Link, SharedText
 
 _TOP = 20
-_SURE = 0.9
 _LONGEST_FIELD = 40
 
 
@@ -86,24 +85,24 @@ def clusters(
     Example: authclust clusters --min-score 0.9
     """
     source = authclust.Corpus(corpus)
-    found = source.clusters(method=method, min_score=min_score, by=by)
     if as_json:
+        found = source.clusters(method=method, min_score=min_score, by=by)
         return print_json(clustering_json(found))
-    by_style = by is not None or (method or source.info().methods[0]) == "style"
-    shared = source.shared_text() if by_style and by is None else []
+    from authclust.overview import SURE, overview
+
+    shown = overview(source.name, method=method, min_score=min_score, by=by)
     noun = "document" if by is None else "group"
-    copies = {s.holder: f"{s.holder} (a copy of {s.representative})" for s in shared if s.copy}
-    groups = [members for members in found if len(members) > 1]
+    copies = {id_: f"{id_} (a copy of {original})" for id_, original in shown.copies.items()}
+    groups = [members for members in shown.clusters if len(members) > 1]
     columns = [">Size", f"{noun.title()}s"]
     rows = [[len(ids), ", ".join(copies.get(id_, id_) for id_ in ids)] for ids in groups]
-    if by_style and min_score < _SURE:
-        sure = source.clusters(min_score=_SURE, by=by)
-        size = {id_: len(ids) for ids in sure for id_ in ids}
-        columns.insert(1, f">Held at {_SURE}")
+    if shown.sure is not None:
+        size = {id_: len(ids) for ids in shown.sure for id_ in ids}
+        columns.insert(1, f">Held at {SURE}")
         for row, ids in zip(rows, groups, strict=True):
-            held = max(size.get(id_, 1) for id_ in ids)
+            held = max(size[id_] for id_ in ids)
             row.insert(1, "all" if held >= len(ids) else held if held > 1 else "none")
-    alone = counted(len(found) - len(groups), noun)
+    alone = counted(len(shown.clusters) - len(groups), noun)
     return table(columns, rows, title=f"{counted(len(groups), 'cluster')}, and {alone} alone")
 
 
