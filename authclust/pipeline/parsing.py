@@ -50,7 +50,9 @@ def staging(
         return
     for item in items:
         texts.remember(item.entry, item.text, {})
-    with ThreadPoolExecutor(1) as pool, worker.parser() as parser:
+    with ThreadPoolExecutor(1) as pool, worker.parser() as (parser, end):
         texts.parsing = pool.submit(stage, parser)
+        # Its tables for many languages can take a gigabyte, which linking needs next.
+        texts.parsing.add_done_callback(lambda _: end())
         yield
         texts.await_tokens()

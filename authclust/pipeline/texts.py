@@ -34,7 +34,9 @@ class Texts:
 
     def _keep(self, entry: Entry, text: str, lists: Mapping[str, Any]) -> None:
         # A corpus has few distinct tokens, but each comes as a string of its own.
-        needed = {key: list(map(sys.intern, lists.get(key) or ())) for key in self._needs}
+        needed: dict[str, Any] = {
+            key: list(map(sys.intern, lists.get(key) or ())) for key in self._needs
+        }
         self._known[entry.id] = Text(
             text, language=entry.language, genre=entry.genre, reference=entry.reference, **needed
         )

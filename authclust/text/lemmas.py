@@ -2,7 +2,7 @@
 
 import gzip
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from importlib.resources import files
 
 from pydantic_core import from_json
@@ -15,7 +15,8 @@ def look_up(tokens: Sequence[str], language: str) -> list[str]:
     return list(map(_table(language).get, tokens, tokens))
 
 
-@cache
+# Texts come grouped by language, and one table can take hundreds of megabytes.
+@lru_cache(maxsize=2)
 def _table(language: str) -> dict[str, str]:
     # Read directly: spaCy's own table hashes every entry, which takes seconds for some languages.
     name = f"{spacy_language(language).lang}_lemma_lookup.json.gz"

@@ -22,8 +22,8 @@ _TEXTS_A_MESSAGE = 250
 
 
 @contextmanager
-def parser() -> Iterator[Parse]:
-    """Leaving ends the process, which fails any call that still waits for it."""
+def parser() -> Iterator[tuple[Parse, Callable[[], None]]]:
+    """Yields the parser and what ends its process, as leaving does. A waiting call then fails."""
     child = subprocess.Popen(
         # With -P, no file in the current folder can pass for a module.
         [sys.executable, "-P", "-m", __name__],
@@ -53,7 +53,7 @@ def parser() -> Iterator[Parse]:
             yield from answer
 
     try:
-        yield parse_there
+        yield parse_there, child.kill
     finally:
         child.kill()
         with suppress(OSError), child:  # closes the pipes, and reaps it

@@ -34,7 +34,7 @@ def test_refusals_come_back_and_a_death_is_named(tmp_path, monkeypatch):
     (tmp_path / "pickle.py").write_text("raise SystemExit")
     monkeypatch.chdir(tmp_path)
     texts = [f"Text {number}, isn't it?" for number in range(300)]
-    with worker.parser() as parse_apart:
+    with worker.parser() as (parse_apart, _):
         assert list(parse_apart(texts, language="en")) == list(parse_joined(texts, language="en"))
         with pytest.raises(AuthclustError, match="en_absent_sm"):
             list(parse_apart(texts, language="en", pipeline="en_absent_sm"))
