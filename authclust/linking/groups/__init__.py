@@ -30,8 +30,8 @@ VERSION = f"{FEATURES}-{hashlib.sha256(SHIPPED.read_bytes().strip()).hexdigest()
 
 # The figures are those of `python -m tests.benchmarks.groups genres suspects`.
 ACROSS_GENRES = (
-    "Scores across genres are less reliable: in tests, an absent writer's text was given to "
-    "somebody 7% to 22% of the time, against about 4% within one genre."
+    "Scores across genres are less reliable: when news stories were tested against suspects who "
+    "were mostly bloggers, somebody was wrongly named 7% to 22% of the time."
 )
 
 _HOMES = {
