@@ -39,8 +39,9 @@ def configured(head: Head, options: LinkOptions) -> Head:
 
 
 def _model(path: Any) -> str:
+    text = read_text(Path(path))
     try:
-        return style.Model.from_json(read_text(Path(path))).to_json()
+        return style.Model.from_json(text).to_json()
     except AuthclustError as error:
         raise AuthclustError(f"{path}: {error}") from error
 

@@ -44,6 +44,7 @@ def infer(model: Model, case: Case, frozen: Beliefs | None = None) -> tuple[Sing
         around = Neighbourhood(stack([*earlier, graph]), len(case.traits), round_=round_)
         summaries.append(frozen.summaries[round_] if frozen else around.summary())
         odds = revise(network, case, odds, around, summaries[-1])
+        del around  # building the next one is the peak of an ingest's memory
     graph.odds[:, -1] = odds[case.near]
     return odds, Beliefs(graph, np.array(summaries))
 
