@@ -68,10 +68,10 @@ def twenty(home, options):
     sure(Corpus("twenty"))
 
 
-def fifty(home, _options):
+def fifty(home, options):
     from tests.benchmarks.guide import time_queries
 
-    build(home, "fifty", 50_000, "--methods", "style")
+    build(home, "fifty", 50_000, "--methods", options.methods)
     named, first = ("--corpus", "fifty"), data.rows("blogs-fit.jsonl.xz", 1)[0]["id"]
     for _ in range(2):
         say("links ID", authclust("links", first, *named))
@@ -95,7 +95,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(PARTS), help=", ".join(PARTS))
     parser.add_argument("--baseline", default=Path(__file__).with_name("baseline.py"))
-    parser.add_argument("--methods", default="style", help="for the 20,000 posts")
+    parser.add_argument("--methods", default="style", help="for twenty and fifty")
     options = parser.parse_args()
     warnings.simplefilter("ignore", AuthclustWarning)
     with fresh_server() as home:
