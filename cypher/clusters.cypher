@@ -10,7 +10,7 @@ WITH corpus.generation AS generation,
 CALL (generation, types) {
   MATCH (a:Authclust:Document {corpus: $corpus})
   WHERE a.id IS NOT NULL
-  MATCH (a)-[r]->()
+  MATCH (a)-[r:STYLE_LINK|Z_LINK|BETA_SIMILAR|CUSTOM_LINK|SHARES_TEXT|VERDICT]->()
   WHERE CASE WHEN type(r) IN types
              THEN r.accepted AND r.generation = generation AND coalesce(r.score, 1) >= $min_score
                   AND coalesce(r.method, $method) = $method
@@ -19,11 +19,13 @@ CALL (generation, types) {
 }
 MATCH (seed:Authclust:Document {corpus: $corpus})
 WHERE seed.id IS NOT NULL AND NOT seed.reference AND NOT EXISTS {
-  MATCH (seed)-[r WHERE r IN joins]-{1,}(other)
+  MATCH (seed)-[r:STYLE_LINK|Z_LINK|BETA_SIMILAR|CUSTOM_LINK|SHARES_TEXT|VERDICT
+                WHERE r IN joins]-{1,}(other)
   WHERE other.key < seed.key
 }
 CALL (seed, joins) {
-  MATCH (seed)-[r WHERE r IN joins]-{0,}(member)
+  MATCH (seed)-[r:STYLE_LINK|Z_LINK|BETA_SIMILAR|CUSTOM_LINK|SHARES_TEXT|VERDICT
+                WHERE r IN joins]-{0,}(member)
   WITH DISTINCT member
   WITH member.id AS id ORDER BY id
   RETURN collect(id) AS members

@@ -31,7 +31,7 @@ class Transaction:
         self._transaction = transaction
 
     def run(self, name: str, /, **parameters: Any) -> Rows:
-        return self._transaction.run(query(name), parameters).values()
+        return self._transaction.run(query(name, parameters.get("method")), parameters).values()
 
 
 class Connection:

@@ -11,7 +11,14 @@ EDGE_TYPES = {"style": "STYLE_LINK", "beta-compact": "BETA_SIMILAR", "spatium": 
 CUSTOM_TYPE = "CUSTOM_LINK"
 SHARED_TYPE = "SHARES_TEXT"
 
+_ANY_LINK = "STYLE_LINK|Z_LINK|BETA_SIMILAR|CUSTOM_LINK"
+
 
 @cache
-def query(name: str) -> str:
-    return (FOLDER / f"{name}.cypher").read_text("utf-8")
+def query(name: str, method: str | None = None) -> str:
+    """With `method`, the patterns name only its type of link, which gives the same rows sooner.
+
+    Neo4j skips the other types cheaply only if the type is written out, and not a parameter.
+    """
+    text = (FOLDER / f"{name}.cypher").read_text("utf-8")
+    return text if method is None else text.replace(_ANY_LINK, EDGE_TYPES.get(method, CUSTOM_TYPE))

@@ -50,6 +50,10 @@ def test_random_graphs(corpus, seed):
     for min_score in (0, 0.5, 0.6):
         found = corpus.clusters(method=method, min_score=min_score)
         assert sorted(found) == by_scipy(size, links, min_score)
+        as_in_browser = cypher(
+            query("clusters"), corpus=corpus.name, method=method, min_score=min_score
+        )
+        assert as_in_browser == [[members] for members in found]
     for other in EDGE_TYPES.keys() - {method}:
         assert len(corpus.clusters(method=other)) == size
 
@@ -79,9 +83,10 @@ def test_other_generations_are_not_read(corpus):
 
 
 @pytest.mark.parametrize("name", ["clusters", "group_clusters"])
-def test_both_searches_are_pruned(corpus, name):
+@pytest.mark.parametrize("method", [None, "style"])
+def test_both_searches_are_pruned(corpus, name, method):
     store(corpus, 2, [(0, 1, 1.0, True)])
     parameters = {"corpus": corpus.name, "method": "style", "field": "f", "min_score": 0}
     with connect()._session() as session:
-        plan = session.run(f"EXPLAIN\n{query(name)}", parameters).consume().plan
+        plan = session.run(f"EXPLAIN\n{query(name, method)}", parameters).consume().plan
     assert plan["args"]["string-representation"].count("VarLengthExpand(Pruning,BFS,All)") == 2
