@@ -5,8 +5,9 @@ MATCH (corpus:Authclust:Corpus {name: $corpus})
 WITH corpus, corpus.generation AS generation,
      CASE corpus.methods[0] WHEN 'style' THEN 'STYLE_LINK' WHEN 'spatium' THEN 'Z_LINK'
                             ELSE 'BETA_SIMILAR' END AS type
-MATCH (d:Authclust:Document {corpus: $corpus, id: $id})-[r]-(other:Authclust:Document)
-WHERE type(r) = type AND r.generation = generation
+MATCH (d:Authclust:Document {corpus: $corpus, id: $id})-[r]-(other)
+// A label in the pattern would let the planner start from a scan of every document.
+WHERE CASE WHEN other:Authclust:Document THEN type(r) = type AND r.generation = generation END
 RETURN other.id AS document, r.score AS score, r.accepted AS accepted,
        other.cluster = d.cluster AS same_cluster
 ORDER BY score DESC, document LIMIT 20

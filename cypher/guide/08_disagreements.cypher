@@ -1,6 +1,6 @@
 // Where the methods disagree
 // Each method's 15 strongest accepted links whose ends another method puts in different clusters.
-// Scores of different methods are not on one scale.
+// Scores of different methods are not on one scale. Every link is read, so a large corpus takes a while.
 // :params {corpus: 'demo'}
 MATCH (corpus:Authclust:Corpus {name: $corpus})
 WHERE size(corpus.methods) > 1
@@ -11,8 +11,8 @@ CALL (generation) {
   MATCH (a:Authclust:Document {corpus: $corpus})
   WHERE a.id IS NOT NULL
   MATCH (a)-[link:STYLE_LINK|Z_LINK|BETA_SIMILAR]->()
-  WHERE link.accepted AND link.generation = generation
-  WITH link ORDER BY link.score DESC
+  WHERE CASE WHEN link.accepted THEN link.generation = generation END
+  WITH link, link.score AS score ORDER BY score DESC
   RETURN type(link) AS type, collect(link) AS accepted
 }
 WITH *, [method IN methods WHERE types[method][0] = type][0] AS method

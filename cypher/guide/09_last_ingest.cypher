@@ -16,8 +16,9 @@ CALL (corpus) {
   RETURN d, size ORDER BY size DESC, d.id LIMIT 200
 }
 CALL (d, generation, type) {
-  OPTIONAL MATCH (d)-[r]-(other:Authclust:Document)
-  WHERE type(r) = type AND r.generation = generation
+  // A label in the pattern would let the planner start from a scan of every document.
+  OPTIONAL MATCH (d)-[r]-(other)
+  WHERE CASE WHEN other:Authclust:Document THEN type(r) = type AND r.generation = generation END
   RETURN r, other ORDER BY r.score DESC, other.id LIMIT 1
 }
 RETURN d.id AS document,
