@@ -44,7 +44,8 @@ def start(layout: Layout) -> Record:
             if _becomes_ready(layout, record):
                 return record._replace(ready=True)
             # Try again only if another program took a port between its choice and its use.
-            if all(map(ports.is_free, record.ports)):
+            # It may have gone by now: two servers that start together can each get one and fail.
+            if b"Address already in use" not in layout.console.read_bytes():
                 break
         raise AuthclustError(
             f"The local Neo4j ended while starting ({_last_words(layout)}); see {layout.console}."
