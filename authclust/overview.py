@@ -7,8 +7,7 @@ from functools import partial
 
 from authclust import listing
 from authclust.graph.view import View
-
-SURE = 0.9
+from authclust.linking.style import SURE
 
 Clusters = list[list[str]]
 

@@ -88,7 +88,8 @@ def clusters(
     if as_json:
         found = source.clusters(method=method, min_score=min_score, by=by)
         return print_json(clustering_json(found))
-    from authclust.overview import SURE, overview
+    from authclust.linking.style import SURE
+    from authclust.overview import overview
 
     shown = overview(source.name, method=method, min_score=min_score, by=by)
     noun = "document" if by is None else "group"

@@ -10,11 +10,10 @@ from authclust.fitting.draws import Pool
 from authclust.fitting.examples import in_order
 from authclust.linking.pairs import Flags, Ints, Pairs
 from authclust.linking.shared import WithoutSharedText
-from authclust.linking.style import Style
+from authclust.linking.style import SURE, Style
 from authclust.linking.thinning import components
 from authclust.pan.measures import average_precision, bcubed
 
-SURE = 0.9
 _RANKED = 100_000
 
 

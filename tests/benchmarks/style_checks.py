@@ -11,10 +11,10 @@ import numpy as np
 
 from authclust.fitting import is_reserved
 from authclust.fitting.draws import Dealer, pool_of
-from authclust.fitting.measuring import SURE, Figures, Outcome
+from authclust.fitting.measuring import Figures, Outcome
 from authclust.fitting.rebuilding import fitted, prepared
 from authclust.fitting.sources import load_sources
-from authclust.linking.style import Style
+from authclust.linking.style import SURE, Style
 from authclust.linking.thinning import thin
 from authclust.pan.labelled import load_labelled
 from tests import data

@@ -14,10 +14,13 @@ if TYPE_CHECKING:
     from authclust.linking.style.method import Style
     from authclust.linking.style.model import Model
 
-__all__ = ["VERSION", "Model", "Style"]
+__all__ = ["SURE", "VERSION", "Model", "Style"]
 
 FEATURES = 1
 """Raise this whenever a view or a feature changes, since older models then mean nothing."""
+
+SURE = 0.9
+"""Links from this score up are shown, and measured, as the sure ones."""
 
 SHIPPED = resources.files(__name__) / "model.json"
 VERSION = f"{FEATURES}-{hashlib.sha256(SHIPPED.read_bytes().strip()).hexdigest()[:12]}"
