@@ -101,7 +101,8 @@ def clusters(
         size = {id_: len(ids) for ids in shown.sure for id_ in ids}
         columns.insert(1, f">Held at {SURE}")
         for row, ids in zip(rows, groups, strict=True):
-            held = max(size[id_] for id_ in ids)
+            # A document deleted in Browser meanwhile can be in one answer and not the other.
+            held = max(size.get(id_, 1) for id_ in ids)
             row.insert(1, "all" if held >= len(ids) else held if held > 1 else "none")
     alone = counted(len(shown.clusters) - len(groups), noun)
     return table(columns, rows, title=f"{counted(len(groups), 'cluster')}, and {alone} alone")
