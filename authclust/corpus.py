@@ -9,15 +9,9 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from authclust import listing
-from authclust.document import Document
-from authclust.errors import UsageError
-from authclust.graph.connection import connect
-from authclust.graph.groups import GroupView, require_groups
-from authclust.graph.reader import NoSuchCorpus, corpus_names, read
-from authclust.graph.view import View
-from authclust.options import LinkOptions, StrPath
-from authclust.records import (
+from authclust.core.document import Document
+from authclust.core.errors import UsageError
+from authclust.core.records import (
     Changes,
     CorpusInfo,
     DocumentInfo,
@@ -27,10 +21,16 @@ from authclust.records import (
     Verdict,
     VerdictKind,
 )
+from authclust.graph.connection import connect
+from authclust.graph.groups import GroupView, require_groups
+from authclust.graph.reader import NoSuchCorpus, corpus_names, read
+from authclust.graph.view import View
+from authclust.linking.options import LinkOptions, StrPath
+from authclust.queries import listing
 
 if TYPE_CHECKING:
-    from authclust.attribution.records import Identification, Validation
-    from authclust.explaining.records import Explanation
+    from authclust.analysis.attribution.records import Identification, Validation
+    from authclust.analysis.explaining.records import Explanation
     from authclust.reading import ReadOptions
 
 _LONGEST_NAME = 200
@@ -63,7 +63,7 @@ class Corpus:
         linking: LinkOptions | None = None,
     ) -> Changes:
         """Add or update the documents in these files and folders, and link them."""
-        from authclust.pipeline import ingest
+        from authclust.updates import ingest
 
         stated = ingest.stated(language, genre, reference=reference, replace=replace)
         files = [Path(path) for path in paths]
@@ -82,7 +82,7 @@ class Corpus:
         linking: LinkOptions | None = None,
     ) -> Changes:
         """Like `ingest`, for documents in memory."""
-        from authclust.pipeline import ingest
+        from authclust.updates import ingest
 
         stated = ingest.stated(None, None, reference=reference, replace=replace)
         options = linking or LinkOptions()
@@ -148,7 +148,7 @@ class Corpus:
 
     def explain(self, id1: str, id2: str, *, by: str | None = None) -> "Explanation":
         """Each method's score for a pair, and the evidence that it used."""
-        from authclust.explaining import explain
+        from authclust.analysis.explaining import explain
 
         return explain(self.name, id1, id2, by=by)
 
@@ -163,7 +163,7 @@ class Corpus:
         reading: "ReadOptions | None" = None,
     ) -> "Identification":
         """Rank who may have written these files, stored ids or documents. Nothing is stored."""
-        from authclust.attribution import identify
+        from authclust.analysis.attribution import identify
 
         return identify(
             self.name,
@@ -178,7 +178,7 @@ class Corpus:
 
     def validate(self, *, by: str, without: Sequence[str] = ()) -> "Validation":
         """Error rates on the authors that a field names, less the values in `without`."""
-        from authclust.attribution import validate
+        from authclust.analysis.attribution import validate
 
         return validate(self.name, by=by, without=without)
 
@@ -196,7 +196,7 @@ class Corpus:
         top: int = 20,
     ) -> None:
         """Write one HTML file. `ids`, or any member of a `cluster`, limits whom it shows."""
-        from authclust.report import report
+        from authclust.outputs.report import report
 
         report(
             self.name,
@@ -221,7 +221,7 @@ class Corpus:
         by: str | None = None,
     ) -> list[Path]:
         """Write one method's clusters and links, and return the files."""
-        from authclust.export import export
+        from authclust.outputs.export import export
 
         listing.check_limits(min_score=min_score)
         return export(
@@ -239,7 +239,7 @@ class Corpus:
         by: str | None = None,
     ) -> Verdict:
         """Record what is known of a pair; clusters obey it. `who` defaults to the user."""
-        from authclust.pipeline import upkeep
+        from authclust.updates import upkeep
 
         return upkeep.judge(self.name, kind, (id1, id2), note=note, who=who, by=by)
 
@@ -253,31 +253,31 @@ class Corpus:
         self, method: str, links: Iterable[tuple[str, str, float]], *, threshold: float = 0.5
     ) -> None:
         """Store your own scored pairs as a method. Those scored `threshold` or more are joined."""
-        from authclust.pipeline import upkeep
+        from authclust.updates import upkeep
 
         upkeep.store_links(self.name, method, links, threshold)
 
     def remove(self, *ids: str) -> None:
         """Remove documents with their links and verdicts. One unknown id refuses them all."""
-        from authclust.pipeline import upkeep
+        from authclust.updates import upkeep
 
         upkeep.remove(self.name, ids)
 
     def relink(self, linking: LinkOptions | None = None, *, forget_groups: bool = False) -> Changes:
         """Link everything anew, as one ingest of all the documents would."""
-        from authclust.pipeline import upkeep
+        from authclust.updates import upkeep
 
         return upkeep.relink(self.name, linking or LinkOptions(), forget_groups=forget_groups)
 
     def backup(self, file: StrPath) -> None:
-        from authclust.backup import backup
+        from authclust.outputs.backup import backup
 
         backup(self.name, Path(file))
 
     @classmethod
     def restore(cls, file: StrPath, *, name: str | None = None) -> "Corpus":
         """Rebuild a backup as a new corpus, under its old name unless another is given."""
-        from authclust.backup import load, restore
+        from authclust.outputs.backup import load, restore
 
         saved = load(Path(file))
         corpus = cls(saved.header.name if name is None else name)
@@ -286,7 +286,7 @@ class Corpus:
 
     def drop(self) -> None:
         """Delete the corpus for good."""
-        from authclust.pipeline import upkeep
+        from authclust.updates import upkeep
 
         upkeep.drop(self.name)
 

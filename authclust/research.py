@@ -9,21 +9,21 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from authclust.errors import UsageError
+from authclust.core.errors import UsageError
+from authclust.datasets.answers import Link
+from authclust.datasets.dataset import Problem
+from authclust.datasets.evaluation import Scores, compare_scores, mean_scores, score_answer
+from authclust.datasets.labelled import load_labelled
+from authclust.datasets.measures import Labels
+from authclust.datasets.texts import linking_order, texts_of
 from authclust.linking.beta import BetaCompact, BetaSettings
 from authclust.linking.method import Method
 from authclust.linking.pairs import Floats, Ints
-from authclust.linking.shared import WithoutSharedText
+from authclust.linking.reuse import WithoutSharedText
 from authclust.linking.spatium import Spatium, SpatiumSettings
 from authclust.linking.spatium.distances import as_parts
 from authclust.linking.style import Style
 from authclust.linking.thinning import components
-from authclust.pan.answers import Link
-from authclust.pan.dataset import Problem
-from authclust.pan.evaluation import Scores, compare_scores, mean_scores, score_answer
-from authclust.pan.labelled import load_labelled
-from authclust.pan.measures import Labels
-from authclust.pan.texts import linking_order, texts_of
 from authclust.text.tokens import Parsed
 from authclust.text.tokens import parse as parse_texts
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from authclust.fitting.measuring import Figures, Outcome
 from authclust.linking.style import SURE, Style
+from authclust.training.measuring import Figures, Outcome
 from tests.benchmarks.style_checks import among_others, federalist_figures, genre_pools, problems
 
 # Larger problems are left to the benchmark, so these figures are not the manual's.

@@ -12,8 +12,8 @@ import pytest
 
 from authclust import Corpus
 from authclust.cli import terminal
-from tests.browser.driving import in_chromium, new_page
 from tests.corpora import written
+from tests.server.browser.driving import in_chromium, new_page
 
 AWKWARD = [
     "<script>alert(1)</script><img src=x onerror=alert(1)>",

@@ -9,10 +9,10 @@ from scipy.spatial import distance
 
 from authclust import Corpus, Document, UsageError, research
 from authclust.research import BetaSettings, Problem, SpatiumSettings
-from authclust.tuning import tune
+from authclust.training.tuning import tune
 from tests import data
+from tests.datasets.datasets import write_dataset
 from tests.linking.made_up import corpus
-from tests.pan.datasets import write_dataset
 
 MANUAL = (Path(__file__).parents[1] / "docs" / "research.md").read_text("utf-8")
 METHOD, STORING, DISTANCE = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)

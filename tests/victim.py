@@ -9,8 +9,8 @@ import warnings
 from authclust import backup, fitting  # noqa: F401 (loaded once, before the forks)
 from authclust.graph import batches, edges, writer
 from authclust.graph.connection import Connection
-from authclust.pipeline import revise, upkeep  # noqa: F401
 from authclust.text.tokens import parse
+from authclust.updates import revise, upkeep  # noqa: F401
 
 list(parse(["Load the tokenizer once."], language="en"))
 

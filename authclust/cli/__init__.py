@@ -11,10 +11,10 @@ import warnings
 from functools import cache
 from typing import NoReturn
 
-from authclust import progress
 from authclust.cli import terminal
 from authclust.cli.app import app
-from authclust.errors import AuthclustError, AuthclustWarning, UsageError
+from authclust.core import progress
+from authclust.core.errors import AuthclustError, AuthclustWarning, UsageError
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 

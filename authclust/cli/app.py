@@ -6,13 +6,13 @@ import typer
 
 from authclust.cli import (
     attribution,
+    explain,
     ingesting,
     listings,
     research,
     server,
     upkeep,
     verdicts,
-    workbench,
 )
 
 # Rich's help pages alone take longer to import than `--help` may take.
@@ -53,12 +53,12 @@ for command in (
     listings.clusters,
     listings.links,
     listings.shared,
-    workbench.explain,
+    explain.explain,
     attribution.identify,
     attribution.validate,
     verdicts.verdict,
     verdicts.verdicts,
-    workbench.report,
+    explain.report,
     listings.export,
     server.browse,
     upkeep.remove,

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
-from authclust.errors import UsageError
-from authclust.options import METHODS, LinkOptions
+from authclust.core.errors import UsageError
+from authclust.linking.options import METHODS, LinkOptions
 
 if TYPE_CHECKING:
-    from authclust.document import Refusal
+    from authclust.core.document import Refusal
 
 SOME_REFUSED = 3
 
@@ -59,7 +59,7 @@ def link_options(
     chosen = None if methods is None else [name.strip() for name in methods.split(",")]
     values: dict[str, Any] = {}
     if settings or assignments:
-        from authclust.pipeline.settings import gathered
+        from authclust.state.settings import gathered
 
         values = gathered(settings, assignments or (), chosen or METHODS)
     return LinkOptions(

@@ -9,10 +9,11 @@ import authclust
 from authclust.cli.arguments import AsJson, CorpusName, Language, report_refusals
 from authclust.cli.ingesting import Column
 from authclust.cli.listings import score_text
-from authclust.cli.terminal import console, counted, print_json, result, table
+from authclust.cli.terminal import console, print_json, result, table
+from authclust.core.formatting import counted
 
 if TYPE_CHECKING:
-    from authclust.attribution.records import Candidate, Identification, Identified, Rates
+    from authclust.analysis.attribution.records import Candidate, Identification, Identified, Rates
 
 _LISTED = 3
 

@@ -3,10 +3,11 @@
 import sys
 from collections.abc import Sequence
 
-from authclust.cli.terminal import console, counted, one_line, safe, table
-from authclust.explaining import wording
-from authclust.explaining.excerpts import pieces
-from authclust.explaining.records import Distance, Explanation, Side, StyleEvidence
+from authclust.analysis.explaining import wording
+from authclust.analysis.explaining.excerpts import pieces
+from authclust.analysis.explaining.records import Distance, Explanation, Side, StyleEvidence
+from authclust.cli.terminal import console, one_line, table
+from authclust.core.formatting import counted, safe
 
 _EXCERPT = 1_200
 _TERMS = 5

@@ -8,10 +8,11 @@ from typer import Argument, Option
 import authclust
 from authclust.cli import arguments as shared
 from authclust.cli import listings, server
-from authclust.cli.terminal import counted, print_json, result, say, table
+from authclust.cli.terminal import print_json, result, say, table
+from authclust.core.formatting import counted
 
 if TYPE_CHECKING:
-    from authclust.records import Changes
+    from authclust.core.records import Changes
 
 _SHOWN = 10
 _SAMPLE = Path(authclust.__file__).parent / "sample" / "texts"

@@ -9,12 +9,13 @@ from typer import Argument, Option
 
 import authclust
 from authclust.cli.arguments import AsJson, By, CorpusName, Method, MinScore
-from authclust.cli.terminal import counted, one_line, print_json, safe, say, table
-from authclust.errors import UsageError
-from authclust.pan.answers import clustering_json, ranking_json
+from authclust.cli.terminal import one_line, print_json, say, table
+from authclust.core.errors import UsageError
+from authclust.core.formatting import counted, safe
+from authclust.datasets.answers import clustering_json, ranking_json
 
 if TYPE_CHECKING:
-    from authclust.records import Link, SharedText
+    from authclust.core.records import Link, SharedText
 
 _TOP = 20
 _LONGEST_FIELD = 40
@@ -89,7 +90,7 @@ def clusters(
         found = source.clusters(method=method, min_score=min_score, by=by)
         return print_json(clustering_json(found))
     from authclust.linking.style import SURE
-    from authclust.overview import overview
+    from authclust.queries.overview import overview
 
     shown = overview(source.name, method=method, min_score=min_score, by=by)
     noun = "document" if by is None else "group"

@@ -11,9 +11,9 @@ from authclust.cli.ingesting import Column
 from authclust.cli.terminal import print_json, result, say, table
 
 if TYPE_CHECKING:
+    from authclust.datasets.evaluation import Scores
     from authclust.linking.beta.settings import Choice
-    from authclust.pan.evaluation import Scores
-    from authclust.tuning import Figures
+    from authclust.training.tuning import Figures
 
 Dataset = Annotated[Path, Argument(metavar="DATASET")]
 Output = Annotated[Path, Option("--output", "-o", metavar="FILE", help="Where to save it.")]
@@ -53,7 +53,7 @@ def evaluate(
 
     Example: authclust evaluate pan17-train answers --against older-answers
     """
-    from authclust.pan.evaluation import compare
+    from authclust.datasets.evaluation import compare
 
     found = authclust.evaluate(dataset, answers)
     comparison = compare(dataset, against, answers) if against else None
@@ -98,7 +98,7 @@ def tune(
 
     Example: authclust tune pan17-train -o settings.json --plot curves.png
     """
-    from authclust import tuning
+    from authclust.training import tuning
 
     if plot:
         tuning.check_plot(plot)
@@ -152,13 +152,13 @@ def calibrate(
 
     Example: authclust calibrate known-authors/ -o model.json
     """
-    from authclust import fitting
-    from authclust.files import replacing
-    from authclust.pan.labelled import load_labelled
+    from authclust import training
+    from authclust.core.files import replacing
+    from authclust.datasets.labelled import load_labelled
 
     reading = authclust.ReadOptions(text_column=text_column, id_column=id_column)
     problems = load_labelled(dataset, by=by, language=language, reading=reading)
-    found = fitting.calibrate(problems)
+    found = training.calibrate(problems)
     with replacing(output) as partial:
         partial.write_text(found.model.to_json(), "utf-8")
     table(

@@ -69,7 +69,7 @@ def browse(
     """
     import webbrowser
 
-    from authclust.browsing import invitation
+    from authclust.queries.browsing import invitation
 
     found = invitation(corpus)
     result(f"Neo4j Browser: {found.link}")

@@ -4,21 +4,19 @@ import dataclasses
 import datetime
 import io
 import json
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from authclust.progress import Advance
+from authclust.core.formatting import safe
+from authclust.core.progress import Advance
 
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.progress import Progress
 
-# Control characters drive a terminal, and direction overrides reorder what stands beside them.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # Rich lays out about a thousand rows a second.
 _MOST_FRAMED_ROWS = 300
 _PIPE_WIDTH = 200
@@ -38,10 +36,6 @@ def console(*, stderr: bool = False) -> "Console":
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=width)
 
 
-def safe(text: object) -> str:
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(text))
-
-
 def one_line(value: object) -> str:
     if isinstance(value, datetime.datetime):
         value = value.isoformat(" ", "seconds")
@@ -57,10 +51,6 @@ def say(message: str, style: str | None = None) -> None:
 
 def result(line: str) -> None:
     print(one_line(line))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]], *, title: str = "") -> None:

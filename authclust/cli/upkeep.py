@@ -10,8 +10,9 @@ from typer import Argument, Option
 import authclust
 from authclust.cli import arguments as shared
 from authclust.cli.ingesting import news
-from authclust.cli.terminal import counted, one_line, print_json, result, table
-from authclust.errors import AuthclustError
+from authclust.cli.terminal import one_line, print_json, result, table
+from authclust.core.errors import AuthclustError
+from authclust.core.formatting import counted
 
 File = Annotated[Path, Argument(metavar="FILE")]
 

@@ -6,7 +6,8 @@ from typer import Argument, Option
 
 import authclust
 from authclust.cli.arguments import AsJson, By, CorpusName
-from authclust.cli.terminal import counted, print_json, result, table
+from authclust.cli.terminal import print_json, result, table
+from authclust.core.formatting import counted
 
 
 def verdict(

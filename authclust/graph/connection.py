@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import neo4j
 from neo4j import exceptions
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 from authclust.graph.queries import query
 
 Result = TypeVar("Result")

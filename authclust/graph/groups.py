@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import Any
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
+from authclust.core.records import Link, SharedText, Verdict
 from authclust.graph.view import View, limit, verdicts_from
-from authclust.records import Link, SharedText, Verdict
 
 
 def require_groups(field: str, values: Iterable[str], known: Collection[str]) -> None:

@@ -1,11 +1,8 @@
 """The query files, and the graph's name for each method's links."""
 
 from functools import cache
-from pathlib import Path
 
-_PACKAGE = Path(__file__).parents[1]
-# The wheel has the folder inside the package; a checkout has it at the top, for people to find.
-FOLDER = _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.parent / "cypher"
+from authclust.core.folders import CYPHER
 
 EDGE_TYPES = {"style": "STYLE_LINK", "beta-compact": "BETA_SIMILAR", "spatium": "Z_LINK"}
 CUSTOM_TYPE = "CUSTOM_LINK"
@@ -20,5 +17,5 @@ def query(name: str, method: str | None = None) -> str:
 
     Neo4j skips the other types cheaply only if the type is written out, and not a parameter.
     """
-    text = (FOLDER / f"{name}.cypher").read_text("utf-8")
+    text = (CYPHER / f"{name}.cypher").read_text("utf-8")
     return text if method is None else text.replace(_ANY_LINK, EDGE_TYPES.get(method, CUSTOM_TYPE))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 from authclust.graph import schema
 from authclust.graph.connection import Connection, Vanished, connect
 from authclust.graph.head import Head, read_head

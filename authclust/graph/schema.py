@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 from authclust.graph.connection import Connection
 
 VERSION = 1

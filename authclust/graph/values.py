@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from authclust.document import Document, MetadataValue, Omission
+from authclust.core.document import Document, MetadataValue, Omission
 
 _METADATA = "meta_"
 

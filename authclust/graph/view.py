@@ -7,11 +7,18 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
+from authclust.core.records import (
+    DocumentInfo,
+    Link,
+    SharedText,
+    StoredDocument,
+    Verdict,
+    VerdictKind,
+)
 from authclust.graph.connection import Connection, Rows
 from authclust.graph.head import Head
 from authclust.graph.values import metadata_from, native, omitted_from
-from authclust.records import DocumentInfo, Link, SharedText, StoredDocument, Verdict, VerdictKind
 
 _BATCH = 1_000
 _NO_LIMIT = 2**31 - 1

@@ -11,14 +11,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
+from authclust.core.progress import stage
 from authclust.graph import batches, schema
 from authclust.graph.connection import Connection, Rows, Transaction, connect
 from authclust.graph.edges import Edges, NodeId
 from authclust.graph.head import Head, create_head, read_head
 from authclust.graph.reader import NoSuchCorpus
 from authclust.graph.view import View
-from authclust.progress import stage
 
 Result = TypeVar("Result")
 Properties = dict[str, Any]

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
-from authclust.progress import stage
+from authclust.core.progress import stage
 
 Result = TypeVar("Result")
 

@@ -2,7 +2,7 @@
 
 from typing import Any, get_args
 
-from authclust.errors import UsageError
+from authclust.core.errors import UsageError
 
 
 def check_choice(name: str, value: object, literal: Any) -> None:

@@ -8,8 +8,8 @@ import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 
-from authclust.document import Document, MetadataValue, Omission
-from authclust.errors import AuthclustError
+from authclust.core.document import Document, MetadataValue, Omission
+from authclust.core.errors import AuthclustError
 from authclust.reading import limits
 from authclust.reading.decoding import unix_lines
 from authclust.text.language import language_code

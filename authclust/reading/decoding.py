@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 from authclust.reading import limits
 from authclust.reading.names import printable
 

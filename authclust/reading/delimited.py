@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from itertools import islice
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 from authclust.reading import grid, limits, rows
 from authclust.reading.source import ReadOptions, Results, Source
 from authclust.reading.table import Table

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 from authclust.reading import columns
 from authclust.reading.cleaning import field_names
 from authclust.reading.source import ReadOptions

@@ -6,8 +6,8 @@ from typing import Any
 
 from lxml import etree
 
-from authclust.document import Omission
-from authclust.errors import AuthclustError
+from authclust.core.document import Omission
+from authclust.core.errors import AuthclustError
 from authclust.reading import limits
 from authclust.reading.source import Results, Source
 

@@ -1,6 +1,6 @@
 """How large an input may be. docs/input.md states the same numbers."""
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 
 FILE_BYTES = 500_000_000
 ONE_TEXT_FILE_BYTES = 50_000_000

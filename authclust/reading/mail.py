@@ -9,8 +9,8 @@ from contextlib import suppress
 from email.message import EmailMessage
 from typing import Any
 
-from authclust.document import Document, MetadataValue, Omission, Refusal
-from authclust.errors import AuthclustError
+from authclust.core.document import Document, MetadataValue, Omission, Refusal
+from authclust.core.errors import AuthclustError
 from authclust.reading import formats, replies
 from authclust.reading.cleaning import clean_text
 from authclust.reading.decoding import decode, is_encoding, unix_lines

@@ -4,7 +4,7 @@ import re
 
 from markdown_it import MarkdownIt
 
-from authclust.document import Omission
+from authclust.core.document import Omission
 from authclust.reading import html, limits
 from authclust.reading.dates import parse_date
 from authclust.reading.source import Results, Source

@@ -3,7 +3,7 @@
 import io
 import zipfile
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 from authclust.reading import limits
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"

@@ -8,7 +8,7 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 from authclust.reading import limits
 from authclust.reading.source import Results, Source
 from authclust.reading.typesetting import Line, running_text

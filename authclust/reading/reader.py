@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
-from authclust.document import Document, Refusal
-from authclust.errors import AuthclustError, UsageError
+from authclust.core.document import Document, Refusal
+from authclust.core.errors import AuthclustError, UsageError
 from authclust.reading import formats
 from authclust.reading.cleaning import checked, clean_metadata
 from authclust.reading.decoding import is_encoding, load

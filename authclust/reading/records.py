@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 from authclust.reading import columns, limits, rows
 from authclust.reading.cleaning import field_names
 from authclust.reading.decoding import parse_json

@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from authclust.document import Omission
+from authclust.core.document import Omission
 
 _QUOTED = "quoted reply"
 _SIGNATURE = "signature"

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from authclust.document import Refusal
-from authclust.errors import AuthclustError
+from authclust.core.document import Refusal
+from authclust.core.errors import AuthclustError
 from authclust.reading import columns
 from authclust.reading.cleaning import clean_text
 from authclust.reading.source import Results, Source

@@ -4,8 +4,8 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from authclust.document import MetadataValue
-from authclust.errors import AuthclustError
+from authclust.core.document import MetadataValue
+from authclust.core.errors import AuthclustError
 from authclust.reading import columns, formats, limits
 from authclust.reading.cleaning import clean_id, clean_metadata, field_name
 from authclust.reading.decoding import load

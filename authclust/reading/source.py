@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from authclust.document import Document, MetadataValue, Omission, Refusal
+from authclust.core.document import Document, MetadataValue, Omission, Refusal
 from authclust.reading.decoding import decode, unix_lines
 
 Results = Iterator[Document | Refusal]

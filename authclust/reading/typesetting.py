@@ -8,7 +8,7 @@ from itertools import pairwise, zip_longest
 from statistics import median
 from typing import NamedTuple
 
-from authclust.document import Omission
+from authclust.core.document import Omission
 
 
 class Line(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from authclust.document import Refusal
+from authclust.core.document import Refusal
 from authclust.reading import limits
 from authclust.reading.names import file_name, printable
 

@@ -7,7 +7,7 @@ import docx
 from docx.oxml.ns import qn
 from docx.oxml.parser import parse_xml
 
-from authclust.document import Omission
+from authclust.core.document import Omission
 from authclust.reading import office
 from authclust.reading.source import Results, Source
 

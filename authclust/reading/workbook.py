@@ -8,7 +8,7 @@ from typing import Any
 import openpyxl
 from openpyxl.utils.escape import unescape
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 from authclust.reading import columns, grid, office, rows
 from authclust.reading.source import Results, Source
 from authclust.reading.table import Table

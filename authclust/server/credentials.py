@@ -4,7 +4,7 @@ import hashlib
 import os
 import shutil
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 from authclust.server.layout import Layout, write_private
 
 USERNAME = "neo4j"

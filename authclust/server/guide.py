@@ -6,9 +6,9 @@ from pathlib import Path
 
 import jinja2
 
-from authclust.graph.queries import FOLDER
+from authclust.core.folders import CYPHER
 
-QUERIES = FOLDER / "guide"
+QUERIES = CYPHER / "guide"
 ASSETS = Path(__file__).with_name("browser")
 STYLE = ASSETS / "style.grass"
 

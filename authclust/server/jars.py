@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from authclust import folders, progress
-from authclust.errors import AuthclustError, UsageError
+from authclust.core import folders, progress
+from authclust.core.errors import AuthclustError, UsageError
 
 LOCK_FILE = Path(__file__).with_name("jars.lock")
 MIRROR_VARIABLE = "AUTHCLUST_MAVEN_MIRROR"

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Self
 
-from authclust import folders
+from authclust.core import folders
 
 
 class Layout:

@@ -17,8 +17,8 @@ from pathlib import Path
 import psutil
 from filelock import FileLock, Timeout
 
-from authclust import progress
-from authclust.errors import AuthclustError
+from authclust.core import progress
+from authclust.core.errors import AuthclustError
 from authclust.server import credentials, jars, ports, process, settings, web
 from authclust.server.layout import Layout, write_private
 from authclust.server.process import Record

@@ -5,7 +5,7 @@ import os
 import socket
 from typing import NamedTuple
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 
 
 class Ports(NamedTuple):

@@ -3,7 +3,7 @@
 import os
 import re
 
-from authclust.errors import UsageError
+from authclust.core.errors import UsageError
 from authclust.server.ports import Ports
 
 _MEGABYTES = {"m": 1, "g": 1024}

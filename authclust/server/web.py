@@ -8,7 +8,6 @@ import shutil
 import zipfile
 from pathlib import Path
 
-from authclust.graph.queries import query
 from authclust.server import credentials, guide
 from authclust.server.layout import Layout, write_private
 from authclust.server.ports import Ports
@@ -36,7 +35,7 @@ def add_guide(layout: Layout, ports: Ports) -> None:
         "dbms": f"bolt://{credentials.USERNAME}@127.0.0.1:{ports.bolt}",
         "style": guide.style(),
         "queries": [(each.name, each.text) for each in guide.queries()],
-        "examples": query("guide/setup/examples"),
+        "examples": (guide.QUERIES / "setup/examples.cypher").read_text("utf-8"),
     }
     index = (folder / "index.html").read_text("utf-8")
     pages = {

@@ -6,7 +6,7 @@ import unicodedata
 from functools import cache
 from typing import Any
 
-from authclust.errors import UsageError
+from authclust.core.errors import UsageError
 
 # PAN's spelling of Greek, and everyday names that ISO 639 words differently or has withdrawn.
 _ALIASES = {

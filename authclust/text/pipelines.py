@@ -7,7 +7,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 
 # A model's memory grows with the length of what it reads at once.
 _TOKENS_AT_ONCE = 2_000

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 from authclust.text.tokens import parse_joined
 
 Parse = Callable[..., Iterator[dict[str, str | None]]]

@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 
 from authclust import evaluate, solve_pan
-from authclust.options import METHODS
-from authclust.pan.dataset import list_problems, load_truth
-from authclust.pan.files import read_ranking
+from authclust.datasets.dataset import list_problems, load_truth
+from authclust.datasets.files import read_ranking
+from authclust.linking.options import METHODS
 from tests import data
 from tests.benchmarks.timing import fresh_server
 

@@ -13,9 +13,9 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from authclust.datasets.measures import bcubed
 from authclust.linking.method import Text
 from authclust.linking.style import Style
-from authclust.pan.measures import bcubed
 from authclust.reading import read
 from tests import data
 from tests.reading.savers import SAVERS

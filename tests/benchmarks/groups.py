@@ -14,14 +14,14 @@ from functools import cache
 import numpy as np
 
 from authclust import Corpus, Document, LinkOptions
-from authclust.fitting import is_reserved
-from authclust.fitting.distortions import edited
-from authclust.fitting.draws import pool_of
-from authclust.fitting.groups.cases import by_topic
+from authclust.datasets.dataset import load_problems, load_truth
 from authclust.linking.groups import attribute, compare_groups
 from authclust.linking.groups.identifying import NAMED
 from authclust.linking.method import Text
-from authclust.pan.dataset import load_problems, load_truth
+from authclust.training import is_reserved
+from authclust.training.distortions import edited
+from authclust.training.draws import pool_of
+from authclust.training.groups.cases import by_topic
 from tests import data
 from tests.corpora import run_apart
 

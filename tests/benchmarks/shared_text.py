@@ -10,12 +10,12 @@ from statistics import mean
 
 import numpy as np
 
+from authclust.datasets.dataset import load_problems, load_truth
+from authclust.datasets.measures import bcubed
 from authclust.linking.method import Linked, Text
 from authclust.linking.pairs import Pairs
-from authclust.linking.shared import WithoutSharedText, find_shared_text
+from authclust.linking.reuse import WithoutSharedText, find_shared_text
 from authclust.linking.thinning import components
-from authclust.pan.dataset import load_problems, load_truth
-from authclust.pan.measures import bcubed
 from tests import data
 
 MOST_LOST = 0.02

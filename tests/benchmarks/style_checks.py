@@ -9,14 +9,14 @@ from statistics import fmean
 
 import numpy as np
 
-from authclust.fitting import is_reserved
-from authclust.fitting.draws import Dealer, pool_of
-from authclust.fitting.measuring import Figures, Outcome
-from authclust.fitting.rebuilding import fitted, prepared
-from authclust.fitting.sources import load_sources
+from authclust.datasets.labelled import load_labelled
 from authclust.linking.style import SURE, Style
 from authclust.linking.thinning import thin
-from authclust.pan.labelled import load_labelled
+from authclust.training import is_reserved
+from authclust.training.draws import Dealer, pool_of
+from authclust.training.measuring import Figures, Outcome
+from authclust.training.rebuilding import fitted, prepared
+from authclust.training.sources import load_sources
 from tests import data
 
 PLOT = Path(__file__).parents[2] / "docs" / "images" / "reliability.png"

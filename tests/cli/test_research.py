@@ -8,7 +8,7 @@ import pytest
 
 from authclust import AuthclustError, LinkOptions
 from tests.corpora import SAMPLE, documents
-from tests.pan.datasets import write_dataset
+from tests.datasets.datasets import write_dataset
 
 
 def test_tuned_settings_reach_ingest(run, corpus, tmp_path):

@@ -15,7 +15,7 @@ from authclust import server as local
 from authclust.graph import batches
 from authclust.graph.connection import Connection
 from authclust.graph.writer import writing
-from authclust.pipeline import revise
+from authclust.updates import revise
 from tests.corpora import command, cypher, documents, graph, run_apart, shown, write_files, written
 from tests.victim import killed_at, striking
 

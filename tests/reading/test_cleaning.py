@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from authclust.document import Document
-from authclust.errors import AuthclustError
+from authclust.core.document import Document
+from authclust.core.errors import AuthclustError
 from authclust.reading import checked
 from authclust.reading.cleaning import field_names
 

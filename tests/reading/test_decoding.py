@@ -1,6 +1,6 @@
 import pytest
 
-from authclust.errors import AuthclustError, UsageError
+from authclust.core.errors import AuthclustError, UsageError
 from authclust.reading import read_json, read_text
 
 FRENCH = "Le café était fermé, alors nous sommes allés à la plage.\nC’était très agréable.\n"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 from authclust.reading import ReadOptions, file_name, is_gone, limits, read
 from tests.reading.savers import SAVERS
 

@@ -2,7 +2,7 @@ import datetime
 
 import pytest
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 from authclust.reading import ReadOptions, read
 
 

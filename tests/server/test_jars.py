@@ -9,8 +9,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from authclust import folders, progress
-from authclust.errors import AuthclustError, UsageError
+from authclust.core import folders, progress
+from authclust.core.errors import AuthclustError, UsageError
 from authclust.server import jars, relock
 
 FILES = {f"org/a/p{n}/1/p{n}-1.jar": random.Random(n).randbytes(100_000) for n in range(8)}

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from authclust import server as local
-from authclust.errors import AuthclustError, UsageError
+from authclust.core.errors import AuthclustError, UsageError
 from authclust.server import ports, process, settings
 from authclust.server.layout import Layout
 

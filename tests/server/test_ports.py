@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 from authclust.server import ports
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from authclust.errors import UsageError
+from authclust.core.errors import UsageError
 from authclust.text.language import detect_language, language_code
 
 SENTENCES = {

@@ -4,7 +4,7 @@ import random
 import pytest
 import spacy
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 from authclust.text import splitting
 from authclust.text.tokens import parse, pipeline_language
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from authclust.errors import UsageError
-from authclust.features.counts import Counts, Tally
-from authclust.features.ngrams import TermHasher, code_points, ngrams
+from authclust.core.errors import UsageError
 from authclust.linking.beta.settings import Features, Weighting
+from authclust.linking.counts import Counts, Tally
 from authclust.linking.method import Text
+from authclust.linking.ngrams import TermHasher, code_points, ngrams
 
 FIELDS = {"words": "tokens", "lemmas": "lemmas", "tags": "tags"}
 """The field of `Text` that each kind of feature is read from."""

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from authclust.features.counts import GrowingCounts
 from authclust.linking.beta.bags import FIELDS, count_ngrams
 from authclust.linking.beta.nearest import Nearest
 from authclust.linking.beta.settings import BetaSettings, choice_for, genre_name
 from authclust.linking.beta.similarity import squared_lengths
 from authclust.linking.beta.sweep import Bags, Sweep
+from authclust.linking.counts import GrowingCounts
 from authclust.linking.method import Linked, NeedsRelink, State, Text
 from authclust.linking.pairs import Flags, Ints, Pairs
 from authclust.linking.thinning import components, cut_off

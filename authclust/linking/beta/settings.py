@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from authclust.errors import UsageError
+from authclust.core.errors import UsageError
 from authclust.linking.checks import check_choice, check_number, check_whole
 
 Features = Literal["characters", "words", "lemmas", "tags"]

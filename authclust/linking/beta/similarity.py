@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from authclust.features.counts import Counts, GrowingCounts, Matrix
-from authclust.features.ngrams import Hashes
 from authclust.linking.beta.settings import Similarity, Weighting
+from authclust.linking.counts import Counts, GrowingCounts, Matrix
+from authclust.linking.ngrams import Hashes
 from authclust.linking.pairs import Floats, Ints
 
 _IDF_STEPS = 1024

@@ -6,11 +6,11 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from authclust.features.counts import Counts, GrowingCounts
 from authclust.linking.beta.nearest import Nearest, joins, scores
 from authclust.linking.beta.settings import BetaSettings, Choice
 from authclust.linking.beta.similarity import Products, similarity, squared_lengths
 from authclust.linking.blocks import map_blocks
+from authclust.linking.counts import Counts, GrowingCounts
 from authclust.linking.pairs import Flags, Floats, Ints, Pairs
 from authclust.linking.thinning import ABSENT, best_in_rows, collect, thin
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 from authclust.linking.groups.comparing import readable_groups, scored
 from authclust.linking.groups.lineup import Lineup, Table
 from authclust.linking.groups.model import shipped

@@ -10,7 +10,7 @@ import numpy as np
 
 from authclust.linking.method import Text
 from authclust.linking.pairs import Ints, Pairs
-from authclust.linking.shared import SharedText, find_shared_text
+from authclust.linking.reuse import SharedText, find_shared_text
 from authclust.linking.style.tokens import normalise
 
 Groups = Sequence[Sequence[Text]]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from authclust.errors import UsageError
+from authclust.core.errors import UsageError
 from authclust.linking.pairs import Floats, Ints
 from authclust.linking.spatium.profiles import Profiles
 

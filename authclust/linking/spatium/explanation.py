@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from authclust.errors import UsageError
-from authclust.features.ngrams import TermHasher
+from authclust.core.errors import UsageError
 from authclust.linking.method import Text
+from authclust.linking.ngrams import TermHasher
 from authclust.linking.spatium.distances import PARTS
 from authclust.linking.spatium.profiles import all_counts, count_terms, profile
 from authclust.linking.spatium.settings import SpatiumSettings, recipe_of

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from authclust.features.counts import GrowingCounts
+from authclust.linking.counts import GrowingCounts
 from authclust.linking.method import Linked, NeedsRelink, State, Text
 from authclust.linking.pairs import Flags, Floats, Ints, Pairs
 from authclust.linking.spatium.distances import PARTS, Group, Parts

@@ -8,9 +8,9 @@ from typing import Self
 
 import numpy as np
 
-from authclust.features.counts import Counts, Tally
-from authclust.features.ngrams import TermHasher
+from authclust.linking.counts import Counts, Tally
 from authclust.linking.method import Text
+from authclust.linking.ngrams import TermHasher
 from authclust.linking.pairs import Floats
 from authclust.linking.spatium.settings import Recipe
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 from authclust.linking.style import FEATURES, SHIPPED, features
 from authclust.linking.style.vectors import Singles
 

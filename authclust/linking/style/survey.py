@@ -8,12 +8,7 @@ import numpy as np
 
 from authclust.linking.pairs import Flags, Ints
 from authclust.linking.style.arrays import stack
-from authclust.linking.style.evidence import (
-    LEVEL_VIEWS,
-    Documents,
-    Evidence,
-    Tile,
-)
+from authclust.linking.style.evidence import LEVEL_VIEWS, Documents, Evidence, Tile
 from authclust.linking.style.search import Search
 from authclust.linking.style.space import PANEL, Space
 from authclust.linking.style.standing import BLENDS, Norms, place

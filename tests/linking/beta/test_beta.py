@@ -9,7 +9,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from authclust.errors import UsageError
+from authclust.core.errors import UsageError
 from authclust.linking.beta import BetaCompact, BetaSettings, sweep
 from authclust.linking.beta.settings import Choice, choice_for
 from authclust.linking.method import NeedsRelink, Text

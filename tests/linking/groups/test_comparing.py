@@ -5,7 +5,7 @@ import random
 import pytest
 from scipy import special
 
-from authclust.errors import AuthclustError
+from authclust.core.errors import AuthclustError
 from authclust.linking.groups import GroupExplainer, compare_groups
 from authclust.linking.groups.scoring import HIGHEST
 from authclust.linking.method import Text

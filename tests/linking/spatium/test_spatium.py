@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy.spatial import distance
 
-from authclust.errors import UsageError
+from authclust.core.errors import UsageError
 from authclust.linking.spatium import Spatium, SpatiumSettings
 from authclust.linking.spatium.explanation import contributions
 from authclust.linking.spatium.settings import recipe_of

@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from authclust.fitting.examples import in_order
 from authclust.linking import blocks
 from authclust.linking.method import NeedsRelink, Text
-from authclust.linking.shared import WithoutSharedText
+from authclust.linking.reuse import WithoutSharedText
 from authclust.linking.style import Style
 from authclust.linking.style.scoring import FEW_DOCUMENTS, FEW_WORDS
 from authclust.linking.style.tokens import MOST_CHARACTERS, normalise
 from authclust.linking.thinning import components
+from authclust.training.examples import in_order
 from tests.corpora import written
 from tests.linking.made_up import as_stored, by_pair, clusters, corpus, proposed
 

@@ -1,0 +1,102 @@
+"""What a reader must be told about one pair. No sentence here names a third document."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+from authclust.analysis.explaining import wording
+from authclust.analysis.explaining.records import Explanation, Factor
+from authclust.core.records import Verdict
+from authclust.linking.groups import ACROSS_GENRES
+from authclust.linking.style.scoring import FEW_DOCUMENTS, FEW_WORDS
+
+# Stored scores have six places, and the network works in single precision.
+_REPRODUCED = 0.002
+_TELLING = math.log(2)
+
+
+def verdicts_on(ids: Sequence[str], verdicts: Iterable[Verdict]) -> tuple[Verdict, ...]:
+    return tuple(v for v in verdicts if {v.document1, v.document2} == {*ids})
+
+
+def summary(found: Explanation, references: Sequence[str] = ()) -> str:
+    first, second = found.sides
+    standing = found.standings[0]
+    if references:
+        text = (
+            f"{references[0]!r} is a reference text. It shows what is usual, and is never "
+            "scored against another."
+        )
+    elif found.copies:
+        text = (
+            "The two are the same text, wholly or nearly. Style cannot tell who made a copy, so it "
+            "gives them no score."
+        )
+    elif first.language != second.language and standing.score is None:
+        text = (
+            f"The two are in different languages, {first.language} and {second.language}, and are "
+            "not compared. If one was misjudged, ingest it again with --language."
+        )
+    elif standing.score is None and found.by:
+        text = "The two have no score: " + (
+            "many other groups are closer to each of them."
+            if first.text and second.text
+            else "all the text of one of them is shared with others."
+        )
+    elif standing.score is None:
+        text = f"The method {standing.method} has no score for these two."
+        if standing.method == "style":
+            text += " One of them has no words of its own, or is a copy of a reference text."
+    elif standing.method == "style":
+        text = f"{wording.chance(standing.score)}: {wording.score(standing.score)} by style."
+    else:
+        text = (
+            f"The method {standing.method} scores them {wording.score(standing.score)}, which "
+            "orders pairs and is no probability."
+        )
+    for verdict in found.verdicts:
+        if verdict.state == "current" and verdict.kind != "clear":
+            authors = "one author" if verdict.kind == "same" else "different authors"
+            text += f" A verdict says that they have {authors}, and the clusters obey it."
+    return text
+
+
+def about_texts(found: Explanation) -> Iterator[str]:
+    first, second = found.sides
+    if not found.copies:
+        for side in found.sides:
+            if side.copy_of:
+                yield f"{side.id!r} is a copy of another document, and style scored that one."
+    if found.shared_words and not found.copies:
+        yield (
+            f"The two hold {found.shared_words:,} words of the same text. That may show contact or "
+            "a common source, and is no part of the style score."
+        ) + " SPATIUM and β-compact do count it." * bool(found.spatium or found.beta)
+    if first.genre and second.genre and first.genre.casefold() != second.genre.casefold():
+        yield f"The genres differ ({first.genre!r} and {second.genre!r}). {ACROSS_GENRES}"
+
+
+def about_style(found: Explanation, shortest: float) -> Iterator[str]:
+    standing = next(standing for standing in found.standings if standing.method == "style")
+    style, score = found.style, standing.score
+    if style is None or score is None:
+        return
+    halved = shortest < FEW_WORDS or style.texts < FEW_DOCUMENTS
+    if shortest < FEW_WORDS:
+        yield f"One has under {FEW_WORDS} words of its own, so the score was halved."
+    elif halved:
+        yield f"Fewer than {FEW_DOCUMENTS} texts show what is usual, so the score was halved."
+    if abs((0.5 if halved else 0.999) / (1 + math.exp(-style.log_odds)) - score) > _REPRODUCED:
+        yield (
+            "The corpus or authclust has changed since this pair was scored, so the evidence does "
+            "not add up to its score; `authclust relink` scores it anew."
+        )
+    if (score >= 0.5 or standing.joins) and topic_carries(style.factors):
+        yield (
+            "Topic carries this link: names and content words count for more than habits of "
+            "writing. Two people who write about one subject can look like this."
+        )
+
+
+def topic_carries(factors: Sequence[Factor]) -> bool:
+    topic, habit = (sum(f.log_odds for f in factors if f.kind == k) for k in ("topic", "habit"))
+    return topic > max(habit, _TELLING)

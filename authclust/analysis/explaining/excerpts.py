@@ -1,0 +1,79 @@
+"""A marked text as pieces to show, cut down to the places where the marks are."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import astuple
+from typing import NamedTuple
+
+from authclust.analysis.explaining.records import Mark, Side
+
+_CONTEXT = 45
+_GAP = " […] "
+
+
+class Piece(NamedTuple):
+    text: str
+    kind: str
+    """A mark's kind, `gap` where text is left out, or empty."""
+
+
+def tidied(marks: Iterable[Mark]) -> tuple[Mark, ...]:
+    """In order, with overlapping marks of one kind merged, and of two kinds, the first kept."""
+    kept: list[Mark] = []
+    for mark in sorted(marks, key=lambda mark: (mark.start, -mark.end)):
+        if not kept or mark.start >= kept[-1].end:
+            kept.append(mark)
+        elif mark.end > kept[-1].end:
+            last = kept[-1]
+            if last.kind == mark.kind:
+                kept[-1] = Mark(last.start, mark.end, mark.kind)
+            else:
+                kept.append(Mark(last.end, mark.end, mark.kind))
+    return tuple(kept)
+
+
+def pieces(side: Side, limit: int | None) -> list[Piece]:
+    """The whole text if little would be cut, and otherwise about `limit` characters."""
+    if limit is None or len(side.text) <= 2 * limit:
+        return list(_marked(side, 0, len(side.text)))
+    found, done = [], 0
+    for start, end, _ in map(astuple, tidied(Mark(*at, "shared") for at in _windows(side, limit))):
+        found += [Piece(_GAP, "gap")] * (start > done)
+        found += _marked(side, start, end)
+        done = end
+    return [*found, Piece(_GAP, "gap")] if done < len(side.text) else found
+
+
+def _windows(side: Side, limit: int) -> list[tuple[int, int]]:
+    """Round each marked string once, and round its repeats while there is room."""
+    text = side.text
+    firsts = {" ".join(text[m.start : m.end].casefold().split()): m for m in reversed(side.marks)}
+    wanted = [*firsts.values(), *side.marks]
+    context = min(_CONTEXT, limit // (3 * len(firsts))) if firsts else 0
+    windows: list[tuple[int, int]] = []
+    for mark in wanted:
+        start = max(mark.start - context, 0)
+        end = min(min(mark.end, mark.start + limit // 4) + context, len(text))
+        if any(low <= mark.start and mark.end <= high for low, high in windows):
+            continue
+        if sum(high - low for low, high in windows) + end - start <= limit:
+            windows.append(_at_spaces(text, start, end))
+    return windows or [_at_spaces(text, 0, limit)]
+
+
+def _at_spaces(text: str, start: int, end: int) -> tuple[int, int]:
+    """Widened to whole words, in a script that has spaces."""
+    starts = (at for at in range(start, max(start - 15, 0), -1) if text[at - 1].isspace())
+    ends = (at for at in range(end, min(end + 15, len(text))) if text[at].isspace())
+    return next(starts, 0 if start < 15 else start), next(ends, min(end + 15, len(text)))
+
+
+def _marked(side: Side, start: int, end: int) -> Iterator[Piece]:
+    for mark in side.marks:
+        low, high = max(mark.start, start), min(mark.end, end)
+        if low < high:
+            if start < low:
+                yield Piece(side.text[start:low], "")
+            yield Piece(side.text[low:high], mark.kind)
+            start = high
+    if start < end:
+        yield Piece(side.text[start:end], "")

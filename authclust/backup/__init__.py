@@ -1,6 +1,0 @@
-"""A corpus's texts, metadata, verdicts and settings in one file, and back."""
-
-from authclust.backup.restoring import load, restore
-from authclust.backup.saving import backup
-
-__all__ = ["backup", "load", "restore"]

@@ -1,0 +1,1 @@
+"""Records, errors and progress. Nothing here imports another part of authclust."""

@@ -1,1 +1,0 @@
-"""Tokens to counts, and the cache of what the methods learn from them."""

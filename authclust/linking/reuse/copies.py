@@ -1,0 +1,97 @@
+"""Group copies under representatives. MinHash (Broder 1997) says which texts to compare."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from authclust.linking.pairs import Flags, Ints
+from authclust.linking.reuse.letters import BASE
+from authclust.linking.reuse.likeness import SHORTEST_NEAR_COPY, copied_words
+from authclust.linking.reuse.words import Hashes, Words, among
+
+_BANDS = 32
+_AGREEING = 3
+# These two bound the work for each text, however many texts look like it.
+_BUCKET, _TRIES = 8, 3
+_EMPTY = np.iinfo(np.uint64).max
+
+
+def sketch(words: Words) -> Hashes:
+    """A row of keys for each text, 0 where it has none. Texts that are alike share many."""
+    least = np.full(len(words.counts) * 2 * _BANDS, _EMPTY, np.uint64)
+    for hashes, text, _ in words.shingles(3):
+        bins = (hashes >> np.uint64(32)).astype(np.int64) & (2 * _BANDS - 1)
+        np.minimum.at(least, text * 2 * _BANDS + bins, hashes)
+    left, right = least.reshape(-1, _BANDS, 2).transpose(2, 0, 1)
+    keys: Hashes = ((left * np.uint64(BASE) + right) >> np.uint64(32)).astype(np.uint32)
+    keys[(left == _EMPTY) & (right == _EMPTY)] = 0
+    # One or two words make no shingle, so the first word stands in.
+    tiny = (words.counts > 0) & (words.counts < 3)
+    keys[tiny, 0] = words.hashes[(np.cumsum(words.counts) - words.counts)[tiny]] | 1
+    return keys
+
+
+def may_be_copies(sketches: Hashes, counts: Ints, keys: Hashes) -> Flags:
+    """Which texts have enough of the `keys` to be worth comparing."""
+    agreeing = among(sketches, np.unique(keys[keys != 0])).sum(axis=1)
+    enough: Flags = agreeing >= np.where(counts < SHORTEST_NEAR_COPY, 1, _AGREEING)
+    return enough
+
+
+def find_copies(
+    words: Words, sketches: Hashes, order: Ints, settled: Sequence[int] = ()
+) -> tuple[Ints, Ints]:
+    """Each text's representative (itself if it is no copy), and how many words it copies.
+
+    The first texts have the `settled` representatives; the others are taken in `order`. A text is
+    compared with the representative and never with a copy alone, so chains of edits cannot drift.
+    """
+    representative = np.arange(len(words.counts))
+    representative[: len(settled)] = settled
+    copied = np.zeros(len(words.counts), np.int64)
+    keys = np.sort(sketches, axis=None)
+    suspect = may_be_copies(sketches, words.counts, keys[1:][keys[1:] == keys[:-1]])
+    suspect[: len(settled)] = True
+    groups = _Groups(words.each(), sketches)
+    for text in order[suspect[order]].tolist():
+        if text >= len(settled):
+            representative[text], copied[text] = groups.find(text)
+        groups.add(text, int(representative[text]), int(copied[text]))
+    return representative, copied
+
+
+class _Groups:
+    def __init__(self, texts: list[Hashes], sketches: Hashes) -> None:
+        self._texts, self._sketches = texts, sketches
+        self._buckets: dict[int, deque[int]] = defaultdict(lambda: deque(maxlen=_BUCKET))
+        self._identical: dict[bytes, tuple[int, int]] = {}
+        self._longest: dict[int, int] = {}
+
+    def add(self, text: int, representative: int, copied: int) -> None:
+        words = self._texts[text]
+        if len(words) > len(self._texts[self._longest.setdefault(representative, representative)]):
+            self._longest[representative] = text
+        if text == representative:
+            copied = len(words)
+            for key in self._keys(text):
+                self._buckets[key].append(text)
+        if copied:
+            self._identical.setdefault(words.tobytes(), (representative, copied))
+
+    def find(self, text: int) -> tuple[int, int]:
+        words = self._texts[text]
+        if known := self._identical.get(words.tobytes()):
+            return known
+        votes = Counter(chain.from_iterable(self._buckets.get(key, ()) for key in self._keys(text)))
+        for other, agreeing in votes.most_common(_TRIES):
+            if agreeing >= _AGREEING and (copied := copied_words(words, self._texts[other])):
+                # Or a bare footer would gather every note that was later written above it.
+                longest = self._longest[other]
+                if longest == other or copied_words(words, self._texts[longest]):
+                    return other, copied
+        return text, 0
+
+    def _keys(self, text: int) -> list[int]:
+        return [key for key in self._sketches[text].tolist() if key]

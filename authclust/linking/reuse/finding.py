@@ -1,0 +1,81 @@
+"""What a list of texts share: copies first, then passages among the texts that are left."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from authclust.linking.method import Text
+from authclust.linking.pairs import Flags, Ints, Pairs
+from authclust.linking.reuse.copies import find_copies, sketch
+from authclust.linking.reuse.quotations import Held, find_quotations
+from authclust.linking.reuse.words import Hashes, Span, Words, character_spans
+
+
+@dataclass(frozen=True)
+class SharedText:
+    spans: list[tuple[Span, ...]]
+    """Each text's shared passages, as offsets. A copy has none: it is left out whole."""
+    representative: Ints
+    """The text that each one is a copy of, or else its own position."""
+    edges: Pairs
+    """The score is the share of the holder's words, and `proposed` marks a copy. The details are
+    `words`, and `first_holds`: 1 if `second` is the representative, 0 if `first` is."""
+
+
+def find_shared_text(texts: Sequence[Text]) -> SharedText:
+    """The copies and passages among `texts`. Reference texts are in no edge."""
+    words = Words.read([text.text for text in texts])
+    return compare(texts, words, sketch(words))
+
+
+def compare(texts: Sequence[Text], words: Words, sketches: Hashes) -> SharedText:
+    reference = references(texts)
+    rank = ranks(reference, seniority(words.counts))
+    representative, copied = find_copies(words, sketches, np.argsort(rank))
+    original = representative == np.arange(len(texts))
+    held = find_quotations(words, np.where(original, rank, -1), original)
+    return SharedText(
+        spans(texts, held, offset=0),
+        representative,
+        edges(representative, copied, held, words.counts, reference),
+    )
+
+
+def references(texts: Sequence[Text]) -> Flags:
+    return np.array([text.reference for text in texts], bool)
+
+
+def seniority(counts: Ints) -> Ints:
+    """Who represents whom: the longest text comes first, as the likeliest source."""
+    return np.argsort(np.argsort(-counts, kind="stable"))
+
+
+def ranks(reference: Flags, senior: Ints) -> Ints:
+    """Seniority, with reference texts last so that they represent no others."""
+    return np.argsort(np.lexsort((senior, reference)))
+
+
+def spans(texts: Sequence[Text], held: Mapping[int, Held], offset: int) -> list[tuple[Span, ...]]:
+    return [
+        tuple(character_spans(text.text, held[at].ranges)) if at in held else ()
+        for at, text in enumerate(texts, offset)
+    ]
+
+
+def edges(
+    representative: Ints, copied: Ints, held: Mapping[int, Held], counts: Ints, reference: Flags
+) -> Pairs:
+    copies = np.flatnonzero(copied).tolist()
+    rows = [(copy, representative[copy], copied[copy], 1) for copy in copies]
+    rows += [(text, *credit, 0) for text in held for credit in held[text].credited.items()]
+    table = np.array(rows, np.int64).reshape(-1, 4)
+    holder, source, words, copy = table[~reference[table[:, 0]]].T
+    pairs = Pairs(
+        np.minimum(holder, source),
+        np.maximum(holder, source),
+        words / counts[holder],
+        copy.astype(bool),
+        {"words": words.astype(float), "first_holds": (holder < source).astype(float)},
+    )
+    return pairs[np.argsort(pairs.keys())]

@@ -1,0 +1,90 @@
+"""Whether one text is a copy of another. A copy joins a cluster, so doubt says no."""
+
+import numpy as np
+
+from authclust.linking.pairs import Flags
+from authclust.linking.reuse.quotations import PASSAGE
+from authclust.linking.reuse.words import Hashes, among, covered, runs, shingles
+
+SHORTEST_NEAR_COPY = 20
+"""Shorter texts are copies only when all their words are the same."""
+COPY_SHARE = 0.8
+"""At least this share of each text's words is in the other."""
+
+# This many matched words in a row are common text, not chance.
+_SOLID = 10
+# Two texts that each have this many words of their own in one place were written apart.
+_NOTE_AT_EDGE, _NOTE_INSIDE = 3, 25
+
+
+def copied_words(text: Hashes, original: Hashes) -> int:
+    """How many words of `text` are in `original`; 0 unless the two are copies."""
+    if np.array_equal(text, original):
+        return len(text)
+    shorter, longer = sorted((len(text), len(original)))
+    if shorter < max(SHORTEST_NEAR_COPY, COPY_SHARE * longer) or _only_tops_differ(text, original):
+        return 0
+    # Long texts share short phrases by chance, so they must match in longer ones.
+    size = max(3, longer.bit_length() // 2 - 1)
+    ours, theirs = _matched(text, original, size), _matched(original, text, size)
+    if ours.sum() < COPY_SHARE * len(ours) or theirs.sum() < COPY_SHARE * len(theirs):
+        return 0
+    # In a book, a rewritten paragraph is still only an edit.
+    edit = longer // 100
+    fewer, more = sorted((_longest_own(ours), _longest_own(theirs)))
+    if more >= max(PASSAGE, edit) or fewer >= max(_NOTE_INSIDE, edit):
+        return 0
+    for way in (1, -1):
+        skip = _letterhead(text[::way], original[::way])
+        first = _opening(text[::way][skip:], ours[::way][skip:])
+        second = _opening(original[::way][skip:], theirs[::way][skip:])
+        # After a letterhead the opening starts at a difference by design, so it must show more.
+        share = 1 / 2 if skip else 1 / 3
+        if _is_note(first, second, share) and _is_note(second, first, share):
+            return 0
+    return int(ours.sum())
+
+
+def _matched(text: Hashes, other: Hashes, size: int) -> Flags:
+    found = among(shingles(text, size), np.sort(shingles(other, size)))
+    return covered(np.flatnonzero(found), size, len(text))
+
+
+def _only_tops_differ(text: Hashes, other: Hashes) -> bool:
+    """Whether they are two notes, however short, with no word in common above one footer."""
+    length = min(len(text), len(other))
+    differences = np.flatnonzero(text[-length:] != other[-length:])
+    if not len(differences):
+        return False
+    footer = length - 1 - differences[-1]
+    return bool(footer) and set(text[:-footer].tolist()).isdisjoint(other[:-footer].tolist())
+
+
+def _longest_own(matched: Flags) -> int:
+    """The most unmatched words in one stretch between solid matches that is mostly unmatched."""
+    starts, ends = runs(matched)
+    solid = ends - starts >= _SOLID
+    begin, end = np.append(0, ends[solid]), np.append(starts[solid], len(matched))
+    unmatched = np.append(0, np.cumsum(~matched))
+    own = unmatched[end] - unmatched[begin]
+    return int(own[3 * own >= 2 * (end - begin)].max(initial=0))
+
+
+def _letterhead(text: Hashes, other: Hashes) -> int:
+    """How many words both begin with, or 0 if these are enough for a passage."""
+    length = min(len(text), len(other), PASSAGE)
+    return int(np.argmax(text[:length] != other[:length]))
+
+
+def _opening(text: Hashes, matched: Flags) -> list[int]:
+    """The words before the first solid match."""
+    starts, ends = runs(matched)
+    solid = starts[ends - starts >= _SOLID]
+    words: list[int] = text[: solid[0] if len(solid) else len(text)].tolist()
+    return words
+
+
+def _is_note(opening: list[int], other: list[int], share: float) -> bool:
+    known = set(other)
+    own = sum(word not in known for word in opening)
+    return own >= max(_NOTE_AT_EDGE, share * len(opening))

@@ -1,0 +1,113 @@
+"""What is kept of each text, so that later ones can be compared with it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+
+from authclust.linking.method import State
+from authclust.linking.pairs import Flags, Ints
+from authclust.linking.reuse.copies import may_be_copies, sketch
+from authclust.linking.reuse.quotations import PASSAGE
+from authclust.linking.reuse.words import Hashes, Words, among
+
+_INNER = "inner."
+# Wherever a passage starts, it holds one of the text's consecutive blocks of half its length.
+_BLOCK = PASSAGE // 2
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """The words of consecutive texts, with what finds them again."""
+
+    hashes: Hashes
+    counts: Ints
+    sketches: Hashes
+    blocks: Hashes
+
+    @classmethod
+    def of(cls, words: Words) -> Self:
+        blocks = [hashes[place % _BLOCK == 0] for hashes, place in _blocks(words)]
+        return cls(words.hashes, words.counts, sketch(words), Words.of(blocks).hashes)
+
+    def then(self, other: Self) -> Self:
+        names = [field.name for field in fields(self)]
+        return type(self)(*(np.concatenate([getattr(s, n) for s in (self, other)]) for n in names))
+
+
+@dataclass(frozen=True)
+class Roles:
+    """For every position so far."""
+
+    representative: Ints
+    seniority: Ints
+    reference: Flags
+    present: Flags
+
+    def originals(self) -> Ints:
+        """The positions of the texts that the inner method has, in its order."""
+        return np.flatnonzero(self.representative == np.arange(len(self.representative)))
+
+    def inner_positions(self) -> Ints:
+        return np.searchsorted(self.originals(), self.representative)
+
+
+@dataclass(frozen=True)
+class Memory:
+    base: Shelf
+    """The texts of the last full link. These arrays are large, and never change."""
+    added: Shelf
+    roles: Roles
+
+    @classmethod
+    def load(cls, state: State) -> Self:
+        base, added, roles = (_under(f"{field.name}.", state) for field in fields(cls))
+        return cls(Shelf(**base), Shelf(**added), Roles(**roles))
+
+    def state(self, inner: State) -> State:
+        state = {_INNER + name: array for name, array in inner.items()}
+        for prefix, part in vars(self).items():
+            state |= {f"{prefix}.{name}": array for name, array in vars(part).items()}
+        return state
+
+    def words(self, positions: Ints) -> list[Hashes]:
+        """Of the texts at these rising positions."""
+        texts, offset = [], 0
+        for shelf in (self.base, self.added):
+            here = positions[(positions >= offset) & (positions < offset + len(shelf.counts))]
+            hashes, ends = np.asarray(shelf.hashes), np.cumsum(shelf.counts)[here - offset]
+            starts = ends - shelf.counts[here - offset]
+            texts += [hashes[start:end] for start, end in zip(starts, ends, strict=True)]
+            offset += len(shelf.counts)
+        return texts
+
+    def may_share_passages(self, texts: Sequence[Hashes]) -> Flags:
+        """Which stored texts could hold a passage of these. None that does is missed."""
+        wanted = np.unique(Words.of([hashes for hashes, _ in _blocks(Words.of(texts))]).hashes)
+        counts = np.concatenate((self.base.counts, self.added.counts))
+        hits = among(np.concatenate((self.base.blocks, self.added.blocks)), wanted)
+        found = np.zeros(len(counts), bool)
+        found[np.searchsorted(np.cumsum(counts // _BLOCK), np.flatnonzero(hits), "right")] = True
+        return found
+
+    def may_be_copies(self, keys: Hashes) -> Flags:
+        shelves = (self.base, self.added)
+        return np.concatenate([may_be_copies(s.sketches, s.counts, keys) for s in shelves])
+
+
+def inner_state(state: State) -> tuple[State, Ints]:
+    """The wrapped method's state, and each text's position in it.
+
+    A copy has its representative's position there.
+    """
+    return _under(_INNER, state), Memory.load(state).roles.inner_positions()
+
+
+def _under(prefix: str, state: State) -> State:
+    return {name.removeprefix(prefix): state[name] for name in state if name.startswith(prefix)}
+
+
+def _blocks(words: Words) -> Iterator[tuple[Hashes, Ints]]:
+    for hashes, _, place in words.shingles(_BLOCK):
+        yield (hashes >> np.uint64(32)).astype(np.uint32), place

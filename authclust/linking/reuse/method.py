@@ -1,0 +1,116 @@
+"""A method that hides shared text from another method."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from authclust.core.progress import stage
+from authclust.linking.method import Linked, Method, Text
+from authclust.linking.pairs import Flags, Ints, Pairs
+from authclust.linking.reuse import additions, finding
+from authclust.linking.reuse.memory import Memory, Roles, Shelf, inner_state
+from authclust.linking.reuse.words import Span, Words, places
+
+
+@dataclass(frozen=True)
+class WithoutSharedText:
+    """`method` is given no copies, and is told to ignore the passages that texts share."""
+
+    method: Method
+
+    def link(self, texts: Sequence[Text], *, neighbours: int | None) -> Linked:
+        with stage("Finding shared text"):
+            words = Words.read([text.text for text in texts])
+            shelf = Shelf.of(words)
+            found = finding.compare(texts, words, shelf.sketches)
+        roles = Roles(
+            found.representative,
+            finding.seniority(words.counts),
+            finding.references(texts),
+            np.ones(len(texts), bool),
+        )
+        originals = [_ignoring(texts[at], found.spans[at]) for at in roles.originals().tolist()]
+        inner = self.method.link(originals, neighbours=neighbours)
+        memory = Memory(shelf, Shelf.of(Words.of([])), roles)
+        return _with_copies(inner, memory, found.edges, Pairs.empty(), neighbours)
+
+    def extend(
+        self, linked: Linked, texts: Sequence[Text], *, present: Flags, neighbours: int | None
+    ) -> Linked:
+        """Stored texts keep the spans they had: hiding a passage in the new text is enough."""
+        before = Memory.load(linked.state)
+        with stage("Finding shared text"):
+            memory, spans, edges = additions.add(before, linked.shared, texts, present)
+        state, inside = inner_state(linked.state)
+        original = before.roles.representative == np.arange(len(present))
+        own = original[linked.pairs.first] & original[linked.pairs.second]
+        fresh = memory.roles.originals()[original.sum() :] - len(present)
+        inner = self.method.extend(
+            Linked(_renumbered(linked.pairs[own], inside), state, prior=linked.prior),
+            [_ignoring(texts[at], spans[at]) for at in fresh.tolist()],
+            present=present[original],
+            neighbours=neighbours,
+        )
+        return _with_copies(inner, memory, edges, linked.pairs[~own], neighbours)
+
+
+def _ignoring(text: Text, spans: Sequence[Span]) -> Text:
+    if not spans:
+        return text
+    merged: list[Span] = []
+    for start, end in sorted([*text.ignored, *spans]):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    return replace(text, ignored=tuple(merged))
+
+
+def _with_copies(
+    inner: Linked, memory: Memory, edges: Pairs, inherited: Pairs, neighbours: int | None
+) -> Linked:
+    roles = memory.roles
+    pairs = _renumbered(inner.pairs, roles.originals())
+    copy = roles.representative != np.arange(len(roles.present))
+    copies = np.flatnonzero(copy & roles.present & ~roles.reference)
+    warnings = inner.warnings
+    if len(copies):
+        if len(pairs):
+            fresh = _inherited(pairs, copies, roles.representative, neighbours)
+            pairs = Pairs.union([pairs, inherited, fresh])
+        warnings += (_copies_warning(len(copies)),)
+    return replace(
+        inner, pairs=pairs, state=memory.state(inner.state), shared=edges, warnings=warnings
+    )
+
+
+def _renumbered(pairs: Pairs, rising: Ints) -> Pairs:
+    return replace(pairs, first=rising[pairs.first], second=rising[pairs.second])
+
+
+def _inherited(pairs: Pairs, copies: Ints, representative: Ints, neighbours: int | None) -> Pairs:
+    """Each copy with its representative's best partners, and no proposal to join them."""
+    sources = representative[copies]
+    pairs = pairs[np.isin(pairs.first, sources) | np.isin(pairs.second, sources)]
+    pairs = pairs[pairs.best_first()]
+    ends = np.column_stack((pairs.first, pairs.second)).ravel()
+    by_end = np.argsort(ends, kind="stable")
+    start, stop = np.searchsorted(ends[by_end], [sources, sources + 1])
+    counts = stop - start if neighbours is None else np.minimum(stop - start, neighbours)
+    chosen = by_end[np.repeat(start, counts) + places(counts)]
+    copy, partner = np.repeat(copies, counts), ends[chosen ^ 1]
+    return replace(
+        pairs[chosen // 2],
+        first=np.minimum(copy, partner),
+        second=np.maximum(copy, partner),
+        proposed=np.zeros(len(chosen), bool),
+    )
+
+
+def _copies_warning(count: int) -> str:
+    subject = "1 document is a copy" if count == 1 else f"{count:,} documents are copies"
+    return (
+        f"{subject} of another, whole or nearly. A copy is scored through the text that it "
+        "repeats and joins its cluster, which does not show who made the copy."
+    )

@@ -1,0 +1,86 @@
+"""The backup file: gzipped JSON Lines, a header and then one record a line. See docs/upkeep.md."""
+
+import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter
+
+from authclust.core.document import MetadataValue, Omission
+from authclust.core.records import Verdict
+
+VERSION = 1
+
+
+class Header(BaseModel):
+    format: Literal["authclust-backup"]
+    version: int
+    name: str
+    records: int
+    methods: list[str]
+    neighbours: int | Literal["all"]
+    settings: dict[str, dict[str, Any]]
+    model: str | None
+    pipeline: str | None
+    custom: dict[str, float]
+    groups: list[str]
+
+
+class Day(BaseModel):
+    date: datetime.date
+
+
+class Moment(BaseModel):
+    datetime: datetime.datetime
+
+
+Tagged = str | bool | int | float | Day | Moment
+
+
+def tagged(value: Any) -> Tagged:
+    """JSON has no dates. A list or the like, set in Browser, is kept as its text."""
+    if isinstance(value, datetime.datetime):
+        return Moment(datetime=value)
+    if isinstance(value, datetime.date):
+        return Day(date=value)
+    return value if isinstance(value, str | int | float) else str(value)
+
+
+def untagged(value: Tagged) -> MetadataValue:
+    if isinstance(value, Moment):
+        return value.datetime
+    return value.date if isinstance(value, Day) else value
+
+
+class DocumentRecord(BaseModel):
+    record: Literal["document"] = "document"
+    id: str
+    text: str
+    language: str
+    language_given: bool
+    genre: str | None
+    reference: bool
+    file: str
+    source: str
+    source_sha256: str
+    added_at: AwareDatetime
+    metadata: dict[str, Tagged]
+    omitted: tuple[Omission, ...]
+
+
+class VerdictRecord(BaseModel):
+    record: Literal["verdict"] = "verdict"
+    verdict: Verdict
+    field: str | None = None
+    """For a verdict on two groups, the field that makes them."""
+
+
+class LinkRecord(BaseModel):
+    record: Literal["link"] = "link"
+    method: str
+    document1: str
+    document2: str
+    score: float = Field(ge=0, le=1)
+
+
+Record = DocumentRecord | VerdictRecord | LinkRecord
+RECORD: TypeAdapter[Record] = TypeAdapter(Annotated[Record, Field(discriminator="record")])

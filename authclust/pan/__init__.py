@@ -1,1 +1,0 @@
-"""The formats and measures of the PAN author clustering task."""

@@ -1,0 +1,43 @@
+"""What the table of clusters shows, all from one revision."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from authclust.graph.view import View
+from authclust.linking.style import SURE
+from authclust.queries import listing
+
+Clusters = list[list[str]]
+
+
+@dataclass(frozen=True)
+class Overview:
+    clusters: Clusters
+    sure: Clusters | None = None
+    """The clusters at `SURE`, if scores are probabilities and weaker links were let in."""
+    copies: dict[str, str] = field(default_factory=dict)
+    """Each copy's representative."""
+
+
+def overview(name: str, *, method: str | None, min_score: float, by: str | None) -> Overview:
+    listing.check_limits(min_score=min_score)
+
+    def calibrated(clusters: Callable[..., Clusters]) -> Overview:
+        if min_score >= SURE:
+            return Overview(clusters(min_score=min_score))
+        # The server gives a query one core, and at 50,000 documents each takes seconds.
+        with ThreadPoolExecutor(1) as pool:
+            sure = pool.submit(clusters, min_score=SURE)
+            return Overview(clusters(min_score=min_score), sure.result())
+
+    def of_documents(view: View, chosen: str) -> Overview:
+        if chosen != "style":
+            return Overview(view.clusters(chosen, min_score=min_score))
+        copies = {s.holder: s.representative for s in view.shared_text() if s.copy}
+        return replace(calibrated(partial(view.clusters, chosen)), copies=copies)
+
+    if by is not None:
+        return listing.by_field(name, by, method, lambda groups: calibrated(groups.clusters))
+    return listing.by_method(name, method, of_documents)

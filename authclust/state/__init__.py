@@ -1,0 +1,1 @@
+"""A scored corpus: its texts, settings, verdicts and cached features."""

@@ -1,0 +1,88 @@
+"""The methods' settings, from objects, files and `KEY=VALUE` text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, fields, is_dataclass
+from pathlib import Path
+from typing import Any
+
+from authclust.core.errors import UsageError
+from authclust.linking import beta, spatium
+from authclust.reading import read_json
+
+SETTINGS: dict[str, type[Any]] = {
+    "beta-compact": beta.BetaSettings,
+    "spatium": spatium.SpatiumSettings,
+}
+
+
+def _check_keys(method: str, values: Mapping[str, Any]) -> None:
+    if method not in SETTINGS:
+        raise UsageError(f"There are settings for {' and '.join(SETTINGS)}, but not {method!r}.")
+    known = _keys(method)
+    for key in values:
+        if key not in known:
+            raise UsageError(f"{method} has no setting {key!r}; it has {', '.join(known)}.")
+
+
+def settings_of(method: str, values: Mapping[str, Any]) -> Any:
+    """The method's settings object, from values that may be text."""
+    _check_keys(method, values)
+    if not values:
+        return SETTINGS[method]()
+    from pydantic import TypeAdapter, ValidationError
+
+    try:
+        return TypeAdapter(SETTINGS[method]).validate_python(values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        if ours := fault.get("ctx", {}).get("error"):
+            raise UsageError(f"In the {method} settings, {ours}") from error
+        raise UsageError(
+            f"The {method} setting {fault['loc'][0]} cannot be {fault['input']!r}: {fault['msg']}."
+        ) from error
+
+
+def merged(method: str, stored: Mapping[str, Any], given: Any) -> dict[str, Any]:
+    """Only what differs from the defaults is stored, so that equal settings look equal."""
+    if is_dataclass(given) and not isinstance(given, type):
+        values = asdict(given)
+    elif isinstance(given, Mapping):
+        values = {key: value for key, value in {**stored, **given}.items() if value is not None}
+    else:
+        raise UsageError(f"The settings for {method} must be names with values, not {given!r}.")
+    chosen, usual = asdict(settings_of(method, values)), asdict(settings_of(method, {}))
+    return {key: value for key, value in chosen.items() if value != usual[key]}
+
+
+def gathered(
+    file: Path | None, assignments: Sequence[str], methods: Sequence[str]
+) -> dict[str, dict[str, Any]]:
+    """Values by method. A key that names no method goes to each of `methods` that has it."""
+    content = read_json(file) if file else {}
+    if not isinstance(content, dict):
+        raise UsageError(f'{file} must hold an object, such as {{"spatium": {{"terms": 300}}}}.')
+    given = {key: value for key, value in content.items() if key not in SETTINGS}
+    for method in SETTINGS.keys() & content.keys():
+        if not isinstance(content[method], dict):
+            raise UsageError(f"In {file}, {method} must have an object of settings.")
+        given |= {f"{method}.{key}": value for key, value in content[method].items()}
+    for assignment in assignments:
+        key, equals, value = map(str.strip, assignment.partition("="))
+        if not equals:
+            raise UsageError(f"--set is {assignment!r}; write KEY=VALUE, such as ranking=paper.")
+        given[key] = None if value == "default" else value
+
+    values: dict[str, dict[str, Any]] = {}
+    for name, value in given.items():
+        method, _, key = name.rpartition(".")
+        takers = [method] if method else [m for m in methods if key in _keys(m)]
+        if not takers:
+            known = "; ".join(f"{m} has {', '.join(_keys(m)) or 'none'}" for m in methods)
+            raise UsageError(f"There is no setting {key!r}: {known}.")
+        for taker in takers:
+            values.setdefault(taker, {})[key] = value
+    return values
+
+
+def _keys(method: str) -> list[str]:
+    return [field.name for field in fields(SETTINGS[method])] if method in SETTINGS else []

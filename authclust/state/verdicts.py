@@ -1,0 +1,147 @@
+"""Which verdicts are in force. They are taken oldest first, and a contradiction is refused."""
+
+from collections import deque
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any, TypeVar
+
+from authclust.core.errors import AuthclustError, warn
+from authclust.core.records import Verdict
+
+Key = TypeVar("Key")
+Ends = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Rules:
+    same: Sequence[Ends]
+    different: Sequence[Ends]
+
+    @classmethod
+    def of(cls, verdicts: Iterable[Verdict]) -> "Rules":
+        current = sorted((v.kind, _ends(v)) for v in verdicts if v.state == "current")
+        return cls(
+            [ends for kind, ends in current if kind == "same"],
+            [ends for kind, ends in current if kind == "different"],
+        )
+
+
+@dataclass(frozen=True)
+class Settlement:
+    """The stored verdicts, by their edges' names, and new ones, by number, settled together."""
+
+    verdicts: Mapping[str | int, Verdict]
+
+    @classmethod
+    def of(
+        cls,
+        stored: Mapping[str, Verdict],
+        new: Sequence[Verdict],
+        staying: Collection[str],
+        judged: Collection[str],
+    ) -> "Settlement":
+        given: list[tuple[str | int, Verdict]] = [*stored.items(), *enumerate(new)]
+        history = {key: v for key, v in given if v.document1 in staying and v.document2 in staying}
+        settled, refusals = settle(history, judged)
+        for cause in refusals.values():
+            warn(f"A verdict was set aside. {cause}")
+        return cls(settled)
+
+    @property
+    def rules(self) -> Rules:
+        return Rules.of(self.verdicts.values())
+
+    @property
+    def in_force(self) -> int:
+        return sum(verdict.state == "current" for verdict in self.verdicts.values())
+
+    def rows(self, field: str | None = None) -> list[dict[str, Any]]:
+        """What the switch writes: of documents, or of a field's groups."""
+        return [
+            asdict(verdict)
+            | {
+                "document1": (field, verdict.document1) if field else verdict.document1,
+                "document2": (field, verdict.document2) if field else verdict.document2,
+                "same": None if verdict.kind == "clear" else verdict.kind == "same",
+                "element": key if isinstance(key, str) else None,
+            }
+            for key, verdict in self.verdicts.items()
+        ]
+
+
+def check(verdict: Verdict, stored: Iterable[Verdict], judged: Collection[str]) -> None:
+    """Refuse a new verdict that would be set aside."""
+    history = dict(enumerate([*stored, verdict]))
+    if cause := settle(history, judged)[1].get(len(history) - 1):
+        raise AuthclustError(cause)
+
+
+def settle(
+    history: Mapping[Key, Verdict], judged: Collection[str]
+) -> tuple[dict[Key, Verdict], dict[Key, str]]:
+    """Give each pending verdict its state, and say why each refused one was refused.
+
+    `judged` are the ids that a verdict may be about. A verdict replaces the last on its pair.
+    """
+    settled, refusals = dict(history), {}
+    current: dict[Ends, Key] = {}
+    for state in ("current", "pending"):
+        for key, verdict in history.items():
+            if verdict.state != state:
+                continue
+            ends = _ends(verdict)
+            if ends[0] == ends[1]:
+                refusals[key] = f"A verdict needs two ids, and {ends[0]!r} was given twice."
+            elif outside := [id_ for id_ in ends if id_ not in judged]:
+                refusals[key] = f"{outside[0]!r} is a reference text, which is in no cluster."
+            elif state == "pending":
+                others = Rules.of(settled[k] for pair, k in current.items() if pair != ends)
+                if cause := _contradiction(verdict, others):
+                    refusals[key] = cause
+            settled[key] = replace(verdict, state="refused" if key in refusals else "current")
+            if key not in refusals:
+                if ends in current:
+                    settled[current[ends]] = replace(settled[current[ends]], state="replaced")
+                current[ends] = key
+    return settled, refusals
+
+
+def _ends(verdict: Verdict) -> Ends:
+    return min(verdict.document1, verdict.document2), max(verdict.document1, verdict.document2)
+
+
+def _contradiction(verdict: Verdict, rules: Rules) -> str | None:
+    a, b = verdict.document1, verdict.document2
+    from_a, from_b = _chains(a, rules.same), _chains(b, rules.same)
+    chain = None
+    if verdict.kind == "different" and b in from_a:
+        chain = _spelt(from_a[b])
+    elif verdict.kind == "same":
+        for x, y in (ends[::step] for ends in rules.different for step in (1, -1)):
+            if x in from_a and y in from_b:
+                chain = f"{_spelt(from_a[x])} ≠ {_spelt(from_b[y][::-1])}"
+    return chain and (
+        f"The verdict {verdict.kind} on {a!r} and {b!r} contradicts earlier ones: {chain}; "
+        "clear one of those first."
+    )
+
+
+def _chains(start: str, same: Sequence[Ends]) -> dict[str, tuple[str, ...]]:
+    """The shortest chain of `same` verdicts to everything that one reaches."""
+    neighbours: dict[str, list[str]] = {}
+    for a, b in same:
+        neighbours.setdefault(a, []).append(b)
+        neighbours.setdefault(b, []).append(a)
+    chains: dict[str, tuple[str, ...]] = {start: (start,)}
+    waiting = deque([start])
+    while waiting:
+        here = waiting.popleft()
+        for there in neighbours.get(here, ()):
+            if there not in chains:
+                chains[there] = (*chains[here], there)
+                waiting.append(there)
+    return chains
+
+
+def _spelt(chain: Sequence[str]) -> str:
+    return " = ".join(map(repr, chain))

@@ -1,0 +1,58 @@
+"""Parse new texts and stage their nodes, in the background if there are many."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import groupby
+
+from authclust.graph.writer import Properties, Writer
+from authclust.state.texts import Texts
+from authclust.text import worker
+from authclust.text.tokens import parse_joined
+from authclust.updates.plan import Incoming
+
+_WRITTEN_WITHOUT_SPACES = frozenset({"zh", "ja", "th", "lo", "km", "my", "bo", "dz"})
+# Fewer texts are parsed in less time than a second process takes to start.
+_MANY = 1_000
+
+
+def nodes(
+    items: Sequence[Incoming], texts: Texts, pipeline: str | None, parser: worker.Parse
+) -> Iterator[Properties]:
+    """The properties of each one's node, which `texts` is told of."""
+    ordered = sorted(items, key=lambda item: item.entry.language)
+    for language, group in groupby(ordered, key=lambda item: item.entry.language):
+        batch = list(group)
+        given = (item.text for item in batch)
+        parses = parser(given, language=language, pipeline=pipeline)
+        for item, parsed in zip(batch, parses, strict=True):
+            spaced = (parsed["tokens"] or "") if language in _WRITTEN_WITHOUT_SPACES else item.text
+            own = {"id": item.entry.id, "text": item.text, "words": len(spaced.split())}
+            properties = {**item.properties, **own, **parsed}
+            texts.remember(item.entry, item.text, parsed)
+            yield properties
+
+
+@contextmanager
+def staging(
+    writer: Writer, items: Sequence[Incoming], texts: Texts, pipeline: str | None
+) -> Iterator[None]:
+    """The nodes are staged by the end of the block. Methods that need no tokens may run in it."""
+
+    def stage(parser: worker.Parse) -> None:
+        made = nodes(items, texts, pipeline, parser)
+        corpus = {"corpus": writer.head.name}
+        writer.stage_nodes((node | corpus for node in made), count=len(items))
+
+    if len(items) < _MANY:
+        stage(parse_joined)
+        yield
+        return
+    for item in items:
+        texts.remember(item.entry, item.text, {})
+    with ThreadPoolExecutor(1) as pool, worker.parser() as (parser, end):
+        texts.parsing = pool.submit(stage, parser)
+        # Its tables for many languages can take a gigabyte, which linking needs next.
+        texts.parsing.add_done_callback(lambda _: end())
+        yield
+        texts.await_tokens()

@@ -1,0 +1,201 @@
+"""Make a corpus's next revision: score, decide, write beside the old, and switch."""
+
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from authclust.core.progress import stage
+from authclust.core.records import Changes, Verdict
+from authclust.graph.head import Head
+from authclust.graph.view import Entry
+from authclust.graph.writer import Switch, Writer
+from authclust.linking.method import NeedsRelink
+from authclust.state import methods, sections, snapshot
+from authclust.state.cache import Cache
+from authclust.state.deciding import decide
+from authclust.state.sections import ScoredPair, Scorer, Sections
+from authclust.state.texts import Texts
+from authclust.state.verdicts import Settlement
+from authclust.text.tokens import parse_joined
+from authclust.updates import news, parsing
+from authclust.updates.edges import difference, edges_of
+from authclust.updates.plan import Incoming, Plan, languages
+from authclust.updates.regroup import regroup
+
+EXACT_UP_TO = 2_000
+"""A corpus of up to this many documents is always linked in full."""
+_FROZEN_SHARE = 0.1
+# More changed links than these documents bring might not fit the switch's one transaction.
+_MOST_AT_ONCE = 2_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    head: Head
+    """The stored head, with the options that are to hold from now on."""
+    plan: Plan = field(default_factory=Plan)
+    exact: bool = False
+    verdicts: Sequence[Verdict] = ()
+    group_verdicts: Mapping[str, Sequence[Verdict]] = field(default_factory=dict)
+    custom: Mapping[str, Sequence[ScoredPair]] = field(default_factory=dict)
+    operation: str | None = None
+    cached: bool = True
+
+
+def revise(writer: Writer, request: Request) -> Changes:
+    """Returns what is new in the clusters and links."""
+    stored, plan = writer.index, _with_reparsing(writer, request)
+    index = plan.index_after(stored)
+    judged = {id_ for id_, document in index.items() if not document.reference}
+    verdicts = Settlement.of(writer.verdicts(), request.verdicts, index, judged)
+    head, cache = request.head, Cache(writer.head.uid)
+
+    built = {name: methods.build(head, name) for name in head.methods}
+    texts = Texts(writer, {need for m in built.values() for need in getattr(m, "needs", ())})
+    scorers = [Scorer(name, method, texts, head.neighbours) for name, method in built.items()]
+    with stage("Parsing changed documents"):
+        rewritten = list(parsing.nodes(plan.rewritten, texts, head.pipeline, parse_joined))
+
+    changed = len(index.keys() ^ stored.keys()) + len(plan.rewritten)
+    changed += max(writer.head.documents - len(stored), 0)  # deleted by hand
+    old = (
+        snapshot.load(cache, head.snapshot)
+        if _may_extend(writer, request, index, changed)
+        else None
+    )
+    with parsing.staging(writer, plan.added, texts, head.pipeline):
+        scored = old and _extended(scorers, old, index, plan)
+        if not scored:
+            old, scored = None, {scorer.name: scorer.link(index) for scorer in scorers}
+    if old:
+        head = replace(head, changed_documents=head.changed_documents + changed)
+    else:
+        for name, threshold in head.custom.items():
+            links = request.custom[name] if name in request.custom else writer.custom_links(name)
+            scored[name] = sections.custom(links, index, threshold)
+        head = replace(
+            head, generation=head.generation + 1, linked_documents=len(index), changed_documents=0
+        )
+
+    with stage("Forming clusters"):
+        decided, named = {}, {}
+        for name in scored:
+            own = name in head.custom
+            decided[name], named[name] = decide(
+                scored[name],
+                verdicts.rules,
+                neighbours=None if own else head.neighbours,
+                best_pairs=None if own else head.best_pairs,
+            )
+    default = head.methods[0]
+    clusters = {id_: name for id_, name in named[default].items() if id_ in judged}
+    head = _described(head, decided, index, clusters, plan)
+    if head.groups and (changed or plan.relabelled or not old):
+        head = replace(head, groups_stale=True)
+    with stage("Caching features"):
+        entry = snapshot.save(cache, decided) if request.cached else uuid.uuid4().hex
+
+    deleted, created = [], []
+    if old:
+        for name in decided:
+            gone, new = difference(name, old.get(name, {}), decided[name])
+            deleted += gone
+            created += new
+    else:
+        edges = [part for name in decided for part in edges_of(name, decided[name])]
+        writer.stage_edges(edges, generation=head.generation)
+    moved = [
+        {"id": id_, "cluster": clusters.get(id_)}
+        for id_, document in index.items()
+        if document.cluster != clusters.get(id_)
+    ]
+    writer.switch(
+        Switch(
+            head=replace(
+                head, snapshot=entry, verdicts=verdicts.in_force, operation=request.operation
+            ),
+            admitted=[item.entry.id for item in plan.added],
+            retired=plan.removed,
+            rewritten=rewritten,
+            relabelled=[*plan.relabelled, *moved],
+            deleted_edges=deleted,
+            created_edges=created,
+            verdicts=verdicts.rows(),
+        )
+    )
+    cache.keep_only(entry)
+    if head.groups_stale:
+        regroup(writer, list(head.groups), request.group_verdicts)
+    fresh = {item.entry.id for item in request.plan.incoming}
+    return Changes(
+        languages=head.languages,
+        clusters=news.cluster_changes(stored, clusters),
+        links=news.strongest_links(decided[default], fresh),
+    )
+
+
+def _with_reparsing(writer: Writer, request: Request) -> Plan:
+    """Another pipeline gives other lemmas and tags, so every stored text is parsed again."""
+    plan = request.plan
+    if request.head.pipeline == writer.head.pipeline:
+        return plan
+    done = {*plan.removed, *(item.entry.id for item in plan.rewritten)}
+    rest = writer.properties([id_ for id_ in writer.index if id_ not in done], ["text"])
+    again = [Incoming(writer.index[found["id"]], found["text"], {}) for found in rest]
+    return replace(plan, rewritten=[*plan.rewritten, *again])
+
+
+def _may_extend(writer: Writer, request: Request, index: Mapping[str, Entry], changed: int) -> bool:
+    head = writer.head
+    return (
+        len(index) > EXACT_UP_TO
+        and not (request.exact or head.stale or head.custom)
+        and head.neighbours is not None
+        and changed * head.neighbours <= _MOST_AT_ONCE * 10
+        and head.changed_documents + changed < _FROZEN_SHARE * head.linked_documents
+        and methods.linked_alike(head, request.head)
+    )
+
+
+def _extended(
+    scorers: Sequence[Scorer], old: Mapping[str, Sections], index: Mapping[str, Entry], plan: Plan
+) -> dict[str, Sections] | None:
+    # An added id may be one that was deleted by hand, and so still has a position.
+    fresh = {item.entry.id for item in plan.incoming}
+    try:
+        return {s.name: s.extend(old.get(s.name, {}), index, fresh) for s in scorers}
+    except NeedsRelink:
+        return None
+
+
+def _described(
+    head: Head,
+    decided: Mapping[str, Sections],
+    index: Mapping[str, Entry],
+    clusters: Mapping[str, str],
+    plan: Plan,
+) -> Head:
+    def warnings(name: str) -> Iterator[str]:
+        where: dict[str, list[str]] = {}
+        for language, section in decided[name].items():
+            for warning in section.linked.warnings:
+                where.setdefault(warning, []).append(language)
+        for warning, codes in where.items():
+            yield f"{warning} ({', '.join(codes)})" if len(decided[name]) > 1 else warning
+        if name == head.methods[0]:
+            yield from news.coincidences(index, clusters)
+
+    return replace(
+        head,
+        versions=methods.versions(head),
+        documents=len(index),
+        languages=languages(index),
+        prior={
+            language: section.linked.prior
+            for language, section in decided.get("style", {}).items()
+            if section.linked.prior is not None
+        },
+        warnings={name: list(warnings(name)) for name in decided},
+        linked_at=plan.at,
+        ingested_at=plan.at if plan.incoming else head.ingested_at,
+    )

@@ -1,0 +1,116 @@
+"""`identify`, with a field and without."""
+
+import pytest
+
+from authclust import AuthclustError, Document, LinkOptions
+from authclust.core.errors import UsageError
+from authclust.graph.connection import connect
+from authclust.graph.head import read_head
+from authclust.state.cache import folder as cache_folder
+from tests.corpora import documents, graph, write_files, written
+
+BY = {"by": "author", "without": ["unknown"]}
+
+
+def letter(author, words=300, **fields):
+    return Document(f"by-{author}", written(author, 99, words), **{"language": "en"} | fields)
+
+
+def test_the_table_adds_up_and_may_name_nobody(suspects):
+    found = suspects.identify(letter(3), letter(30), top=2, **BY)
+    assert [text.named for text in found.texts] == ["a3", None]
+    for text in found.texts:
+        best, second = text.candidates
+        assert best.probability + second.probability + text.others + text.none == pytest.approx(1)
+        assert (best.prior, best.documents) == (0.5 / 6, 8)
+        odds = best.likelihood_ratio * best.prior / (1 - best.prior)
+        assert odds / (1 + odds) == pytest.approx(best.probability)
+    assert found.texts[1].none > 0.5
+
+
+def test_without_a_field_documents_and_clusters_are_ranked(suspects):
+    known, stranger = suspects.identify(letter(3), letter(30), top=5).texts
+    assert {candidate.name[:2] for candidate in known.candidates} == {"a3"}
+    assert known.named == known.clusters[0].name == suspects.show(known.candidates[0].name).cluster
+    assert stranger.named is None
+    everyone = suspects.identify(letter(40), top=100).texts[0].candidates
+    assert "background" not in [candidate.name for candidate in everyone]
+
+
+def test_nothing_is_stored(suspects, tmp_path):
+    def state():
+        head = read_head(connect(), suspects.name)
+        files = [path for path in cache_folder(head.uid).rglob("*") if path.is_file()]
+        return head, graph(suspects.name), {path: path.read_bytes() for path in files}
+
+    before, folder = state(), write_files(tmp_path, [letter(3)])
+    suspects.identify(folder, "a0-0", language="en")
+    suspects.identify(folder, "a0-0", language="en", **BY)
+    suspects.validate(**BY)
+    assert before[2] and state() == before
+
+
+def test_a_stored_text_is_hidden_from_its_own_group(suspects):
+    [text] = suspects.identify("a2-0", **BY).texts
+    assert (text.stored, text.named, text.candidates[0].documents) == (True, "a2", 7)
+    assert text.shared == ()
+
+
+def test_a_label_that_names_nobody_can_be_left_out(suspects):
+    [left_out] = suspects.identify("unsigned-0", **BY).texts
+    assert left_out.named == "a1"
+    [left_in] = suspects.identify("unsigned-0", by="author").texts
+    assert {candidate.name for candidate in left_in.candidates[:2]} == {"a1", "unknown"}
+    assert any("--without" in caution for caution in left_in.cautions)
+    both = suspects.identify("unsigned-0", "unsigned-1", by="author").texts
+    assert [text.named for text in both] == ["a1", "a1"]
+
+
+@pytest.mark.parametrize("options", [{}, BY], ids=["documents", "authors"])
+def test_cautions(suspects, options):
+    copy = Document("copy", suspects.show("a4-0").text, language="en")
+    questioned = [copy, letter(1, words=12), letter(2, genre="letter"), letter(3, language="de")]
+    copied, short, genre, foreign = suspects.identify(*questioned, **options).texts
+    assert copied.shared[0].copy and "a copy" in copied.cautions[0]
+    assert short.named is None and "too few" in short.cautions[0]
+    assert genre.candidates[0].other_genre and "less reliable" in genre.cautions[0]
+    assert (foreign.named, foreign.candidates, foreign.none) == (None, (), None)
+    assert "nothing was compared" in foreign.cautions[0]
+    assert suspects.identify(letter(2, genre="Blog"), **options).texts[0].cautions == ()
+
+
+def test_a_corpus_without_style_is_compared_all_the_same(corpus):
+    corpus.add(documents(32), linking=LinkOptions(methods=["spatium"]))
+    [text] = corpus.identify(letter(3)).texts
+    assert corpus.show(text.candidates[0].name).metadata == {"author": "a3"}
+
+
+def test_bad_questions(suspects):
+    for questioned, options, error, said in (
+        ([], {}, UsageError, "one or more"),
+        (["absent"], {}, AuthclustError, "neither a file nor a document"),
+        (["a0-0"], {"by": "writer"}, AuthclustError, "no field 'writer'"),
+        (["a0-0"], {"without": ["unknown"]}, UsageError, "needs --by"),
+        (["a0-0"], {"by": "author", "without": ["unkown"]}, UsageError, "spelling"),
+        (["a0-0"], {"top": 0}, UsageError, "1 or more"),
+    ):
+        with pytest.raises(error, match=said):
+            suspects.identify(*questioned, **options)
+    assert "reference text" in suspects.identify("background").refused[0].cause
+
+
+def test_the_command(suspects, run, tmp_path):
+    write_files(tmp_path, [letter(3), Document("[bold]=1+1\x1b", written(30, 0, 300))])
+    (tmp_path / "empty.txt").touch()
+    arguments = ("identify", tmp_path, "--corpus", suspects.name, "--language", "en")
+    by = ("--by", "author", "--without", "unknown")
+    ran = run(*arguments, *by)
+    assert ran.status == 3 and "empty.txt" in ran.err
+    rows = {line.split()[0]: line.split()[1:] for line in ran.out.splitlines() if line}
+    assert " ".join(rows["Text"]).startswith("Named a0 a1 a2 a3 a4 a5 None of these")
+    assert rows["by-3.txt"][0] == "a3" and float(rows["by-3.txt"][4]) > 0.8
+    assert "(nobody)" in ran.out and "[bold]=1+1" in ran.out and "\x1b" not in ran.out
+    assert "Best candidates" in run(*arguments, *by, "--top", 2).out
+    assert [text["named"] for text in run(*arguments, *by, "--json").json["texts"]] == [None, "a3"]
+    out = run(*arguments).out
+    assert "by-3.txt: fits with a3-" in out and "none fits" in out

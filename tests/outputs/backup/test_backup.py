@@ -1,0 +1,78 @@
+import datetime
+import gzip
+import random
+
+import pytest
+
+from authclust import AuthclustError, Corpus, Document, LinkOptions
+from authclust.core.document import Omission
+from tests.corpora import documents, graph
+
+AWKWARD = Document(
+    "dir/ü \u2028'\"",
+    "Line\u2028separator, \x1b escape and 😀 in a text.",
+    genre="memo",
+    metadata={
+        "code": "007",
+        "iso": "2024-02-29",
+        "count": 2**62,
+        "ratio": 1.0,
+        "flag": True,
+        "day": datetime.date(2024, 2, 29),
+        "midnight": datetime.datetime(2024, 2, 29),
+        "sent": datetime.datetime(2024, 2, 29, 1, tzinfo=datetime.UTC),
+    },
+    omitted=(Omission("signature", "-- \nThe desk"),),
+)
+
+
+@pytest.fixture
+def saved(corpus, tmp_path):
+    options = LinkOptions(neighbours=3, settings={"spatium": {"terms": 50}})
+    corpus.add([*documents(10), AWKWARD], linking=options)
+    corpus.add(documents(2, start=10), reference=True)
+    corpus.verdict("same", "d0000", "d0001", note="first")
+    corpus.verdict("different", "d0000", "d0001", note="then")
+    corpus.store_links("mine", [("d0000", "d0002", 0.7)])
+    corpus.backup(tmp_path / "backup")
+    return tmp_path / "backup"
+
+
+def test_everything_comes_back(corpus, saved, new_corpus):
+    copy = Corpus.restore(saved, name=new_corpus().name)
+    assert graph(copy.name) == graph(corpus.name)
+    assert repr(copy.documents()) == repr(corpus.documents())
+    assert copy.show(AWKWARD.id) == corpus.show(AWKWARD.id)
+    assert copy.verdicts() == corpus.verdicts()
+    for key in ("methods", "neighbours", "settings"):
+        assert getattr(copy.info(), key) == getattr(corpus.info(), key)
+
+
+def test_it_never_overwrites_a_corpus(corpus, saved):
+    with pytest.raises(AuthclustError, match="already has documents"):
+        Corpus.restore(saved)
+    corpus.drop()
+    assert Corpus.restore(saved).name == corpus.name
+
+
+def test_damage_is_refused_before_anything_changes(saved, new_corpus):
+    whole, chance, target = saved.read_bytes(), random.Random(0), new_corpus()
+    lines = gzip.decompress(whole).splitlines(keepends=True)
+    places = [chance.randrange(20, len(whole)) for _ in range(20)]
+    for damaged in [
+        b"",
+        b"not a backup",
+        gzip.compress(b"[]"),
+        gzip.compress(b"".join(lines[:-1])),
+        gzip.compress(b"".join([lines[0], lines[2], *lines[2:]])),
+        *(whole[:at] for at in places),
+        *(whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :] for at in places),
+    ]:
+        saved.write_bytes(damaged)
+        with pytest.raises(AuthclustError, match="damaged"):
+            Corpus.restore(saved, name=target.name)
+    saved.write_bytes(gzip.compress(b'{"format": "authclust-backup", "version": 2}'))
+    with pytest.raises(AuthclustError, match="upgrade"):
+        Corpus.restore(saved, name=target.name)
+    with pytest.raises(AuthclustError, match="no corpus"):
+        target.info()

@@ -1,0 +1,98 @@
+"""Drawing corpora, and fitting networks to them."""
+
+import re
+
+import numpy as np
+import pytest
+from scipy import special
+
+from authclust import AuthclustError
+from authclust.linking.style import Style
+from authclust.training.distortions import in_houses
+from authclust.training.draws import Dealer, pool_of
+from authclust.training.examples import example, survey
+from authclust.training.measuring import Figures, Outcome
+from authclust.training.network import fit_network, mean_of
+from authclust.training.sources import load_sources
+from authclust.training.subjects import Subjects
+from authclust.training.training import fit
+from tests.corpora import written
+
+
+def pool(authors, texts=4, words=60):
+    return [[written(author, at, words) for at in range(texts)] for author in authors]
+
+
+@pytest.mark.parametrize("density", ["strangers", "sparse", "mixed", "dense", "one prolific"])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_draw_keeps_authors_apart_and_repeats_no_text(density, seed):
+    dealer = Dealer(np.random.default_rng(seed))
+    source = [[f"{author}/{at}" for at in range(100)] for author in range(200)]
+    sizes = dealer.sizes(100, density)
+    drawn = dealer.corpus(source, sizes)
+    assert sorted(len(set(texts)) for texts in drawn) == sorted(sizes)
+    writers = [{text.split("/")[0] for text in texts} for texts in drawn]
+    assert sum(map(len, writers)) == len(set().union(*writers)) == len(drawn)
+    assert (max(sizes) == 1) == (density == "strangers")
+
+
+def test_a_pool_does_not_depend_on_names_or_order():
+    assert pool_of([("b", 1), ("c", 2), ("a", 1)]) == pool_of([("c", "x"), ("a", "y"), ("b", "y")])
+
+
+def test_a_network_learns_true_probabilities_from_a_weighted_sample():
+    random = np.random.default_rng(0)
+    rows = random.normal(size=(60_000, 20)).astype(np.float32)
+    truth = special.expit(2 * rows[:, 0] + np.abs(rows[:, 1]) - 2)
+    same = random.random(len(rows)) < truth
+    kept = same | (random.random(len(rows)) < 0.25)
+    weights = np.where(same, 1, 4).astype(np.float32)
+    network = fit_network(
+        rows[kept], same[kept].astype("f4"), weights[kept], random, steps=800, context=16
+    )
+    assert np.abs(special.expit(network(rows)) - truth).mean() < 0.04
+
+
+def test_the_mean_of_networks_gives_the_mean_of_their_answers():
+    random = np.random.default_rng(0)
+    rows = random.normal(size=(500, 6)).astype(np.float32)
+    same, weights = (rows[:, 0] > 0).astype("f4"), np.ones(500, "f4")
+    networks = [fit_network(rows, same, weights, random, steps=60, context=1) for _ in range(3)]
+    each = [network(rows) for network in networks]
+    assert not np.allclose(each[0], each[1], atol=0.01)
+    assert mean_of(networks)(rows) == pytest.approx(np.mean(each, axis=0), abs=1e-4)
+
+
+def test_a_subject_gathers_texts_on_it_whoever_wrote_them():
+    subjects = ("harbour anchor sailing rudder", "butter flour sugar baking")
+    source = [[f"{words} {author}" for words in subjects] for author in range(30)]
+    drawn = Subjects(source).pool(1, 25, Dealer(np.random.default_rng(0)))
+    assert [len(texts) for texts in drawn] == [1] * 25
+    assert len({texts[0].split()[0] for texts in drawn}) == 1
+
+
+def test_houses_change_marks_and_no_word():
+    corpus = [[f'She said: "it\'s well-known - or {n} so..." and left!'] for n in range(40)]
+    typeset = [in_houses(corpus, Dealer(np.random.default_rng(seed))) for seed in range(5)]
+    assert any(own != corpus for own in typeset)
+    for own in typeset:
+        for [before], [after] in zip(corpus, own, strict=True):
+            assert re.sub(r"[\W_]", "", before) == re.sub(r"[\W_]", "", after)
+
+
+def test_a_seeded_fit_repeats_itself_and_carries_over_to_other_authors():
+    def fitted():
+        random = np.random.default_rng(0)
+        corpora = [pool(range(10 * at, 10 * at + 10), texts=at + 2) for at in range(4)]
+        examples = [example(*survey(corpus), 1, random) for corpus in corpora]
+        return fit([examples[::2], examples[1::2]], random, rows=10_000, steps=150)
+
+    model = fitted()
+    assert model.to_json() == fitted().to_json()
+    figures = Figures.of([Outcome.of(Style(model), pool(range(100, 110)))])
+    assert min(figures.f, figures.map) > 0.9
+
+
+def test_a_folder_without_the_corpora_is_refused(tmp_path):
+    with pytest.raises(AuthclustError, match="has no blogs-fit"):
+        load_sources(tmp_path)

@@ -1,0 +1,131 @@
+"""A corpus that changes, against one that is ingested at once."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from authclust import Document, LinkOptions
+from authclust.graph.reader import read
+from authclust.state import cache, sections
+from authclust.updates import revise
+from tests.corpora import cypher, documents, graph, written
+
+METHODS = ("style", "beta-compact", "spatium")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_sequence_of_changes_leaves_the_graph_of_one_ingest(new_corpus, seed):
+    chance, corpus, held = random.Random(seed), new_corpus(), {}
+    for _ in range(7):
+        ids = [f"t{number}" for number in chance.sample(range(30), chance.randint(1, 9))]
+        if held and chance.random() < 0.3:
+            corpus.remove(*(held.pop(id_).id for id_ in ids if id_ in held))
+        else:
+            # Few numbers, so that some texts are copies.
+            texts = [written(chance.randrange(4), chance.randrange(8)) for _ in ids]
+            languages = chance.choices(["en", "nl"], [4, 1], k=len(ids))
+            given = [
+                Document(i, t, language=la) for i, t, la in zip(ids, texts, languages, strict=True)
+            ]
+            corpus.add(given)
+            held |= {document.id: document for document in given}
+    (at_once := new_corpus()).add(chance.sample(list(held.values()), len(held)))
+    assert graph(corpus.name) == graph(at_once.name)
+
+
+def test_names_change_no_score(new_corpus):
+    one, other = new_corpus(), new_corpus()
+    one.add(documents(16))
+    other.add([replace(d, id=d.id[::-1]) for d in documents(16)[::-1]])
+    for method in METHODS:
+        renamed = [
+            replace(link, document1=link.document1[::-1], document2=link.document2[::-1])
+            for link in other.links(method=method)
+        ]
+        assert renamed == one.links(method=method)
+
+
+@pytest.fixture
+def large(corpus, monkeypatch):
+    """A corpus that is treated as one of many thousands is."""
+    monkeypatch.setattr(revise, "EXACT_UP_TO", 10)
+    monkeypatch.setattr(sections, "_SMALL", 10)
+    corpus.add(documents(100, authors=10))
+    return corpus
+
+
+def scores(corpus, method):
+    return {frozenset((k.document1, k.document2)): k.score for k in corpus.links(method=method)}
+
+
+def assert_consistent(corpus):
+    cached = {d.id: d.cluster for d in corpus.documents()}
+    assert cached == {id_: members[0] for members in corpus.clusters() for id_ in members}
+    doubles = (
+        "MATCH (a:Authclust {corpus: $name})-[r]-(b) WITH a, b, type(r) AS type, count(*) AS edges "
+        "WHERE edges > 1 RETURN a.id"
+    )
+    assert cypher(doubles, name=corpus.name) == []
+
+
+def test_a_large_corpus_is_extended_until_a_tenth_has_changed(large, new_corpus):
+    before = {method: scores(large, method) for method in METHODS}
+    large.add(documents(4, authors=10, start=100))
+    large.remove("d0005", "d0006")
+    large.add([Document("d0007", written(3, 999), language="en")])
+    large.add([Document("copy", written(1, 1), language="en")])
+    assert large.info().changed_share == 0.08
+    assert_consistent(large)
+    cluster = {d.id: d.cluster for d in large.documents()}
+    assert [cluster[i] for i in ("d0100", "d0101", "copy", "d0007")] == [
+        cluster[i] for i in ("d0000", "d0001", "d0001", "d0003")
+    ]
+    for method in METHODS:
+        after = scores(large, method)
+        kept = [pair for pair in after if pair in before[method] and "d0007" not in pair]
+        assert len(kept) > 0.7 * len(before[method])
+        assert all(after[pair] == before[method][pair] for pair in kept)
+        assert len(large.links("d0100", method=method)) >= 10
+
+    large.add(documents(2, authors=10, start=104))
+    assert large.info().changed_share == 0
+    stored = [large.show(d.id) for d in large.documents()]
+    (at_once := new_corpus()).add([Document(d.id, d.text, language="en") for d in stored])
+    assert graph(large.name) == graph(at_once.name)
+
+
+def test_a_verdict_on_a_large_corpus_changes_no_score(large):
+    before, clusters = scores(large, "style"), large.clusters()
+    large.verdict("different", "d0000", "d0010")
+    assert not any({"d0000", "d0010"} <= set(members) for members in large.clusters())
+    assert scores(large, "style").items() <= before.items()
+    assert_consistent(large)
+    large.verdict("clear", "d0000", "d0010")
+    assert large.clusters() == clusters
+
+
+@pytest.mark.parametrize("damage", ["deleted", "cut short"])
+def test_a_damaged_cache_is_rebuilt(large, damage):
+    uid = read(large.name, lambda view: view.head.uid)
+    for file in cache.folder(uid).glob("*.np?"):
+        file.unlink() if damage == "deleted" else file.write_bytes(file.read_bytes()[:100])
+    large.add(documents(1, authors=10, start=100))
+    assert large.info().changed_share == 0
+    large.add(documents(1, authors=10, start=101))
+    assert large.info().changed_share > 0
+    large.drop()
+    assert not cache.folder(uid).exists()
+
+
+def test_a_document_deleted_by_hand_can_be_added_again(large):
+    cypher("MATCH (d:Authclust {corpus: $name, id: 'd0003'}) DETACH DELETE d", name=large.name)
+    large.add(documents(100, authors=10))
+    assert large.show("d0013").cluster == "d0003"
+    assert_consistent(large)
+
+
+def test_edges_grow_linearly(corpus):
+    corpus.add(documents(150, authors=2, words=60), linking=LinkOptions(neighbours=3))
+    for method in METHODS:
+        assert 150 <= len(corpus.links(method=method)) <= 150 * 4
