@@ -22,6 +22,9 @@ class ReadOptions:
     """A table of further fields, with a row for each id."""
     encoding: str | None = None
     """The encoding of the files that are not in Unicode."""
+    verbatim: bool = False
+    attachments: bool = False
+    ocr: str | None = None
 
 
 @dataclass(frozen=True)
