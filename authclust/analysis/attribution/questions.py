@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from authclust.analysis.attribution.records import Candidate, Identified
+from authclust.analysis.attribution.records import Candidate, Identified, StoredId
 from authclust.core.document import Document, Refusal
 from authclust.core.errors import AuthclustError, UsageError
 from authclust.graph.view import View
@@ -79,7 +79,7 @@ def gather(
     for item in items:
         if isinstance(item, str) and item in index:
             found.append(item)
-            if os.path.lexists(item) and file_name(Path(item)) != index[item].file:
+            if _is_path(item) and file_name(Path(item)) != index[item].file:
                 asked.warnings.append(
                     f"{item} is both a stored id and another file. The stored document was "
                     f"used; write ./{item} for the file."
@@ -117,12 +117,16 @@ def by_language(texts: Iterable[Questioned]) -> dict[str, list[Questioned]]:
     return languages
 
 
+def _is_path(item: str) -> bool:
+    return not isinstance(item, StoredId) and os.path.lexists(item)
+
+
 def _documents(
     view: View, item: StrPath | Document, options: ReadOptions | None, asked: Asked
 ) -> list[Document]:
     if isinstance(item, Document):
         reading = ingest.from_memory([item])
-    elif isinstance(item, str) and not os.path.lexists(item):
+    elif isinstance(item, str) and not _is_path(item):
         raise AuthclustError(
             f"{item!r} is neither a file nor a document of the corpus {view.head.name!r}; "
             "`authclust documents` lists the ids."

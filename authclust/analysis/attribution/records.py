@@ -5,6 +5,10 @@ from dataclasses import dataclass
 from authclust.core.document import Refusal
 
 
+class StoredId(str):
+    """The id of a stored document. Unlike a plain string, it is never tried as a path."""
+
+
 @dataclass(frozen=True)
 class Candidate:
     """A known author, or without `by` a stored document."""

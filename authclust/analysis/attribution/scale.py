@@ -1,0 +1,29 @@
+"""Likelihood ratios in words, on the scale of the European Network of Forensic Science Institutes.
+
+The steps are those of the example in the ENFSI Guideline for Evaluative Reporting in Forensic
+Science (2015). A ratio under 1 is read by its inverse, as support for the opposite proposition.
+"""
+
+NAME = "the ENFSI verbal scale (2015)"
+
+STEPS = (
+    (2, "weak"),
+    (10, "moderate"),
+    (100, "moderately strong"),
+    (1_000, "strong"),
+    (10_000, "very strong"),
+    (1_000_000, "extremely strong"),
+)
+"""Each word applies to the ratios above its number, up to and including the next."""
+
+
+def support(ratio: float | None) -> str:
+    """Such as `moderate support` for 30, and `moderate support against` for 1/30."""
+    if ratio is None:
+        return ""
+    # A ratio that is held at a bound such as 100 must not pass that step by a rounding error.
+    size = round(max(ratio, 1 / ratio), 6) if ratio > 0 else float("inf")
+    words = [word for least, word in STEPS if size > least]
+    if not words:
+        return "no support either way"
+    return f"{words[-1]} support" + (" against" if ratio < 1 else "")
