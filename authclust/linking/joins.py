@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from authclust.linking.pairs import Flags, Ints, Pairs
+from authclust.linking.pairs import BoolArray, Ints, Pairs
 from authclust.linking.thinning import connected, spanning_forest
 
 Ends = Sequence[tuple[int, int]]
@@ -16,7 +16,7 @@ def joined(first: Ints, second: Ints, size: int, *, same: Ends = ()) -> Ints:
     return connected(ends[0], ends[1], size)
 
 
-def accept(pairs: Pairs, size: int, *, same: Ends, different: Ends) -> Flags:
+def accept(pairs: Pairs, size: int, *, same: Ends, different: Ends) -> BoolArray:
     """Take `same` pairs, then proposals best first, unless one unites a `different` pair."""
     accepted = pairs.proposed.copy()
     if not different:
@@ -55,8 +55,8 @@ def accept(pairs: Pairs, size: int, *, same: Ends, different: Ends) -> Flags:
 
 
 def worth_storing(
-    pairs: Pairs, accepted: Flags, *, neighbours: int | None, best_pairs: int | None = None
-) -> Flags:
+    pairs: Pairs, accepted: BoolArray, *, neighbours: int | None, best_pairs: int | None = None
+) -> BoolArray:
     """Each document's best pairs, and the forests that join the clusters with and without verdicts.
 
     A maximum spanning forest keeps the clusters right at every lower limit on the score.

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from numpy.typing import NDArray
 
-from authclust.linking.pairs import Flags, Pairs
+from authclust.linking.pairs import BoolArray, Pairs
 
 State = Mapping[str, NDArray[Any]]
 
@@ -56,7 +56,7 @@ class Method(Protocol):
         ...
 
     def extend(
-        self, linked: Linked, texts: Sequence[Text], *, present: Flags, neighbours: int | None
+        self, linked: Linked, texts: Sequence[Text], *, present: BoolArray, neighbours: int | None
     ) -> Linked:
         """Score more texts against frozen statistics; they take the next positions.
 

@@ -9,7 +9,10 @@ from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
+Float32Array = NDArray[np.float32]
+Int8Array = NDArray[np.int8]
+BoolArray = NDArray[np.bool_]
+Flags = BoolArray
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,7 @@ class Pairs:
     first: Ints
     second: Ints
     score: Floats
-    proposed: Flags
+    proposed: BoolArray
     """Whether the method would join the two."""
     details: Mapping[str, Floats] = field(default_factory=dict)
     """Further numbers for each pair, stored as properties of its edge."""
@@ -27,7 +30,7 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.first)
 
-    def __getitem__(self, chosen: Flags | Ints | slice) -> Self:
+    def __getitem__(self, chosen: BoolArray | Ints | slice) -> Self:
         return type(self)(
             self.first[chosen],
             self.second[chosen],
@@ -66,7 +69,7 @@ class Pairs:
         """The order of falling score. Ties go by position, so never by name or time of arrival."""
         return np.lexsort((self.keys(), -self.score))
 
-    def among_best(self, neighbours: int, *, since: int = 0) -> Flags:
+    def among_best(self, neighbours: int, *, since: int = 0) -> BoolArray:
         """Which pairs are among the `neighbours` best of any document from `since` on."""
         order = self.best_first()
         ends = np.column_stack((self.first[order], self.second[order])).ravel()
@@ -77,3 +80,15 @@ class Pairs:
         best = np.zeros(len(self), bool)
         best[order[by_end[rank < neighbours] // 2]] = True
         return best
+
+
+def grid(pairs: Pairs, rows: Ints, columns: Ints, values: Floats | None = None) -> Floats:
+    """The scores, or other `values`, of each row with each column; NaN where there is no pair."""
+    wanted = np.minimum.outer(rows, columns) << 32 | np.maximum.outer(rows, columns)
+    kept = np.flatnonzero(np.isin(pairs.first, rows) | np.isin(pairs.second, rows))
+    keys = pairs[kept].keys()
+    order = np.argsort(keys)
+    keys = np.append(keys[order], -1)
+    scores = np.append((pairs.score if values is None else values)[kept[order]], np.nan)
+    places = np.searchsorted(keys[:-1], wanted)
+    return np.where(keys[places] == wanted, scores[places], np.nan)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from authclust.linking.pairs import Flags, Floats, Ints, Pairs
+from authclust.linking.pairs import BoolArray, Floats, Ints, Pairs
 
 # Past this many proposals, only a forest that joins the same clusters is kept.
 _MOST_PROPOSALS = 10_000
@@ -16,14 +16,14 @@ ABSENT = -1.0
 """In a block of scores, marks a cell that is no pair."""
 
 
-def best_in_rows(scores: Floats, neighbours: int | None) -> Flags:
+def best_in_rows(scores: Floats, neighbours: int | None) -> BoolArray:
     """Each row's best cells. Ties go to the earlier column, as in `Pairs.among_best`."""
     if neighbours is None or neighbours >= scores.shape[1]:
         return scores > ABSENT
     if not neighbours:
         return np.zeros(scores.shape, bool)
     last = np.partition(scores, -neighbours, axis=1)[:, -neighbours, None]
-    best: Flags = scores >= np.maximum(last, 0)
+    best: BoolArray = scores >= np.maximum(last, 0)
     surplus = np.count_nonzero(best, axis=1) - neighbours
     for row in np.flatnonzero(surplus > 0):
         best[row, np.flatnonzero(scores[row] == last[row])[-surplus[row] :]] = False
@@ -63,7 +63,7 @@ def components(pairs: Pairs, documents: int) -> Ints:
     return connected(pairs.first[pairs.proposed], pairs.second[pairs.proposed], documents)
 
 
-def cut_off(clusters: Ints, pairs: Pairs, present: Flags) -> Ints:
+def cut_off(clusters: Ints, pairs: Pairs, present: BoolArray) -> Ints:
     """The documents that these pairs no longer join to the largest piece of their cluster.
 
     Only some proposals are stored, so one that was dropped may still hold them in it.

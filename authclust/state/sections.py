@@ -8,7 +8,7 @@ import numpy as np
 from authclust.core.progress import stage
 from authclust.graph.view import Entry
 from authclust.linking.method import Linked, Method, Text
-from authclust.linking.pairs import Flags, Pairs
+from authclust.linking.pairs import BoolArray, Pairs
 from authclust.state.texts import Texts
 
 # A language with so few documents is linked anew, even where the corpus as a whole is extended.
@@ -17,7 +17,7 @@ _SMALL = 500
 ScoredPair = tuple[str, str, float]
 
 
-def _no_flags() -> Flags:
+def _no_flags() -> BoolArray:
     return np.zeros(0, bool)
 
 
@@ -25,10 +25,10 @@ def _no_flags() -> Flags:
 class Section:
     ids: Sequence[str]
     """The document at each position. A removed one keeps its position until the next relink."""
-    present: Flags
+    present: BoolArray
     linked: Linked
-    accepted: Flags = field(default_factory=_no_flags)
-    copies_accepted: Flags = field(default_factory=_no_flags)
+    accepted: BoolArray = field(default_factory=_no_flags)
+    copies_accepted: BoolArray = field(default_factory=_no_flags)
     extended: bool = False
     """Whether its positions, and its old pairs' scores, are those of the section before it."""
 

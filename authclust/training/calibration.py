@@ -12,9 +12,9 @@ from authclust.core.progress import stage
 from authclust.datasets.dataset import Problem
 from authclust.linking.style import Model, Style
 from authclust.linking.style.model import shipped
-from authclust.training.draws import Dealer, Pool, pool_of
 from authclust.training.examples import example, survey
 from authclust.training.measuring import Figures, Outcome
+from authclust.training.sampling import Pool, Sampler, pool_of
 from authclust.training.training import fit
 
 _LEAST_TEXTS = 40
@@ -43,7 +43,7 @@ def calibrate(
     problems: Sequence[tuple[Problem, Mapping[str, Hashable]]], *, seed: int = 0
 ) -> Calibration:
     """Fit to problems, each given with its documents' authors by id."""
-    dealer = Dealer(np.random.default_rng(seed))
+    sampler = Sampler(np.random.default_rng(seed))
     pools = [
         pool_of(
             (document.text, truth[document.id])
@@ -52,17 +52,17 @@ def calibrate(
         )
         for problem, truth in problems
     ]
-    pools = [_sample(pool, _MOST_TEXTS, dealer) for pool in sorted(map(list, pools)) if pool]
+    pools = [_sample(pool, _MOST_TEXTS, sampler) for pool in sorted(map(list, pools)) if pool]
     _check(pools)
     by, halves = _halves(pools)
     fitted: list[Outcome] = []
     with stage("Calibrating", 3) as advance, threadpool_limits(1):
         for taught, held in (halves, halves[::-1]):
-            style = Style(_adjusted(taught, dealer))
+            style = Style(_adjusted(taught, sampler))
             fitted += [Outcome.of(style, pool) for pool in held]
             advance(1)
         before = Figures.of(Outcome.of(Style(), pool) for half in halves for pool in half)
-        return Calibration(_adjusted(pools, dealer), by, Figures.of(fitted), before)
+        return Calibration(_adjusted(pools, sampler), by, Figures.of(fitted), before)
 
 
 def _check(pools: Sequence[Pool]) -> None:
@@ -98,32 +98,32 @@ def _halves(
     return "author", (one, [pool for pool in other if pool])
 
 
-def _adjusted(pools: Sequence[Pool], dealer: Dealer) -> Model:
-    surveyed = [(survey(corpus), weight) for corpus, weight in _draws(pools, dealer)]
-    examples = [example(*found, weight, dealer.random) for found, weight in surveyed if found]
+def _adjusted(pools: Sequence[Pool], sampler: Sampler) -> Model:
+    surveyed = [(survey(corpus), weight) for corpus, weight in _draws(pools, sampler)]
+    examples = [example(*found, weight, sampler.random) for found, weight in surveyed if found]
     if not examples:
         raise AuthclustError(
             "Once copies and shared passages are set aside, half of the labelled texts leave no "
             "problem of three. Give larger problems, with texts that differ."
         )
     steps = min(len(_texts(pools)), 1000) + 100
-    return fit([examples], dealer.random, rows=150_000, steps=steps, start=shipped())
+    return fit([examples], sampler.random, rows=150_000, steps=steps, start=shipped())
 
 
-def _draws(pools: Sequence[Pool], dealer: Dealer) -> Iterator[tuple[Pool, float]]:
+def _draws(pools: Sequence[Pool], sampler: Sampler) -> Iterator[tuple[Pool, float]]:
     """Labelled sets are dense by design, and a model that saw nothing else would link strangers.
     So sparser corpora are drawn from them too."""
     for pool in pools:
         yield pool, max(10 / len(pools), 1)
     drawn = 0
     for turn in range(_MOST_DRAWS if pools else 0):
-        pool = pools[int(dealer.random.integers(len(pools)))]
-        size = round(dealer.between(0.2, 1) * min(sum(map(len, pool)), 300))
+        pool = pools[int(sampler.random.integers(len(pools)))]
+        size = round(sampler.between(0.2, 1) * min(sum(map(len, pool)), 300))
         density = ("strangers", "sparse", "mixed", None)[turn % 4]
         corpus = (
-            dealer.corpus(pool, dealer.sizes(size + 8, density))
+            sampler.corpus(pool, sampler.sizes(size + 8, density))
             if density
-            else _sample(pool, size, dealer)
+            else _sample(pool, size, sampler)
         )
         yield corpus, 1
         drawn += sum(map(len, corpus))
@@ -131,11 +131,11 @@ def _draws(pools: Sequence[Pool], dealer: Dealer) -> Iterator[tuple[Pool, float]
             return
 
 
-def _sample(pool: Pool, size: int, dealer: Dealer) -> Pool:
+def _sample(pool: Pool, size: int, sampler: Sampler) -> Pool:
     """Authors at random, with about `size` texts together. None takes over an eighth of them."""
     if sum(map(len, pool)) <= size:
         return pool
-    authors = [pool[at][: size // 8 + 2] for at in dealer.random.permutation(len(pool))]
+    authors = [pool[at][: size // 8 + 2] for at in sampler.random.permutation(len(pool))]
     return authors[: int(np.sum(np.cumsum([len(author) for author in authors]) < size)) + 1]
 
 

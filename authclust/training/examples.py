@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from authclust.linking.method import Text
-from authclust.linking.pairs import Flags, Ints
+from authclust.linking.pairs import BoolArray, Float32Array, Ints
 from authclust.linking.reuse import find_shared_text
-from authclust.linking.style.survey import Case, Survey
+from authclust.linking.style.featuriser import Featuriser, PairBatch
 from authclust.linking.style.tokens import normalise
-from authclust.linking.style.vectors import Singles
-from authclust.training.draws import Pool
+from authclust.training.sampling import Pool
 
 # Pairs outside the graph are nearly all easy, so this many a document stand for the rest.
 _FAR_PAIRS = 10
@@ -20,9 +19,9 @@ _FAR_PAIRS = 10
 
 @dataclass(frozen=True)
 class Example:
-    case: Case
-    same: Flags
-    weights: Singles
+    batch: PairBatch
+    same: BoolArray
+    weights: Float32Array
     """What each pair counts for in the loss."""
 
 
@@ -33,24 +32,29 @@ def in_order(corpus: Pool) -> tuple[list[Text], Ints]:
     return [Text(text) for text, _ in rows], np.array([author for _, author in rows], np.int64)
 
 
-def survey(corpus: Pool) -> tuple[Case, Ints] | None:
+def survey(corpus: Pool) -> tuple[PairBatch, Ints] | None:
     """The model's input and each row's author; `None` if there is next to nothing to compare."""
     texts, authors = in_order(corpus)
     read = _unshared(texts)
     if len(read) < 3:
         return None
-    return Survey.of(list(read.values()))[1], authors[list(read)]
+    return Featuriser.of(list(read.values()))[1], authors[list(read)]
 
 
-def example(case: Case, authors: Ints, weight: float, random: np.random.Generator) -> Example:
-    size, same = len(authors), authors[case.evidence.first] == authors[case.evidence.second]
-    share = min(_FAR_PAIRS * size / max(int(np.sum(~case.near)), 1), 1)
-    kept = case.near | (random.random(len(same)) < share)
+def example(batch: PairBatch, authors: Ints, weight: float, random: np.random.Generator) -> Example:
+    size, same = (
+        len(authors),
+        authors[batch.similarities.first] == authors[batch.similarities.second],
+    )
+    share = min(_FAR_PAIRS * size / max(int(np.sum(~batch.near)), 1), 1)
+    kept = batch.near | (random.random(len(same)) < share)
     # Unweighted, the few large and dense corpora would hold nearly all of the loss.
     weight /= size**0.75 * np.sqrt(1 + same.sum() / size)
-    weights = np.where(case.near[kept], weight, weight / share).astype(np.float32)
+    weights = np.where(batch.near[kept], weight, weight / share).astype(np.float32)
     return Example(
-        replace(case, evidence=case.evidence[kept], near=case.near[kept]), same[kept], weights
+        replace(batch, similarities=batch.similarities[kept], near=batch.near[kept]),
+        same[kept],
+        weights,
     )
 
 

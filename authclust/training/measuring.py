@@ -7,12 +7,12 @@ from statistics import fmean
 import numpy as np
 
 from authclust.datasets.measures import average_precision, bcubed
-from authclust.linking.pairs import Flags, Ints, Pairs
+from authclust.linking.pairs import BoolArray, Ints, Pairs
 from authclust.linking.reuse import WithoutSharedText
 from authclust.linking.style import SURE, Style
 from authclust.linking.thinning import components
-from authclust.training.draws import Pool
 from authclust.training.examples import in_order
+from authclust.training.sampling import Pool
 
 _RANKED = 100_000
 
@@ -36,8 +36,8 @@ class Outcome:
         )
 
     @property
-    def same(self) -> Flags:
-        same: Flags = self.authors[self.pairs.first] == self.authors[self.pairs.second]
+    def same(self) -> BoolArray:
+        same: BoolArray = self.authors[self.pairs.first] == self.authors[self.pairs.second]
         return same
 
     def f(self) -> float:

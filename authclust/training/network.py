@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 from scipy import linalg, special
 
-from authclust.linking.style.model import Network
-from authclust.linking.style.vectors import Singles
+from authclust.linking.network import Network
+from authclust.linking.pairs import Float32Array
 
 _HIDDEN = (32, 16)
 _BATCH = 1024
@@ -17,18 +17,18 @@ _NOISE = 0.25
 
 
 def fit_network(
-    rows: Singles,
-    same: Singles,
-    weights: Singles,
+    rows: Float32Array,
+    same: Float32Array,
+    weights: Float32Array,
     random: np.random.Generator,
     *,
     steps: int,
-    context: int,
+    corpus_features: int,
     start: Network | None = None,
 ) -> Network:
     """Minimise the weighted log-loss. From a `start`, steps are small and decay towards it.
 
-    The last `context` columns describe a row's whole corpus.
+    The last `corpus_features` columns describe a row's whole corpus.
     """
     sample = rows[:: len(rows) // 100_000 + 1]
     low, high = np.quantile(sample, (0.0002, 0.9998), axis=0).astype(np.float32)
@@ -49,7 +49,9 @@ def fit_network(
     for step in range(1, steps + 1):
         chosen = random.integers(len(rows), size=_BATCH)
         batch = rows[chosen]
-        batch[:, -context:] += (random.random((_BATCH, context), np.float32) - 0.5) * 3.5 * _NOISE
+        batch[:, -corpus_features:] += (
+            (random.random((_BATCH, corpus_features), np.float32) - 0.5) * 3.5 * _NOISE
+        )
         slopes = _slopes(arrays, batch, same[chosen], weights[chosen])
         pace = rate * min(step / 50, 1) * (1 - step / steps)
         for array, slope, speed, square, anchor in zip(
@@ -85,7 +87,7 @@ def mean_of(networks: Sequence[Network]) -> Network:
     )
 
 
-def _fresh(widths: Sequence[int], random: np.random.Generator) -> list[Singles]:
+def _fresh(widths: Sequence[int], random: np.random.Generator) -> list[Float32Array]:
     arrays = []
     for inputs, outputs in pairwise(widths):
         arrays.append(random.normal(0, inputs**-0.5, (inputs, outputs)).astype(np.float32))
@@ -93,14 +95,16 @@ def _fresh(widths: Sequence[int], random: np.random.Generator) -> list[Singles]:
     return arrays
 
 
-def _slopes(arrays: list[Singles], rows: Singles, same: Singles, weights: Singles) -> list[Singles]:
+def _slopes(
+    arrays: list[Float32Array], rows: Float32Array, same: Float32Array, weights: Float32Array
+) -> list[Float32Array]:
     """The loss's gradient in each of the weights and biases."""
     values = [rows]
     for at in range(0, len(arrays) - 2, 2):
         values.append(np.maximum(values[-1] @ arrays[at] + arrays[at + 1], 0))
-    odds = np.maximum(values[-1] @ arrays[-2] + arrays[-1], -30)
-    error = np.multiply(special.expit(odds) - same[:, None], weights[:, None], dtype=np.float32)
-    slopes: list[Singles] = []
+    logits = np.maximum(values[-1] @ arrays[-2] + arrays[-1], -30)
+    error = np.multiply(special.expit(logits) - same[:, None], weights[:, None], dtype=np.float32)
+    slopes: list[Float32Array] = []
     for layer in reversed(range(len(values))):
         slopes = [values[layer].T @ error, np.ones(len(error), np.float32) @ error, *slopes]
         if layer:

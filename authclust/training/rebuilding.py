@@ -7,9 +7,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from authclust.linking.style import Model
-from authclust.training.draws import Dealer
+from authclust.training.episodes import Draw, draws
 from authclust.training.examples import Example, example, survey
-from authclust.training.recipe import Draw, draws
+from authclust.training.sampling import Sampler
 from authclust.training.sources import Group, Sources
 from authclust.training.training import fit
 
@@ -20,7 +20,7 @@ _FOLDS = 4
 
 
 def prepared(sources: Sources, *, seed: int) -> list[Prepared]:
-    drawn = draws(sources, Dealer(np.random.default_rng(seed)))
+    drawn = draws(sources, Sampler(np.random.default_rng(seed)))
     with get_context("spawn").Pool(2) as pool:
         return [found for found in pool.imap(_prepared, enumerate(drawn), 8) if found]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from authclust.core.errors import AuthclustError
 from authclust.datasets.dataset import load_problems, load_truth
-from authclust.training.draws import Pool, pool_of
+from authclust.training.sampling import Pool, pool_of
 
 _FILES = ("blogs-fit.jsonl.xz", "news-fit.jsonl.xz", "suites.tar.xz")
 _PAN = ("pan16-train", "pan17-train")

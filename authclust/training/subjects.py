@@ -6,7 +6,7 @@ import re
 import numpy as np
 from scipy import sparse
 
-from authclust.training.draws import Dealer, Pool, pool_of
+from authclust.training.sampling import Pool, Sampler, pool_of
 
 _CHARACTERS = 4000
 _FEWEST_HOLDERS = 5
@@ -28,10 +28,10 @@ class Subjects:
         words = sparse.csr_array((rarity, columns, np.cumsum([0, *map(len, bags)])))
         self._words = sparse.diags_array(((words * words).sum(axis=1) + 1) ** -0.5) @ words
 
-    def pool(self, count: int, size: float, dealer: Dealer) -> Pool:
+    def pool(self, count: int, size: float, sampler: Sampler) -> Pool:
         """About `size` texts on `count` subjects, by whoever wrote them."""
         chosen: set[int] = set()
-        for seed in dealer.random.integers(len(self._rows), size=count).tolist():
+        for seed in sampler.random.integers(len(self._rows), size=count).tolist():
             chosen.update(self._nearest(self._nearest([seed], _FOUNDERS), round(size / count)))
         return pool_of(self._rows[at] for at in chosen)
 

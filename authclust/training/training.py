@@ -6,14 +6,21 @@ import numpy as np
 from scipy import special
 
 from authclust.core.progress import stage
-from authclust.linking.style.features import CONTEXT, Graph, Neighbourhood, features, opening
-from authclust.linking.style.model import Model, Network
-from authclust.linking.style.scoring import revise
-from authclust.linking.style.vectors import Singles
+from authclust.linking.network import Network
+from authclust.linking.pairs import Float32Array
+from authclust.linking.style.features import (
+    CORPUS_FEATURES,
+    Graph,
+    Neighbourhood,
+    features,
+    initial_logits,
+)
+from authclust.linking.style.model import Model
+from authclust.linking.style.scoring import score_round
 from authclust.training.examples import Example
 from authclust.training.network import fit_network, mean_of
 
-_Table = tuple[Singles, Singles, Singles]
+_Table = tuple[Float32Array, Float32Array, Float32Array]
 
 ROUNDS = 3
 
@@ -32,22 +39,31 @@ def fit(
     next round learns from beliefs that are as often wrong as they will be on a new corpus.
     """
     starts = start.rounds if start else (None,) * ROUNDS
-    beliefs = [[opening(example.case.evidence.closeness) for example in fold] for fold in folds]
+    rounds_logits = [
+        [initial_logits(example.batch.similarities.candidate_score) for example in fold]
+        for fold in folds
+    ]
     rounds = []
     with stage("Fitting", len(starts)) as advance:
         for earlier in starts:
-            arounds = [list(map(_around, *both)) for both in zip(folds, beliefs, strict=True)]
-            known = list(zip(folds, beliefs, arounds, strict=True))
+            arounds = [list(map(_around, *both)) for both in zip(folds, rounds_logits, strict=True)]
+            known = list(zip(folds, rounds_logits, arounds, strict=True))
             tables = [_table(*fold, rows // len(folds), random) for fold in known]
             networks = [
                 fit_network(
-                    *_without(at, tables), random, steps=steps, context=CONTEXT, start=earlier
+                    *_without(at, tables),
+                    random,
+                    steps=steps,
+                    corpus_features=CORPUS_FEATURES,
+                    start=earlier,
                 )
                 for at in range(len(folds))
             ]
             rounds.append(mean_of(networks))
             if len(rounds) < len(starts):
-                beliefs = [_revised(n, *fold) for n, fold in zip(networks, known, strict=True)]
+                rounds_logits = [
+                    _revised(n, *fold) for n, fold in zip(networks, known, strict=True)
+                ]
             advance(1)
     # What is measured must be what is saved, and saving rounds the numbers.
     return Model.from_json(Model(tuple(rounds)).to_json())
@@ -62,24 +78,24 @@ def _without(fold: int, tables: list[_Table]) -> _Table:
 def _revised(
     network: Network,
     examples: Sequence[Example],
-    beliefs: Sequence[Singles],
+    rounds_logits: Sequence[Float32Array],
     arounds: Sequence[Neighbourhood],
-) -> list[Singles]:
+) -> list[Float32Array]:
     return [
-        revise(network, example.case, odds, around, around.summary())
-        for example, odds, around in zip(examples, beliefs, arounds, strict=True)
+        score_round(network, example.batch, logits, around, around.summary())
+        for example, logits, around in zip(examples, rounds_logits, arounds, strict=True)
     ]
 
 
-def _around(example: Example, odds: Singles) -> Neighbourhood:
-    case, near = example.case, example.case.evidence[example.case.near]
-    graph = Graph.of(near, odds[case.near, None])
-    return Neighbourhood(graph, len(case.traits), round_=0)
+def _around(example: Example, logits: Float32Array) -> Neighbourhood:
+    batch, near = example.batch, example.batch.similarities[example.batch.near]
+    graph = Graph.of(near, logits[batch.near, None])
+    return Neighbourhood(graph, len(batch.document_features), round_=0)
 
 
 def _table(
     examples: Sequence[Example],
-    beliefs: Sequence[Singles],
+    rounds_logits: Sequence[Float32Array],
     arounds: Sequence[Neighbourhood],
     rows: int,
     random: np.random.Generator,
@@ -87,17 +103,23 @@ def _table(
     """Features, labels and weights of a sample that favours surprising pairs. The weights undo
     the favour, so the fitted probabilities stay true."""
     needs = [
-        example.weights * np.sqrt(np.abs(example.same - special.expit(odds)) + 0.003)
-        for example, odds in zip(examples, beliefs, strict=True)
+        example.weights * np.sqrt(np.abs(example.same - special.expit(logits)) + 0.003)
+        for example, logits in zip(examples, rounds_logits, strict=True)
     ]
     factor = rows / sum(float(need.sum()) for need in needs)
     parts = []
-    for example, odds, around, need in zip(examples, beliefs, arounds, needs, strict=True):
+    for example, logits, around, need in zip(examples, rounds_logits, arounds, needs, strict=True):
         # A pair that is wanted more than once is repeated.
         times = np.floor(need * factor + random.random(len(need))).astype(int)
-        chosen, case = np.flatnonzero(times), example.case
-        context = np.append(case.context, around.summary())
-        table = features(case.evidence[chosen], odds[chosen], around, case.traits, context)
+        chosen, batch = np.flatnonzero(times), example.batch
+        corpus_features = np.append(batch.corpus_features, around.summary())
+        table = features(
+            batch.similarities[chosen],
+            logits[chosen],
+            around,
+            batch.document_features,
+            corpus_features,
+        )
         columns = (table, example.same[chosen], (example.weights / need)[chosen])
         parts.append([np.repeat(column, times[chosen], axis=0) for column in columns])
     table, same, weights = (

@@ -19,9 +19,9 @@ from authclust.linking.groups import attribute, compare_groups
 from authclust.linking.groups.identifying import NAMED
 from authclust.linking.method import Text
 from authclust.training import is_reserved
-from authclust.training.distortions import edited
-from authclust.training.draws import pool_of
+from authclust.training.augmentation import edited
 from authclust.training.groups.cases import by_topic
+from authclust.training.sampling import pool_of
 from tests import data
 from tests.corpora import run_apart
 

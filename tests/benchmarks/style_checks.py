@@ -13,9 +13,9 @@ from authclust.datasets.labelled import load_labelled
 from authclust.linking.style import SURE, Style
 from authclust.linking.thinning import thin
 from authclust.training import is_reserved
-from authclust.training.draws import Dealer, pool_of
 from authclust.training.measuring import Figures, Outcome
 from authclust.training.rebuilding import fitted, prepared
+from authclust.training.sampling import Sampler, pool_of
 from authclust.training.sources import load_sources
 from tests import data
 
@@ -79,9 +79,9 @@ def lengths():
 
 def among_others(few, many, seed):
     """The scores between twelve strangers' texts of one kind, placed among 120 of another."""
-    dealer = Dealer(np.random.default_rng(seed))
-    rest = dealer.corpus(many, [1] * 120 if len(many) >= 120 else [120 // len(many)] * len(many))
-    outcome = Outcome.of(Style(), [*dealer.corpus(few, [1] * 12), *rest])
+    sampler = Sampler(np.random.default_rng(seed))
+    rest = sampler.corpus(many, [1] * 120 if len(many) >= 120 else [120 // len(many)] * len(many))
+    outcome = Outcome.of(Style(), [*sampler.corpus(few, [1] * 12), *rest])
     pairs, authors = outcome.pairs, outcome.authors
     return pairs.score[(authors[pairs.first] < 12) & (authors[pairs.second] < 12)]
 

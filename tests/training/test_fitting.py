@@ -8,11 +8,11 @@ from scipy import special
 
 from authclust import AuthclustError
 from authclust.linking.style import Style
-from authclust.training.distortions import in_houses
-from authclust.training.draws import Dealer, pool_of
+from authclust.training.augmentation import in_houses
 from authclust.training.examples import example, survey
 from authclust.training.measuring import Figures, Outcome
 from authclust.training.network import fit_network, mean_of
+from authclust.training.sampling import Sampler, pool_of
 from authclust.training.sources import load_sources
 from authclust.training.subjects import Subjects
 from authclust.training.training import fit
@@ -26,10 +26,10 @@ def pool(authors, texts=4, words=60):
 @pytest.mark.parametrize("density", ["strangers", "sparse", "mixed", "dense", "one prolific"])
 @pytest.mark.parametrize("seed", range(3))
 def test_a_draw_keeps_authors_apart_and_repeats_no_text(density, seed):
-    dealer = Dealer(np.random.default_rng(seed))
+    sampler = Sampler(np.random.default_rng(seed))
     source = [[f"{author}/{at}" for at in range(100)] for author in range(200)]
-    sizes = dealer.sizes(100, density)
-    drawn = dealer.corpus(source, sizes)
+    sizes = sampler.sizes(100, density)
+    drawn = sampler.corpus(source, sizes)
     assert sorted(len(set(texts)) for texts in drawn) == sorted(sizes)
     writers = [{text.split("/")[0] for text in texts} for texts in drawn]
     assert sum(map(len, writers)) == len(set().union(*writers)) == len(drawn)
@@ -48,7 +48,7 @@ def test_a_network_learns_true_probabilities_from_a_weighted_sample():
     kept = same | (random.random(len(rows)) < 0.25)
     weights = np.where(same, 1, 4).astype(np.float32)
     network = fit_network(
-        rows[kept], same[kept].astype("f4"), weights[kept], random, steps=800, context=16
+        rows[kept], same[kept].astype("f4"), weights[kept], random, steps=800, corpus_features=16
     )
     assert np.abs(special.expit(network(rows)) - truth).mean() < 0.04
 
@@ -57,7 +57,9 @@ def test_the_mean_of_networks_gives_the_mean_of_their_answers():
     random = np.random.default_rng(0)
     rows = random.normal(size=(500, 6)).astype(np.float32)
     same, weights = (rows[:, 0] > 0).astype("f4"), np.ones(500, "f4")
-    networks = [fit_network(rows, same, weights, random, steps=60, context=1) for _ in range(3)]
+    networks = [
+        fit_network(rows, same, weights, random, steps=60, corpus_features=1) for _ in range(3)
+    ]
     each = [network(rows) for network in networks]
     assert not np.allclose(each[0], each[1], atol=0.01)
     assert mean_of(networks)(rows) == pytest.approx(np.mean(each, axis=0), abs=1e-4)
@@ -66,14 +68,14 @@ def test_the_mean_of_networks_gives_the_mean_of_their_answers():
 def test_a_subject_gathers_texts_on_it_whoever_wrote_them():
     subjects = ("harbour anchor sailing rudder", "butter flour sugar baking")
     source = [[f"{words} {author}" for words in subjects] for author in range(30)]
-    drawn = Subjects(source).pool(1, 25, Dealer(np.random.default_rng(0)))
+    drawn = Subjects(source).pool(1, 25, Sampler(np.random.default_rng(0)))
     assert [len(texts) for texts in drawn] == [1] * 25
     assert len({texts[0].split()[0] for texts in drawn}) == 1
 
 
 def test_houses_change_marks_and_no_word():
     corpus = [[f'She said: "it\'s well-known - or {n} so..." and left!'] for n in range(40)]
-    typeset = [in_houses(corpus, Dealer(np.random.default_rng(seed))) for seed in range(5)]
+    typeset = [in_houses(corpus, Sampler(np.random.default_rng(seed))) for seed in range(5)]
     assert any(own != corpus for own in typeset)
     for own in typeset:
         for [before], [after] in zip(corpus, own, strict=True):

@@ -7,16 +7,16 @@ from scipy import special
 from authclust.linking.groups.model import Model, shipped
 from authclust.linking.groups.scoring import infer
 from authclust.linking.style import FEATURES
-from authclust.training.draws import Dealer
 from authclust.training.groups import training
 from authclust.training.groups.cases import by_topic, draw
+from authclust.training.sampling import Sampler
 from tests.corpora import written
 
 
 def drawn(seed, count):
     pool = [[written(author, number) for number in range(12)] for author in range(60)]
-    dealer = Dealer(np.random.default_rng(seed))
-    return [draw("blogs", [pool], 8, 3, dealer) for _ in range(count)]
+    sampler = Sampler(np.random.default_rng(seed))
+    return [draw("blogs", [pool], 8, 3, sampler) for _ in range(count)]
 
 
 def test_the_shipped_model_was_fitted_on_todays_features():

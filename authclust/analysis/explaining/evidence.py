@@ -1,25 +1,14 @@
 """`style`'s evidence as a record, for documents and groups alike."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
 
 from authclust.analysis.explaining import wording
 from authclust.analysis.explaining.habits import Habits
 from authclust.analysis.explaining.records import Factor, FactorKind, Mark, StyleEvidence
-from authclust.linking.style.views import VIEWS
+from authclust.linking.shapley import Shares
+from authclust.linking.style.families import FAMILIES
 
-_KINDS: dict[str, FactorKind] = {view.name: view.carries for view in VIEWS}
-
-
-@dataclass(frozen=True)
-class Shares:
-    """A pair's log-odds, shared out."""
-
-    base: float
-    """With no evidence taken into account."""
-    parts: Mapping[str, float]
-    """By view. Any other name is of evidence that third texts give."""
+_KINDS: dict[str, FactorKind] = {view.name: view.carries for view in FAMILIES}
 
 
 def style_evidence(

@@ -8,15 +8,15 @@ import numpy as np
 
 from authclust.analysis.attribution import known
 from authclust.analysis.explaining import cautions
-from authclust.analysis.explaining.evidence import Shares, style_evidence
+from authclust.analysis.explaining.evidence import style_evidence
 from authclust.analysis.explaining.excerpts import tidied
 from authclust.analysis.explaining.habits import Habits
 from authclust.analysis.explaining.records import Explanation, Side, Standing
-from authclust.analysis.explaining.scored import grid
 from authclust.core.progress import stage
 from authclust.graph.groups import GroupView, require_groups
 from authclust.linking.groups import GroupExplainer
-from authclust.linking.pairs import Floats
+from authclust.linking.pairs import Floats, grid
+from authclust.linking.shapley import Shares
 from authclust.state.grouping import members
 
 
@@ -90,15 +90,15 @@ class GroupExaminer:
         language = found.sides[0].language
         numbers, explainer = self._comparison(language)
         own = [numbers[side.id] for side in found.sides]
-        weighed = explainer.evidence(*own)
+        weighed = explainer.explain(*own)
         read = [side.text.replace("\n", " ") for side in found.sides]
         vectors = [explainer.vectors(number) for number in own]
         style, marks = style_evidence(
             Shares(weighed.base, weighed.contributions),
-            Habits(explainer.space, vectors, read, language),
+            Habits(explainer.vectoriser, vectors, read, language),
             score=score,
             prior=self.priors.get(language),
-            texts=int(explainer.space.size[0]),
+            texts=int(explainer.vectoriser.size[0]),
         )
         first, second = (replace(s, marks=tidied(marks[n])) for n, s in enumerate(found.sides))
         found = replace(found, sides=(first, second), style=style)

@@ -12,10 +12,10 @@ from authclust.analysis.explaining.records import Habit, Mark, Rate
 from authclust.analysis.explaining.spelling import Spans, place, spelt
 from authclust.analysis.explaining.words import kind_of
 from authclust.linking.pairs import Floats, Ints
-from authclust.linking.style.space import Space
+from authclust.linking.style.families import FAMILIES, Family, Grams, Keys, Sequences, grams
 from authclust.linking.style.tokens import tokenise
+from authclust.linking.style.vectoriser import Vectoriser
 from authclust.linking.style.vectors import Vectors
-from authclust.linking.style.views import VIEWS, Grams, Keys, Reading, View, grams
 
 _MOST_OF_A_KIND = 6
 _MOST_OF_A_VIEW = 300
@@ -35,20 +35,20 @@ class _Found:
 
 class Habits:
     def __init__(
-        self, space: Space, vectors: Sequence[Vectors], read: Sequence[str], language: str
+        self, space: Vectoriser, vectors: Sequence[Vectors], read: Sequence[str], language: str
     ) -> None:
         """`read` are two normalised texts. Each has one stored vector, or one for each piece."""
         self._space, self._vectors, self._language = space, vectors, language
         self._joined = "\0".join(read) + "\0"
         self._offsets = 0, len(read[0]) + 1
-        self._reading = Reading(tokenise(read), space.common)
+        self._reading = Sequences(tokenise(read), space.common)
         tokens = self._reading.tokens
         self._starts, self._ends = (np.zeros(len(self._joined) + 1, bool) for _ in range(2))
         self._starts[tokens.starts] = self._ends[tokens.ends] = True
 
     def rare(self) -> tuple[tuple[Habit, ...], list[list[Mark]]]:
         """The most telling habits of each kind, and their marks in each text as it was read."""
-        found = [f for view in VIEWS if not view.commonest for f in self._shared(view)]
+        found = [f for view in FAMILIES if not view.commonest for f in self._shared(view)]
         found.sort(key=lambda f: (-f.strength, -len(f.habit.text), f.habit.text))
         used = np.zeros(len(self._joined), bool)
         chosen: list[_Found] = []
@@ -67,7 +67,9 @@ class Habits:
 
     def rates(self) -> tuple[Rate, ...]:
         """The largest terms, for and against, of the cosine of the common words' frequencies."""
-        found = self._grams(next(view for view in VIEWS if view.read is Reading.function_words))
+        found = self._grams(
+            next(view for view in FAMILIES if view.read is Sequences.function_words)
+        )
         keys, which = np.unique(found.keys, return_inverse=True)
         uses = np.array([np.bincount(which[found.owners == s], None, len(keys)) for s in (0, 1)])
         weights = self._weights(keys)
@@ -91,13 +93,13 @@ class Habits:
             if (spans := self._spelt(found, np.flatnonzero(which == at)))
         )
 
-    def _shared(self, view: View) -> Iterator[_Found]:
+    def _shared(self, view: Family) -> Iterator[_Found]:
         space, found = self._space, self._grams(view)
         own = [np.unique(found.keys[found.owners == side], return_counts=True) for side in (0, 1)]
         keys, *which = np.intersect1d(own[0][0], own[1][0], return_indices=True)
         places = np.minimum(space.keys.searchsorted(keys), len(space.keys) - 1)
         # Texts added since the statistics were taken are not among the holders.
-        holders = np.maximum(np.where(space.keys[places] == keys, space.holders[places], 0), 2)
+        holders = np.maximum(np.where(space.keys[places] == keys, space.frequencies[places], 0), 2)
         fewest = np.minimum(own[0][1][which[0]], own[1][1][which[1]])
         strength = np.log1p(fewest) * np.log((space.size[0] + 1) / holders)
         rare = (holders <= max(2, _RARE * space.size[0])) & (self._weights(keys) > 0).all(axis=0)
@@ -119,7 +121,7 @@ class Habits:
     def _spelt(self, found: Grams, uses: Ints) -> Spans | None:
         return spelt(self._joined, np.column_stack((found.starts[uses], found.ends[uses])).tolist())
 
-    def _grams(self, view: View) -> Grams:
+    def _grams(self, view: Family) -> Grams:
         """Those made of whole words and marks, since pieces of words tell a reader little."""
         found = Grams(*map(np.concatenate, zip(*grams(self._reading, view), strict=True)))
         legible = (found.owners >= 0) & (self._reading.tokens.codes[found.ends - 1] != 0)

@@ -11,7 +11,6 @@ from authclust.analysis.explaining import cautions
 from authclust.analysis.explaining.evidence import style_evidence
 from authclust.analysis.explaining.excerpts import tidied
 from authclust.analysis.explaining.habits import Habits
-from authclust.analysis.explaining.odds import Odds
 from authclust.analysis.explaining.origins import restored
 from authclust.analysis.explaining.papers import Distances, Overlaps
 from authclust.analysis.explaining.records import Explanation, Mark, Side, Standing
@@ -22,6 +21,7 @@ from authclust.linking.method import Text
 from authclust.linking.pairs import Ints
 from authclust.linking.reuse import passages
 from authclust.linking.spatium.settings import recipe_of
+from authclust.linking.style.explanation import Explainer
 from authclust.linking.style.tokens import normalise
 from authclust.state.sections import Section
 from authclust.state.texts import Texts
@@ -68,7 +68,7 @@ class Examiner:
         assert home is not None
         section, positions = home
         match self.scoring.memory(standing.method, section):
-            case Odds() as odds:
+            case Explainer() as odds:
                 return _with_style(
                     found, standing, odds, odds.rows(positions), section.linked.prior
                 )
@@ -110,7 +110,7 @@ class Examiner:
         if style is None or (home := style.find(ids)) is None:
             return False
         odds = self.scoring.memory("style", home[0])
-        return isinstance(odds, Odds) and odds.copies(home[1])
+        return isinstance(odds, Explainer) and odds.copies(home[1])
 
     def _corpus(self, section: Section) -> list[Text]:
         ids = [section.ids[at] for at in np.flatnonzero(section.present).tolist()]
@@ -126,21 +126,21 @@ class Examiner:
 
 
 def _with_style(
-    found: Explanation, standing: Standing, odds: Odds, rows: Ints, prior: float | None
+    found: Explanation, standing: Standing, odds: Explainer, rows: Ints, prior: float | None
 ) -> Explanation:
     sides = found.sides
     texts = [
         Text(s.text, language=s.language, ignored=[(mark.start, mark.end) for mark in s.marks])
         for s in sides
     ]
-    space, read = odds.memory.survey.space, [normalise(text) for text in texts]
+    space, read = odds.fitted.featuriser.vectoriser, [normalise(text) for text in texts]
     vectors = [odds.documents(row).vectors for row in rows[:, None]]
     style, marks = style_evidence(
         odds.shares(np.sort(rows), prior),
         Habits(space, vectors, read, texts[0].language),
         score=standing.score or 0,
         prior=prior,
-        texts=len(odds.memory.survey.documents),
+        texts=len(odds.fitted.featuriser.documents),
     )
     first, second = (
         replace(side, marks=tidied([*side.marks, *restored(own, text)]))

@@ -6,14 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from authclust.analysis.explaining.records import Distance, Overlap, Term
-from authclust.analysis.explaining.scored import grid
 from authclust.analysis.explaining.words import kind_of
 from authclust.linking.beta.nearest import Nearest
 from authclust.linking.beta.settings import BetaSettings, choice_for
 from authclust.linking.beta.sweep import Bags, Sweep
 from authclust.linking.counts import GrowingCounts
 from authclust.linking.method import State, Text
-from authclust.linking.pairs import Floats, Ints, Pairs
+from authclust.linking.pairs import Floats, Ints, Pairs, grid
 from authclust.linking.spatium.distances import PARTS, Group
 from authclust.linking.spatium.explanation import contributions
 from authclust.linking.spatium.indications import FROM, Norms

@@ -8,7 +8,7 @@ import numpy as np
 
 from authclust.graph.view import View
 from authclust.linking.joins import joined
-from authclust.linking.pairs import Floats, Ints, Pairs
+from authclust.linking.pairs import Ints
 from authclust.state import methods, sections, snapshot
 from authclust.state.cache import Cache
 from authclust.state.deciding import decide
@@ -88,15 +88,3 @@ def _linked_anew(view: View, rules: Rules) -> dict[str, Sections]:
         own = sections.custom(view.custom_links(name), view.index, threshold)
         found[name], _ = decide(own, rules, neighbours=None, best_pairs=None)
     return found
-
-
-def grid(pairs: Pairs, rows: Ints, columns: Ints, values: Floats | None = None) -> Floats:
-    """The scores, or other `values`, of each row with each column; NaN where there is no pair."""
-    wanted = np.minimum.outer(rows, columns) << 32 | np.maximum.outer(rows, columns)
-    kept = np.flatnonzero(np.isin(pairs.first, rows) | np.isin(pairs.second, rows))
-    keys = pairs[kept].keys()
-    order = np.argsort(keys)
-    keys = np.append(keys[order], -1)
-    scores = np.append((pairs.score if values is None else values)[kept[order]], np.nan)
-    places = np.searchsorted(keys[:-1], wanted)
-    return np.where(keys[places] == wanted, scores[places], np.nan)

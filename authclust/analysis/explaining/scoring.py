@@ -5,18 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from authclust.analysis.explaining import scored
-from authclust.analysis.explaining.odds import Odds
 from authclust.analysis.explaining.papers import Distances, Overlaps
 from authclust.analysis.explaining.records import Standing
-from authclust.analysis.explaining.scored import grid
 from authclust.graph.view import View
-from authclust.linking.pairs import Floats, Ints
+from authclust.linking.pairs import Floats, Ints, grid
+from authclust.linking.style.explanation import Explainer
+from authclust.linking.style.featuriser import EXACT
 from authclust.linking.style.model import Model, shipped
-from authclust.linking.style.survey import EXACT
 from authclust.state.sections import Section
 from authclust.state.settings import settings_of
 
-Memory = Odds | Distances | Overlaps
+Memory = Explainer | Distances | Overlaps
 
 _SCORED_ANEW = (
     "The corpus was scored anew for this evidence, which may differ from the stored links; "
@@ -95,6 +94,6 @@ class Scoring:
         if method in head.custom:
             return None
         if method == "style":
-            return Odds(Model.from_json(head.model) if head.model else shipped(), state)
+            return Explainer(Model.from_json(head.model) if head.model else shipped(), state)
         settings = settings_of(method, head.settings.get(method, {}))
         return Distances(settings, state) if method == "spatium" else Overlaps(settings, state)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from authclust.linking.style.views import Reading, View
+from authclust.linking.style.families import Family, Sequences
 
 Spans = Sequence[Sequence[int]]
 
@@ -24,11 +24,11 @@ def spelt(text: str, spans: Spans) -> Spans | None:
     return None
 
 
-def place(text: str, spans: Spans, view: View) -> str:
+def place(text: str, spans: Spans, view: Family) -> str:
     """`text` holds several, each of them followed by a zero character."""
     starts, (start, end) = [start for start, _ in spans], spans[0]
     opens = all(text[at - 1] == "\0" for at in starts)
-    if view.read is Reading.edges or (view.read is Reading.openers and opens):
+    if view.read is Sequences.edges or (view.read is Sequences.openers and opens):
         early = start - text.rfind("\0", 0, start) <= text.index("\0", end) - end
         return "near the start" if early else "near the end"
     # Spacing is worth a word only where print would have it otherwise.

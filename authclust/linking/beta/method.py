@@ -11,7 +11,7 @@ from authclust.linking.beta.similarity import squared_lengths
 from authclust.linking.beta.sweep import Bags, Sweep
 from authclust.linking.counts import GrowingCounts
 from authclust.linking.method import Linked, NeedsRelink, State, Text
-from authclust.linking.pairs import Flags, Ints, Pairs
+from authclust.linking.pairs import BoolArray, Ints, Pairs
 from authclust.linking.thinning import components, cut_off
 
 
@@ -40,7 +40,7 @@ class BetaCompact:
         return Linked(pairs, {**counts.arrays("bags"), **kind, **_changing(bags, clusters)})
 
     def extend(
-        self, linked: Linked, texts: Sequence[Text], *, present: Flags, neighbours: int | None
+        self, linked: Linked, texts: Sequence[Text], *, present: BoolArray, neighbours: int | None
     ) -> Linked:
         state = linked.state
         bags = self._grown(state, texts, present)
@@ -62,7 +62,7 @@ class BetaCompact:
         pairs = bags.revised(Pairs.union(found))
         return Linked(pairs, {**state, **_changing(bags, components(pairs, len(searching)))})
 
-    def _grown(self, state: State, texts: Sequence[Text], present: Flags) -> Bags:
+    def _grown(self, state: State, texts: Sequence[Text], present: BoolArray) -> Bags:
         settings = self.settings
         language, genre = map(str, state["kind"])
         choice = choice_for(

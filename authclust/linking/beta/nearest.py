@@ -6,12 +6,12 @@ from typing import Self
 import numpy as np
 
 from authclust.linking.beta.settings import Clustering
-from authclust.linking.pairs import Flags, Floats, Ints
+from authclust.linking.pairs import BoolArray, Floats, Ints
 
 
 def joins(
     clustering: Clustering, beta: float, similarity: Floats, best: Floats, other_best: Floats
-) -> Flags:
+) -> BoolArray:
     """Whether pairs are joined, given each end's highest similarity. Reaching β is enough."""
     if clustering == "connected":
         return similarity >= beta
@@ -33,7 +33,7 @@ class Nearest:
 
     best: Floats
     position: Ints
-    tied: Flags
+    tied: BoolArray
     """Whether another may be just as similar."""
 
     @classmethod

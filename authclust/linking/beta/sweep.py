@@ -11,7 +11,7 @@ from authclust.linking.beta.settings import BetaSettings, Choice
 from authclust.linking.beta.similarity import Products, similarity, squared_lengths
 from authclust.linking.blocks import map_blocks
 from authclust.linking.counts import Counts, GrowingCounts
-from authclust.linking.pairs import Flags, Floats, Ints, Pairs
+from authclust.linking.pairs import BoolArray, Floats, Ints, Pairs
 from authclust.linking.thinning import ABSENT, best_in_rows, collect, thin
 
 Result = TypeVar("Result")
@@ -28,7 +28,7 @@ class Bags:
     choice: Choice
     counts: GrowingCounts
     squared_lengths: Floats
-    present: Flags
+    present: BoolArray
     nearest: Nearest
 
     @classmethod
@@ -37,7 +37,7 @@ class Bags:
         present, nearest = np.ones(counts.documents, bool), Nearest.unknown(counts.documents)
         return cls(settings, choice, GrowingCounts.of(counts), lengths, present, nearest)
 
-    def joins(self, similarity: Floats, best: Floats, other_best: Floats) -> Flags:
+    def joins(self, similarity: Floats, best: Floats, other_best: Floats) -> BoolArray:
         return joins(self.settings.clustering, self.choice.beta, similarity, best, other_best)
 
     def revised(self, pairs: Pairs) -> Pairs:

@@ -46,12 +46,12 @@ def readable_groups(pools: Pools) -> int:
     return len(set(pools.owners.tolist()) - {BACKGROUND})
 
 
-def scored(lineup: Lineup, odds: Floats) -> Pairs:
+def scored(lineup: Lineup, logits: Floats) -> Pairs:
     """As in `style`, a score is halved where too little was seen to call a link likely."""
     first, second = lineup.pairs.first, lineup.pairs.second
     words = np.minimum(lineup.words[first], lineup.words[second])
     doubtful = (words < FEW_WORDS) | (len(lineup.owners) < FEW_DOCUMENTS)
-    scores = (special.expit(odds) * np.where(doubtful, 0.5, HIGHEST)).round(6)
+    scores = (special.expit(logits) * np.where(doubtful, 0.5, HIGHEST)).round(6)
     return Pairs(first, second, scores, scores > JOINED)
 
 

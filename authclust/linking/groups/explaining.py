@@ -10,13 +10,13 @@ from authclust.linking.groups.comparing import readable_groups, scored
 from authclust.linking.groups.lineup import Lineup, Table
 from authclust.linking.groups.model import shipped
 from authclust.linking.groups.pooling import Groups, Pools
-from authclust.linking.groups.scoring import Rivals, features, infer, opening
+from authclust.linking.groups.scoring import Rivals, features, infer, initial_logits
 from authclust.linking.method import Text
 from authclust.linking.pairs import Floats, Pairs
-from authclust.linking.style.evidence import LEVEL_VIEWS, LEVELS, LIKENESS, SCORES
-from authclust.linking.style.space import Space
+from authclust.linking.style.families import FAMILIES
+from authclust.linking.style.similarities import LEVEL_FAMILIES, LEVELS, SCORES, SECOND_ORDER
+from authclust.linking.style.vectoriser import Vectoriser
 from authclust.linking.style.vectors import Vectors
-from authclust.linking.style.views import VIEWS
 
 COMPANY = "likeness to the same other groups"
 """The one kind of evidence that is no view."""
@@ -47,23 +47,23 @@ class GroupExplainer:
         """Every pair that was scored. The members below need there to be some."""
         if readable_groups(pools) > 1:
             self._lineup = lineup = Lineup.of(pools, neighbours=neighbours)
-            self._odds, self._rivals = infer(shipped().pairs, lineup.pairs)
-            self._scored = lineup.renumbered(scored(lineup, self._odds))
+            self._logits, self._rivals = infer(shipped().pairs, lineup.pairs)
+            self._scored = lineup.renumbered(scored(lineup, self._logits))
             self.pairs = Pairs.union([self._scored])
         self._owners = pools.owners
 
     @property
-    def space(self) -> Space:
-        return self._lineup.survey.space
+    def vectoriser(self) -> Vectoriser:
+        return self._lineup.featuriser.vectoriser
 
     def vectors(self, group: int) -> Vectors:
         """Of the group's pieces."""
-        return self._lineup.survey.documents.vectors[np.flatnonzero(self._owners == group)]
+        return self._lineup.featuriser.documents.vectors[np.flatnonzero(self._owners == group)]
 
     def words(self, group: int) -> int:
         return round(float(self.vectors(group).lengths.sum()))
 
-    def evidence(self, first: int, second: int) -> GroupEvidence:
+    def explain(self, first: int, second: int) -> GroupEvidence:
         pairs = self._scored if len(self.pairs) else self.pairs
         low, high = sorted((first, second))
         found = np.flatnonzero((pairs.first == low) & (pairs.second == high))
@@ -72,12 +72,12 @@ class GroupExplainer:
                 "These two groups were not scored: one has no text of its own, or many others "
                 "are closer to each of them."
             )
-        pair, names = int(found[0]), [*(view.name for view in VIEWS), COMPANY]
+        pair, names = int(found[0]), [*(family.name for family in FAMILIES), COMPANY]
         parts = _shapley(self._lineup.pairs, pair, self._rivals)
         return GroupEvidence(
             score=float(pairs.score[pair]),
-            log_odds=float(self._odds[pair]),
-            base=float(self._odds[pair] - parts.sum()),
+            log_odds=float(self._logits[pair]),
+            base=float(self._logits[pair] - parts.sum()),
             contributions=dict(zip(names, parts.tolist(), strict=True)),
         )
 
@@ -85,16 +85,20 @@ class GroupExplainer:
 def _shapley(table: Table, pair: int, rivals: Sequence[Rivals]) -> Floats:
     """Reveal the kinds of evidence one by one, in many orders, and average what each changes."""
     kinds, usual = np.zeros(LEVELS.stop, int), np.zeros(LEVELS.stop, np.float32)
-    kinds[SCORES], kinds[LIKENESS], kinds[LEVELS] = range(len(VIEWS)), len(VIEWS), LEVEL_VIEWS
+    kinds[SCORES], kinds[SECOND_ORDER], kinds[LEVELS] = (
+        range(len(FAMILIES)),
+        len(FAMILIES),
+        LEVEL_FAMILIES,
+    )
     usual[LEVELS] = 1
-    count = len(VIEWS) + 1
+    count = len(FAMILIES) + 1
     turns = np.random.default_rng(0).permuted(np.tile(np.arange(count), (_ORDERS, 1)), axis=1)
     turns = np.vstack((turns, count - 1 - turns))
     revealed = turns[:, None, kinds] < np.arange(count + 1)[:, None]
     values = np.where(revealed, table.values[pair], usual).reshape(-1, len(kinds))
-    odds = opening(values)
+    logits = initial_logits(values)
     for network, seen in zip(shipped().pairs, rivals, strict=True):
-        odds = network(features(table, np.full(len(values), pair), values, odds, seen))
-    steps = np.diff(odds.astype(float).reshape(len(turns), -1))
+        logits = network(features(table, np.full(len(values), pair), values, logits, seen))
+    steps = np.diff(logits.astype(float).reshape(len(turns), -1))
     parts: Floats = np.take_along_axis(steps, turns, axis=1).mean(axis=0)
     return parts

@@ -12,7 +12,7 @@ from authclust.linking.groups.model import shipped
 from authclust.linking.groups.pooling import Groups, Pools
 from authclust.linking.groups.scoring import HIGHEST, infer
 from authclust.linking.method import Text
-from authclust.linking.pairs import Flags, Floats, Pairs
+from authclust.linking.pairs import BoolArray, Floats, Pairs
 from authclust.linking.style.scoring import FEW_DOCUMENTS, FEW_WORDS
 
 PRIOR_OF_NONE = 0.5
@@ -27,7 +27,7 @@ _BATCH = 256
 class Attributed:
     probabilities: Floats
     """By questioned text and group. What a row lacks of 1 is the chance of none."""
-    compared: Flags
+    compared: BoolArray
     """Which groups had anything to read. The others have no part in the prior."""
     words: Floats
     """Of each questioned text, how many were read."""
@@ -59,17 +59,17 @@ def attribute(
     for start in range(0, len(rows), _BATCH):
         batch = rows[start : start + _BATCH]
         table, words[batch] = lineup.question([pools.questioned[row] for row in batch])
-        odds = infer(shipped().questions, table)[0].reshape(len(batch), -1)
+        logits = infer(shipped().questions, table)[0].reshape(len(batch), -1)
         doubtful = np.minimum.outer(words[batch], lineup.words) < FEW_WORDS
         doubtful |= len(pools.pieces) < FEW_DOCUMENTS
         scores[np.array(batch)[:, None], lineup.positions] = np.minimum(
-            _exclusive(odds), np.where(doubtful, 0.5, 1)
+            _exclusive(logits), np.where(doubtful, 0.5, 1)
         )
     return result
 
 
-def _exclusive(odds: Floats) -> Floats:
+def _exclusive(logits: Floats) -> Floats:
     """Each group's own probability, scaled down where together they claim more than is there."""
-    alone = np.maximum(special.expit(odds), 1e-3 / odds.shape[1] * (1 - PRIOR_OF_NONE))
+    alone = np.maximum(special.expit(logits), 1e-3 / logits.shape[1] * (1 - PRIOR_OF_NONE))
     shares: Floats = HIGHEST * alone / np.maximum(alone.sum(axis=1, keepdims=True), 1)
     return shares

@@ -10,11 +10,10 @@ from scipy import sparse
 
 from authclust.linking.groups.pooling import BACKGROUND, Pools
 from authclust.linking.groups.yardstick import WEIGHTS, Yardstick
-from authclust.linking.pairs import Flags, Floats, Ints, Pairs
-from authclust.linking.style.evidence import LEVELS, SCORES, Evidence
-from authclust.linking.style.search import Search
-from authclust.linking.style.survey import Survey, traits
-from authclust.linking.style.vectors import Singles
+from authclust.linking.pairs import BoolArray, Float32Array, Floats, Ints, Pairs
+from authclust.linking.style.candidates import Search
+from authclust.linking.style.featuriser import Featuriser, document_features
+from authclust.linking.style.similarities import LEVELS, SCORES, Similarities
 
 _WEIGHTS, _HABITS = WEIGHTS
 _IMPOSTORS = 3
@@ -26,15 +25,15 @@ class Table:
 
     first: Ints
     second: Ints
-    values: Singles
+    values: Float32Array
     """For each pair: `Evidence.values`, averaged over its pairs of pieces."""
-    first_traits: Singles
-    second_traits: Singles
-    context: Singles
+    first_traits: Float32Array
+    second_traits: Float32Array
+    corpus_features: Float32Array
     groups: int
     symmetric: bool
     """Whether `first` and `second` number the same things."""
-    places: Singles | None = None
+    places: Float32Array | None = None
     """For each pair with a questioned text: see `Yardstick.places`."""
 
 
@@ -42,7 +41,7 @@ class Table:
 class Lineup:
     """The groups that have anything to read, numbered by their texts and not by the caller."""
 
-    survey: Survey
+    featuriser: Featuriser
     positions: Ints
     """For each of them, the caller's number."""
     owners: Ints
@@ -58,77 +57,83 @@ class Lineup:
         numbers = np.full(positions.max() + 2, BACKGROUND)
         numbers[positions] = np.arange(len(positions))
         owners, size = numbers[pools.owners], len(positions)
-        survey, case = Survey.of(pools.pieces, findings=rows, neighbours=neighbours)
+        featuriser, case = Featuriser.of(pools.pieces, is_target=rows, neighbours=neighbours)
 
-        evidence, lengths = case.evidence, survey.documents.vectors.lengths
-        one, other = owners[evidence.first], owners[evidence.second]
+        similarities, lengths = case.similarities, featuriser.documents.vectors.lengths
+        one, other = owners[similarities.first], owners[similarities.second]
         low, high = np.minimum(one, other), np.maximum(one, other)
         words = np.bincount(owners[rows], lengths[rows], size).astype(float)
-        impostors = _impostors(evidence, owners == BACKGROUND)
-        own = np.column_stack((case.traits, impostors)).astype(np.float32)
+        impostors = _impostors(similarities, owners == BACKGROUND)
+        own = np.column_stack((case.document_features, impostors)).astype(np.float32)
         inside = (low == high) & (low != BACKGROUND)
         described = np.column_stack(
             (
                 np.log1p(words),
                 np.log(np.bincount(owners[rows])),
                 _means(own[rows], owners[rows], size),
-                _cohesion(evidence.values[inside], low[inside], size),
+                _cohesion(similarities.values[inside], low[inside], size),
             )
         ).astype(np.float32)
         across = (low != high) & (low != BACKGROUND)
         counts = np.log([size, len(owners) - len(rows) + 1])
-        context = np.append(survey.context, counts).astype(np.float32)
-        pairs = _by_pair(low[across], high[across], evidence.values[across])
-        table = Table(*pairs, described, described, context, size, symmetric=True)
-        return cls(survey, positions, owners, words, table)
+        corpus_features = np.append(featuriser.corpus_features, counts).astype(np.float32)
+        pairs = _by_pair(low[across], high[across], similarities.values[across])
+        table = Table(*pairs, described, described, corpus_features, size, symmetric=True)
+        return cls(featuriser, positions, owners, words, table)
 
     def renumbered(self, pairs: Pairs) -> Pairs:
         """The same pairs in the same order, under the caller's numbers."""
         one, other = self.positions[pairs.first], self.positions[pairs.second]
         return replace(pairs, first=np.minimum(one, other), second=np.maximum(one, other))
 
-    def question(self, texts: Sequence[str]) -> tuple[Table, Singles]:
+    def question(self, texts: Sequence[str]) -> tuple[Table, Float32Array]:
         """Each normalised text with each group, and its length. The texts change no statistic,
         so no answer depends on what else was asked."""
-        survey, known = self.survey, len(self.owners)
-        new = survey.place(texts)
-        search = Search([survey.documents, new], survey.space.layout, survey.norms)
-        evidence = search.closest(np.arange(known + len(new)), None, since=known)
-        evidence = evidence[evidence.first < known]
+        featuriser, known = self.featuriser, len(self.owners)
+        new = featuriser.transform(texts)
+        search = Search(
+            [featuriser.documents, new], featuriser.vectoriser.layout, featuriser.cohort
+        )
+        similarities = search.closest(np.arange(known + len(new)), None, since=known)
+        similarities = similarities[similarities.first < known]
         background = np.append(self.owners == BACKGROUND, np.zeros(len(new), bool))
-        impostors = _impostors(evidence, background)[known:]
-        described = np.column_stack((traits(new, survey.norms), impostors)).astype(np.float32)
-        evidence = evidence[~background[evidence.first]]
-        pairs = _by_pair(evidence.second - known, self.owners[evidence.first], evidence.values)
-        about = (self.pairs.second_traits, self.pairs.context, self.pairs.groups)
+        impostors = _impostors(similarities, background)[known:]
+        described = np.column_stack((document_features(new, featuriser.cohort), impostors)).astype(
+            np.float32
+        )
+        similarities = similarities[~background[similarities.first]]
+        pairs = _by_pair(
+            similarities.second - known, self.owners[similarities.first], similarities.values
+        )
+        about = (self.pairs.second_traits, self.pairs.corpus_features, self.pairs.groups)
         places = self._yardstick.places(pairs[2])
         return Table(*pairs, described, *about, symmetric=False, places=places), new.vectors.lengths
 
     @cached_property
     def _yardstick(self) -> Yardstick:
-        return Yardstick.of(self.survey, self.owners, self.pairs.groups)
+        return Yardstick.of(self.featuriser, self.owners, self.pairs.groups)
 
 
-def blend(values: Singles, weights: Singles = _WEIGHTS) -> Singles:
+def blend(values: Float32Array, weights: Float32Array = _WEIGHTS) -> Float32Array:
     """A rough score that needs no model."""
-    blended: Singles = np.arcsinh(values[:, SCORES] @ weights / 2)
+    blended: Float32Array = np.arcsinh(values[:, SCORES] @ weights / 2)
     return blended
 
 
-def _by_pair(first: Ints, second: Ints, values: Singles) -> tuple[Ints, Ints, Singles]:
+def _by_pair(first: Ints, second: Ints, values: Float32Array) -> tuple[Ints, Ints, Float32Array]:
     keys, which = np.unique(first << 32 | second, return_inverse=True)
     return keys >> 32, keys & 0xFFFFFFFF, _means(values, which, len(keys))
 
 
-def _means(values: Singles, owners: Ints, size: int) -> Singles:
+def _means(values: Float32Array, owners: Ints, size: int) -> Float32Array:
     """By owner; zero where it has no rows."""
     shares = (1 / np.bincount(owners)[owners]).astype(np.float32)
     averaging = sparse.csr_array((shares, (owners, np.arange(len(owners)))), (size, len(owners)))
-    means: Singles = averaging @ values
+    means: Float32Array = averaging @ values
     return means
 
 
-def _cohesion(values: Singles, owners: Ints, size: int) -> Singles:
+def _cohesion(values: Float32Array, owners: Ints, size: int) -> Float32Array:
     """How alike each group's own pieces are: the yardstick for another text by its author."""
     means, rough = _means(values, owners, size), blend(values)
     level, square = _means(np.column_stack((rough, rough * rough)), owners, size).T
@@ -138,11 +143,11 @@ def _cohesion(values: Singles, owners: Ints, size: int) -> Singles:
     return np.column_stack((known, blend(means), blend(means, _HABITS), spread, levels))
 
 
-def _impostors(evidence: Evidence, background: Flags) -> Floats:
+def _impostors(similarities: Similarities, background: BoolArray) -> Floats:
     """How close each row is to its closest reference texts, which are by strangers of its kind."""
-    evidence = evidence[background[evidence.first] != background[evidence.second]]
-    rows = np.where(background[evidence.first], evidence.second, evidence.first)
-    rough = np.maximum(blend(evidence.values), 0)
+    similarities = similarities[background[similarities.first] != background[similarities.second]]
+    rows = np.where(background[similarities.first], similarities.second, similarities.first)
+    rough = np.maximum(blend(similarities.values), 0)
     order = np.lexsort((-rough, rows))
     best = order[np.arange(len(order)) - np.searchsorted(rows[order], rows[order]) < _IMPOSTORS]
     return np.bincount(rows[best], rough[best], len(background)) / _IMPOSTORS

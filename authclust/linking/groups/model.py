@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from authclust.linking.groups import SHIPPED
-from authclust.linking.style.model import Network
+from authclust.linking.network import Network
 
 
 @dataclass(frozen=True, eq=False)

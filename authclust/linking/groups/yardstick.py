@@ -9,15 +9,18 @@ from scipy import sparse
 
 from authclust.linking.blocks import map_blocks
 from authclust.linking.groups.pooling import BACKGROUND, ENOUGH_PIECES
-from authclust.linking.pairs import Flags, Ints
-from authclust.linking.style.evidence import SCORES, Tile
-from authclust.linking.style.space import PANEL
-from authclust.linking.style.survey import Survey
-from authclust.linking.style.vectors import Comparer, Singles
-from authclust.linking.style.views import VIEWS
+from authclust.linking.pairs import BoolArray, Float32Array, Ints
+from authclust.linking.style.families import FAMILIES
+from authclust.linking.style.featuriser import Featuriser
+from authclust.linking.style.similarities import SCORES, Tile
+from authclust.linking.style.vectoriser import COHORT
+from authclust.linking.style.vectors import CosineIndex
 
 WEIGHTS = np.array(
-    [[view.weight for view in VIEWS], [view.weight * (view.carries == "habit") for view in VIEWS]],
+    [
+        [family.weight for family in FAMILIES],
+        [family.weight * (family.carries == "habit") for family in FAMILIES],
+    ],
     np.float32,
 )
 """Two blends: of all the views, and of the habits alone."""
@@ -30,32 +33,32 @@ _SAMPLE = 2 * ENOUGH_PIECES
 class Yardstick:
     owners: Ints
     """Of a sample of the pieces."""
-    likeness: Singles
+    likeness: Float32Array
     """By blend, sampled piece and group: the rough score with the group's other pieces."""
 
     @classmethod
-    def of(cls, survey: Survey, owners: Ints, groups: int) -> Self:
+    def of(cls, featuriser: Featuriser, owners: Ints, groups: int) -> Self:
         rows, others = np.flatnonzero(owners != BACKGROUND), np.flatnonzero(owners == BACKGROUND)
         chosen = np.append(rows[:_SAMPLE], others[:_SAMPLE])
-        sample = survey.documents[chosen]
-        comparer = Comparer(sample.vectors, survey.space.layout)
+        sample = featuriser.documents[chosen]
+        comparer = CosineIndex(sample.vectors, featuriser.vectoriser.layout)
 
-        def work(block: slice) -> Singles:
-            part = survey.documents[rows[block]]
+        def work(block: slice) -> Float32Array:
+            part = featuriser.documents[rows[block]]
             cosines = comparer.cosines(part.vectors)
-            scores = Tile.of(cosines, part.standing, sample.standing, survey.norms).scores
-            blends: Singles = np.tensordot(WEIGHTS, scores, 1) * (rows[block, None] != chosen)
+            scores = Tile.of(cosines, part.statistics, sample.statistics, featuriser.cohort).scores
+            blends: Float32Array = np.tensordot(WEIGHTS, scores, 1) * (rows[block, None] != chosen)
             return blends
 
-        blends = np.hstack([*map_blocks(work, len(rows), size=PANEL, name="Comparing")])
+        blends = np.hstack([*map_blocks(work, len(rows), size=COHORT, name="Comparing")])
         adding = _adding(owners[rows], groups)
         counts = np.bincount(owners[rows]) - (owners[chosen, None] == np.arange(groups))
         means = np.array([(adding @ blend).T for blend in blends]) / np.maximum(counts, 1)
         return cls(owners[chosen], np.arcsinh(means / 2).astype(np.float32))
 
-    def places(self, values: Singles) -> Singles:
+    def places(self, values: Float32Array) -> Float32Array:
         """Columns for the `values` of each questioned text with each group, in that order."""
-        groups, columns = self.likeness.shape[2], list[Singles]()
+        groups, columns = self.likeness.shape[2], list[Float32Array]()
         inside = self.owners[:, None] == np.arange(groups)
         rows, owners = np.nonzero(inside)
         sizes = inside.sum(axis=0)
@@ -81,7 +84,7 @@ def _adding(owners: Ints, groups: int) -> "sparse.csr_array[np.float32]":
     return sparse.csr_array((ones, (owners, rows)), (groups, len(owners)))
 
 
-def _moments(values: Singles, chosen: Flags) -> tuple[Singles, Singles]:
+def _moments(values: Float32Array, chosen: BoolArray) -> tuple[Float32Array, Float32Array]:
     """The mean and deviation of each column's chosen cells; zeros if it has none."""
     counts = np.maximum(chosen.sum(axis=0), 1)
     means = values.sum(axis=0, where=chosen) / counts

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from authclust.linking.method import NeedsRelink, Text
-from authclust.linking.pairs import Flags, Pairs
+from authclust.linking.pairs import BoolArray, Pairs
 from authclust.linking.reuse import finding
 from authclust.linking.reuse.copies import find_copies, sketch
 from authclust.linking.reuse.memory import Memory, Roles, Shelf
@@ -15,7 +15,7 @@ from authclust.linking.reuse.words import Span, Words
 
 
 def add(
-    memory: Memory, stored: Pairs, texts: Sequence[Text], present: Flags
+    memory: Memory, stored: Pairs, texts: Sequence[Text], present: BoolArray
 ) -> tuple[Memory, list[tuple[Span, ...]], Pairs]:
     """The memory with `texts` in it, their spans, and all the edges, `stored` ones too."""
     old = memory.roles

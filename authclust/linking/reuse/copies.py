@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from authclust.linking.pairs import Flags, Ints
+from authclust.linking.pairs import BoolArray, Ints
 from authclust.linking.reuse.letters import BASE
 from authclust.linking.reuse.likeness import SHORTEST_NEAR_COPY, copied_words
 from authclust.linking.reuse.words import Hashes, Words, among
@@ -33,10 +33,10 @@ def sketch(words: Words) -> Hashes:
     return keys
 
 
-def may_be_copies(sketches: Hashes, counts: Ints, keys: Hashes) -> Flags:
+def may_be_copies(sketches: Hashes, counts: Ints, keys: Hashes) -> BoolArray:
     """Which texts have enough of the `keys` to be worth comparing."""
     agreeing = among(sketches, np.unique(keys[keys != 0])).sum(axis=1)
-    enough: Flags = agreeing >= np.where(counts < SHORTEST_NEAR_COPY, 1, _AGREEING)
+    enough: BoolArray = agreeing >= np.where(counts < SHORTEST_NEAR_COPY, 1, _AGREEING)
     return enough
 
 

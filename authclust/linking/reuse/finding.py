@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from authclust.linking.method import Text
-from authclust.linking.pairs import Flags, Ints, Pairs
+from authclust.linking.pairs import BoolArray, Ints, Pairs
 from authclust.linking.reuse.copies import find_copies, sketch
 from authclust.linking.reuse.quotations import Held, find_quotations
 from authclust.linking.reuse.words import Hashes, Span, Words, character_spans
@@ -42,7 +42,7 @@ def compare(texts: Sequence[Text], words: Words, sketches: Hashes) -> SharedText
     )
 
 
-def references(texts: Sequence[Text]) -> Flags:
+def references(texts: Sequence[Text]) -> BoolArray:
     return np.array([text.reference for text in texts], bool)
 
 
@@ -51,7 +51,7 @@ def seniority(counts: Ints) -> Ints:
     return np.argsort(np.argsort(-counts, kind="stable"))
 
 
-def ranks(reference: Flags, senior: Ints) -> Ints:
+def ranks(reference: BoolArray, senior: Ints) -> Ints:
     """Seniority, with reference texts last so that they represent no others."""
     return np.argsort(np.lexsort((senior, reference)))
 
@@ -64,7 +64,7 @@ def spans(texts: Sequence[Text], held: Mapping[int, Held], offset: int) -> list[
 
 
 def edges(
-    representative: Ints, copied: Ints, held: Mapping[int, Held], counts: Ints, reference: Flags
+    representative: Ints, copied: Ints, held: Mapping[int, Held], counts: Ints, reference: BoolArray
 ) -> Pairs:
     copies = np.flatnonzero(copied).tolist()
     rows = [(copy, representative[copy], copied[copy], 1) for copy in copies]

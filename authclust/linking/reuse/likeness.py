@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from authclust.linking.pairs import Flags
+from authclust.linking.pairs import BoolArray
 from authclust.linking.reuse.quotations import PASSAGE
 from authclust.linking.reuse.words import Hashes, among, covered, runs, shingles
 
@@ -45,7 +45,7 @@ def copied_words(text: Hashes, original: Hashes) -> int:
     return int(ours.sum())
 
 
-def _matched(text: Hashes, other: Hashes, size: int) -> Flags:
+def _matched(text: Hashes, other: Hashes, size: int) -> BoolArray:
     found = among(shingles(text, size), np.sort(shingles(other, size)))
     return covered(np.flatnonzero(found), size, len(text))
 
@@ -60,7 +60,7 @@ def _only_tops_differ(text: Hashes, other: Hashes) -> bool:
     return bool(footer) and set(text[:-footer].tolist()).isdisjoint(other[:-footer].tolist())
 
 
-def _longest_own(matched: Flags) -> int:
+def _longest_own(matched: BoolArray) -> int:
     """The most unmatched words in one stretch between solid matches that is mostly unmatched."""
     starts, ends = runs(matched)
     solid = ends - starts >= _SOLID
@@ -76,7 +76,7 @@ def _letterhead(text: Hashes, other: Hashes) -> int:
     return int(np.argmax(text[:length] != other[:length]))
 
 
-def _opening(text: Hashes, matched: Flags) -> list[int]:
+def _opening(text: Hashes, matched: BoolArray) -> list[int]:
     """The words before the first solid match."""
     starts, ends = runs(matched)
     solid = starts[ends - starts >= _SOLID]

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from authclust.linking.method import State
-from authclust.linking.pairs import Flags, Ints
+from authclust.linking.pairs import BoolArray, Ints
 from authclust.linking.reuse.copies import may_be_copies, sketch
 from authclust.linking.reuse.quotations import PASSAGE
 from authclust.linking.reuse.words import Hashes, Words, among
@@ -42,8 +42,8 @@ class Roles:
 
     representative: Ints
     seniority: Ints
-    reference: Flags
-    present: Flags
+    reference: BoolArray
+    present: BoolArray
 
     def originals(self) -> Ints:
         """The positions of the texts that the inner method has, in its order."""
@@ -82,7 +82,7 @@ class Memory:
             offset += len(shelf.counts)
         return texts
 
-    def may_share_passages(self, texts: Sequence[Hashes]) -> Flags:
+    def may_share_passages(self, texts: Sequence[Hashes]) -> BoolArray:
         """Which stored texts could hold a passage of these. None that does is missed."""
         wanted = np.unique(Words.of([hashes for hashes, _ in _blocks(Words.of(texts))]).hashes)
         counts = np.concatenate((self.base.counts, self.added.counts))
@@ -91,7 +91,7 @@ class Memory:
         found[np.searchsorted(np.cumsum(counts // _BLOCK), np.flatnonzero(hits), "right")] = True
         return found
 
-    def may_be_copies(self, keys: Hashes) -> Flags:
+    def may_be_copies(self, keys: Hashes) -> BoolArray:
         shelves = (self.base, self.added)
         return np.concatenate([may_be_copies(s.sketches, s.counts, keys) for s in shelves])
 

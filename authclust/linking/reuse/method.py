@@ -7,7 +7,7 @@ import numpy as np
 
 from authclust.core.progress import stage
 from authclust.linking.method import Linked, Method, Text
-from authclust.linking.pairs import Flags, Ints, Pairs
+from authclust.linking.pairs import BoolArray, Ints, Pairs
 from authclust.linking.reuse import additions, finding
 from authclust.linking.reuse.memory import Memory, Roles, Shelf, inner_state
 from authclust.linking.reuse.words import Span, Words, places
@@ -36,7 +36,7 @@ class WithoutSharedText:
         return _with_copies(inner, memory, found.edges, Pairs.empty(), neighbours)
 
     def extend(
-        self, linked: Linked, texts: Sequence[Text], *, present: Flags, neighbours: int | None
+        self, linked: Linked, texts: Sequence[Text], *, present: BoolArray, neighbours: int | None
     ) -> Linked:
         """Stored texts keep the spans they had: hiding a passage in the new text is enough."""
         before = Memory.load(linked.state)

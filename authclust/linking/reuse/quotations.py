@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from authclust.linking.pairs import Flags, Ints
+from authclust.linking.pairs import BoolArray, Ints
 from authclust.linking.reuse.words import Shingles, Span, Words, among, runs
 
 PASSAGE = 40
@@ -26,7 +26,7 @@ class Held(NamedTuple):
     """How many of them it has from each representative. No word counts twice."""
 
 
-def find_quotations(words: Words, rank: Ints, wanted: Flags) -> dict[int, Held]:
+def find_quotations(words: Words, rank: Ints, wanted: BoolArray) -> dict[int, Held]:
     """What each `wanted` text shares. A passage's holder of lowest `rank` represents it.
 
     Texts of negative rank take no part.
@@ -52,7 +52,7 @@ def find_quotations(words: Words, rank: Ints, wanted: Flags) -> dict[int, Held]:
     return held
 
 
-def _stretches(words: Words, rank: Ints, wanted: Flags) -> Iterator[tuple[int, ...]]:
+def _stretches(words: Words, rank: Ints, wanted: BoolArray) -> Iterator[tuple[int, ...]]:
     """Runs of shared words, text by text: the text, the lowest rank that holds it, start, end."""
     repeated = _repeated(words, rank)
     if not len(repeated):

@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from authclust.linking.pairs import Flags, Ints
+from authclust.linking.pairs import BoolArray, Ints
 from authclust.linking.reuse.letters import BASE, GAP, LETTER, SILENT, letters_for
 
 Hashes = NDArray[np.uint32]
@@ -80,14 +80,14 @@ def places(counts: Ints) -> Ints:
     return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
 
 
-def runs(flags: Flags) -> tuple[Ints, Ints]:
+def runs(flags: BoolArray) -> tuple[Ints, Ints]:
     """Where each run of true flags starts and ends."""
     padded = np.concatenate(([False], flags, [False]))
     edges = np.flatnonzero(padded[1:] != padded[:-1])
     return edges[::2], edges[1::2]
 
 
-def covered(starts: Ints, size: int, total: int) -> Flags:
+def covered(starts: Ints, size: int, total: int) -> BoolArray:
     """Which of `total` words lie in a run of `size` that begins at one of the distinct `starts`."""
     steps = np.zeros(total + 1, np.int32)
     steps[starts] += 1
@@ -95,11 +95,11 @@ def covered(starts: Ints, size: int, total: int) -> Flags:
     return np.cumsum(steps[:-1]) > 0
 
 
-def among(values: NDArray[Any], ordered: NDArray[Any]) -> Flags:
+def among(values: NDArray[Any], ordered: NDArray[Any]) -> BoolArray:
     """`np.isin` for a second array that is already sorted."""
     if not len(ordered):
         return np.zeros(values.shape, bool)
-    found: Flags = ordered.take(np.searchsorted(ordered, values), mode="clip") == values
+    found: BoolArray = ordered.take(np.searchsorted(ordered, values), mode="clip") == values
     return found
 
 

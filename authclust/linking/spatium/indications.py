@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from authclust.linking.pairs import Flags, Floats, Ints
+from authclust.linking.pairs import BoolArray, Floats, Ints
 from authclust.linking.spatium.settings import Recipe
 
 FROM, TO = 0, 1
@@ -15,7 +15,7 @@ FROM, TO = 0, 1
 _NOISE = 1e-5
 
 
-def moments(distances: NDArray[Any], counted: Flags) -> tuple[Floats, Floats]:
+def moments(distances: NDArray[Any], counted: BoolArray) -> tuple[Floats, Floats]:
     """The count, sum and sum of squares of each row, and of each column."""
     values = np.where(counted, distances, 0).astype(np.float64)
     powers = (counted, values, values * values)

@@ -8,7 +8,7 @@ import numpy as np
 
 from authclust.linking.counts import GrowingCounts
 from authclust.linking.method import Linked, NeedsRelink, State, Text
-from authclust.linking.pairs import Flags, Floats, Ints, Pairs
+from authclust.linking.pairs import BoolArray, Floats, Ints, Pairs
 from authclust.linking.spatium.distances import PARTS, Group, Parts
 from authclust.linking.spatium.indications import Norms
 from authclust.linking.spatium.profiles import Profiles
@@ -56,7 +56,7 @@ class Spatium:
         return _linked(tiles.pairs(norms, neighbours), base, corpus, norms)
 
     def extend(
-        self, linked: Linked, texts: Sequence[Text], *, present: Flags, neighbours: int | None
+        self, linked: Linked, texts: Sequence[Text], *, present: BoolArray, neighbours: int | None
     ) -> Linked:
         state, earlier = linked.state, len(present)
         if not earlier:
@@ -77,7 +77,7 @@ class Spatium:
         pairs = Pairs.union([linked.pairs, tiles.pairs(norms, neighbours)])
         return _linked(pairs, state, corpus, norms)
 
-    def _tiles(self, corpus: _Corpus, scored: Flags, present: Flags) -> Tiles:
+    def _tiles(self, corpus: _Corpus, scored: BoolArray, present: BoolArray) -> Tiles:
         rows = np.flatnonzero(scored)
         rest = np.flatnonzero(present & ~scored) if len(rows) else rows
         width = _TILE_SIDE**2 // min(max(len(rows), 1), _TILE_SIDE)

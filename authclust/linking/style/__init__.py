@@ -3,7 +3,7 @@
     tokens → views → counts → space, vectors → standing → evidence, search → features → model
     → clusters
 
-`survey` runs the stages up to the evidence, `scoring` the model's rounds, and `method` the whole.
+`featuriser` runs the stages up to the similarities, and `scoring` the rounds of the model.
 """
 
 import hashlib

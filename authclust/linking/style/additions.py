@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from authclust.linking.pairs import Flags, Ints, Pairs
+from authclust.linking.pairs import BoolArray, Float32Array, Ints, Pairs
 from authclust.linking.style.arrays import stack
+from authclust.linking.style.candidates import Search
 from authclust.linking.style.clusters import cluster
-from authclust.linking.style.evidence import Documents, Evidence
-from authclust.linking.style.memory import Memory, Roster
+from authclust.linking.style.featuriser import NEAR, PairBatch, candidate_count, document_features
 from authclust.linking.style.model import Model
-from authclust.linking.style.scoring import Beliefs, infer, probabilities
-from authclust.linking.style.search import Search
-from authclust.linking.style.survey import NEAR, Case, breadth, traits
-from authclust.linking.style.vectors import Singles
+from authclust.linking.style.scoring import RoundLogits, infer, probabilities
+from authclust.linking.style.similarities import Documents, Similarities
+from authclust.linking.style.state import DocumentTable, FittedState
 
 # A new pair this likely has its two clusters reconsidered.
 _STIRRING = 0.05
@@ -24,10 +23,10 @@ _STIRRING = 0.05
 class Revision:
     """What a change did, by row."""
 
-    memory: Memory
+    fitted: FittedState
     pairs: Pairs
     """The new pairs, none of them proposed."""
-    touched: Flags
+    touched: BoolArray
     """The documents that were clustered anew."""
     joins: Pairs
     """The proposed pairs that join their clusters."""
@@ -35,79 +34,92 @@ class Revision:
 
 def add(
     model: Model,
-    memory: Memory,
+    fitted: FittedState,
     texts: Sequence[str],
     *,
     positions: Ints,
-    findings: Flags,
-    present: Flags,
+    is_target: BoolArray,
+    present: BoolArray,
     neighbours: int | None,
 ) -> Revision:
     """Add normalised texts, none empty. `present` says which earlier rows still count."""
-    survey, since = memory.survey, len(present)
-    new = survey.place(texts)
-    own = Roster(
+    featuriser, since = fitted.featuriser, len(present)
+    new = featuriser.transform(texts)
+    own = DocumentTable(
         positions,
-        findings,
+        is_target,
         new.vectors.lengths,
-        traits(new, survey.norms),
+        document_features(new, featuriser.cohort),
         since + np.arange(len(new)),
     )
-    roster, present = stack([memory.roster, own]), np.append(present, np.ones(len(new), bool))
-    search = Search([survey.documents, memory.added, new], survey.space.layout, survey.norms)
-    case = _case(search, roster, present, survey.context, neighbours)
+    table, present = stack([fitted.table, own]), np.append(present, np.ones(len(new), bool))
+    search = Search(
+        [featuriser.documents, fitted.added, new], featuriser.vectoriser.layout, featuriser.cohort
+    )
+    batch = _case(search, table, present, featuriser.corpus_features, neighbours)
 
-    evidence, graphs = case.evidence, (memory.beliefs.graph, memory.added_graph)
+    similarities, graphs = batch.similarities, (fitted.rounds_logits.graph, fitted.added_graph)
     involved = np.zeros(len(present), bool)
-    involved[evidence.first] = involved[evidence.second] = True
-    frozen = Beliefs(
-        stack([graph.touching(involved) for graph in graphs]), memory.beliefs.summaries
+    involved[similarities.first] = involved[similarities.second] = True
+    frozen = RoundLogits(
+        stack([graph.touching(involved) for graph in graphs]), fitted.rounds_logits.summaries
     )
-    odds, beliefs = infer(model, case, frozen)
+    logits, rounds_logits = infer(model, batch, frozen)
     scores = probabilities(
-        odds, evidence.first, evidence.second, roster.lengths, len(survey.documents)
+        logits, similarities.first, similarities.second, table.lengths, len(featuriser.documents)
     )
-    pairs = Pairs(evidence.first, evidence.second, scores, np.zeros(len(scores), bool))
-    pairs = pairs[roster.findings[pairs.first] & roster.findings[pairs.second]]
+    pairs = Pairs(similarities.first, similarities.second, scores, np.zeros(len(scores), bool))
+    pairs = pairs[table.is_target[pairs.first] & table.is_target[pairs.second]]
 
     grown = replace(
-        memory,
-        roster=roster,
-        added=Documents.join([memory.added, new]),
-        added_graph=stack([memory.added_graph, beliefs.graph]),
+        fitted,
+        table=table,
+        added=Documents.join([fitted.added, new]),
+        added_graph=stack([fitted.added_graph, rounds_logits.graph]),
     )
     return _recluster(grown, pairs, present)
 
 
 def _case(
-    search: Search, roster: Roster, present: Flags, context: Singles, neighbours: int | None
-) -> Case:
+    search: Search,
+    table: DocumentTable,
+    present: BoolArray,
+    corpus_features: Float32Array,
+    neighbours: int | None,
+) -> PairBatch:
     since = len(present) - len(search.parts[-1])
-    wanted = np.flatnonzero(present & roster.findings)
-    evidence = search.closest(wanted, breadth(len(wanted), neighbours), since=since)
+    wanted = np.flatnonzero(present & table.is_target)
+    similarities = search.closest(wanted, candidate_count(len(wanted), neighbours), since=since)
     if len(wanted) < present.sum():
         near = search.closest(np.flatnonzero(present), NEAR, since=since)
-        evidence = Evidence.union([near, evidence])
-    return Case(evidence, evidence.nearest(NEAR, since=since), roster.traits, context)
+        similarities = Similarities.union([near, similarities])
+    return PairBatch(
+        similarities,
+        similarities.nearest(NEAR, since=since),
+        table.document_features,
+        corpus_features,
+    )
 
 
-def _recluster(memory: Memory, new: Pairs, present: Flags) -> Revision:
+def _recluster(fitted: FittedState, new: Pairs, present: BoolArray) -> Revision:
     """Cluster anew the groups that lost a document, or that a new one may belong with."""
-    roster, stirring = memory.roster, new[new.score >= _STIRRING]
+    table, stirring = fitted.table, new[new.score >= _STIRRING]
     stirred = np.concatenate((stirring.first, stirring.second, np.flatnonzero(~present)))
-    counted = present & roster.findings
-    touched = np.isin(roster.labels, roster.labels[stirred]) & counted
+    counted = present & table.is_target
+    touched = np.isin(table.labels, table.labels[stirred]) & counted
 
-    graph = stack([part.touching(touched) for part in (memory.beliefs.graph, memory.added_graph)])
-    size = len(memory.survey.documents)
-    scores = probabilities(graph.odds[:, -1], graph.first, graph.second, roster.lengths, size)
+    graph = stack(
+        [part.touching(touched) for part in (fitted.rounds_logits.graph, fitted.added_graph)]
+    )
+    size = len(fitted.featuriser.documents)
+    scores = probabilities(graph.logits[:, -1], graph.first, graph.second, table.lengths, size)
     pairs = Pairs.union(
         [Pairs(graph.first, graph.second, scores, np.zeros(len(scores), bool)), new]
     )
     pairs = pairs[counted[pairs.first] & counted[pairs.second]]
     found = cluster(pairs.first, pairs.second, pairs.score, len(present), among=touched)
 
-    labels = np.where(touched, found, np.where(present, roster.labels, -1))
+    labels = np.where(touched, found, np.where(present, table.labels, -1))
     joins = pairs[touched[pairs.first] & (labels[pairs.first] == labels[pairs.second])]
     joins = replace(joins, proposed=np.ones(len(joins), bool))
-    return Revision(replace(memory, roster=replace(roster, labels=labels)), new, touched, joins)
+    return Revision(replace(fitted, table=replace(table, labels=labels)), new, touched, joins)

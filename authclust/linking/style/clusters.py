@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse, special
 
-from authclust.linking.pairs import Flags, Floats, Ints
+from authclust.linking.pairs import BoolArray, Floats, Ints
 
 _NEGLIGIBLE = 0.005
 _WEAKEST_JOIN = 0.03
@@ -24,7 +24,7 @@ class _Joins(NamedTuple):
 
 
 def cluster(
-    first: Ints, second: Ints, scores: Floats, size: int, *, among: Flags | None = None
+    first: Ints, second: Ints, scores: Floats, size: int, *, among: BoolArray | None = None
 ) -> Ints:
     """For each of `size` documents, the first of its cluster. Only those `among` them join.
 

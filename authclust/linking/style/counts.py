@@ -8,22 +8,22 @@ from numpy.typing import NDArray
 
 from authclust.linking.blocks import map_blocks
 from authclust.linking.pairs import Ints
+from authclust.linking.style.families import FAMILIES, Keys, Sequences, grams
 from authclust.linking.style.tokens import Hashes, tokenise
-from authclust.linking.style.views import VIEWS, Keys, Reading, grams
 
 BATCH = 128
 _COMMON_WORDS = 250
 
 
 @dataclass(frozen=True)
-class Counts:
+class BatchCounts:
     """A batch's counts, key by key. The types are narrow, since a corpus holds all its batches."""
 
     keys: Keys
-    holders: NDArray[np.uint8]
-    """For each key, how many texts have it: so many entries of `owners` and `times` are its."""
+    frequencies: NDArray[np.uint8]
+    """For each key, how many texts have it: so many entries of `owners` and `counts` are its."""
     owners: NDArray[np.uint8]
-    times: NDArray[np.uint16]
+    counts: NDArray[np.uint16]
     lengths: NDArray[np.float32]
 
 
@@ -45,7 +45,7 @@ def common_words(texts: Sequence[str]) -> Hashes:
     return np.sort(words[best[spread[best] >= 3]])
 
 
-def count(texts: Sequence[str], common: Hashes) -> list[Counts]:
+def count(texts: Sequence[str], common: Hashes) -> list[BatchCounts]:
     """The counts of normalised texts, `BATCH` at a time."""
     return list(
         map_blocks(
@@ -57,40 +57,44 @@ def count(texts: Sequence[str], common: Hashes) -> list[Counts]:
     )
 
 
-def _count_batch(texts: Sequence[str], common: Hashes) -> Counts:
-    reading = Reading(tokenise(texts), common)
-    entries, times = [], []
-    for view in VIEWS:
+def _count_batch(texts: Sequence[str], common: Hashes) -> BatchCounts:
+    sequences = Sequences(tokenise(texts), common)
+    entries, counts = [], []
+    for family in FAMILIES:
         # Sorting key and owner as one number counts them. The owner -1 sorts first.
-        packed = [found.keys.astype(np.int64) << 8 | found.owners for found in grams(reading, view)]
+        packed = [
+            found.keys.astype(np.int64) << 8 | found.owners for found in grams(sequences, family)
+        ]
         ordered = np.sort(np.concatenate(packed))
         ordered = ordered[np.searchsorted(ordered, 0) :]
         starts, sizes = _runs(ordered)
         entries.append(ordered[starts])
-        times.append(np.minimum(sizes, 0xFFFF).astype(np.uint16))
+        counts.append(np.minimum(sizes, 0xFFFF).astype(np.uint16))
     joined = np.concatenate(entries)
     keys = (joined >> 8).astype(np.uint32)
-    starts, holders = _runs(keys)
-    return Counts(
+    starts, frequencies = _runs(keys)
+    return BatchCounts(
         keys[starts],
-        holders.astype(np.uint8),
+        frequencies.astype(np.uint8),
         joined.astype(np.uint8),
-        np.concatenate(times),
-        reading.tokens.lengths(),
+        np.concatenate(counts),
+        sequences.tokens.lengths(),
     )
 
 
-def vocabulary(batches: Sequence[Counts]) -> tuple[Keys, NDArray[np.int32]]:
+def vocabulary(batches: Sequence[BatchCounts]) -> tuple[Keys, NDArray[np.int32]]:
     """Every key in order, and how many texts have it."""
-    keys, holders = np.zeros(0, np.uint32), np.zeros(0, np.int32)
+    keys, frequencies = np.zeros(0, np.uint32), np.zeros(0, np.int32)
     for start in range(0, len(batches), 32):
-        parts = [(batch.keys, batch.holders) for batch in batches[start : start + 32]]
-        keys, holders = _merge([(keys, holders), *parts])
-    return keys, holders
+        parts = [(batch.keys, batch.frequencies) for batch in batches[start : start + 32]]
+        keys, frequencies = _merge([(keys, frequencies), *parts])
+    return keys, frequencies
 
 
 def _merge(parts: Iterable[tuple[Keys, NDArray[np.integer]]]) -> tuple[Keys, NDArray[np.int32]]:
-    packed = np.concatenate([keys.astype(np.int64) << 31 | holders for keys, holders in parts])
+    packed = np.concatenate(
+        [keys.astype(np.int64) << 31 | frequencies for keys, frequencies in parts]
+    )
     packed.sort()
     keys = (packed >> 31).astype(np.uint32)
     starts, _ = _runs(keys)

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from authclust.linking.method import Linked, NeedsRelink, Text
-from authclust.linking.pairs import Flags, Ints, Pairs
+from authclust.linking.pairs import BoolArray, Ints, Pairs
 from authclust.linking.style import additions
 from authclust.linking.style.clusters import cluster
-from authclust.linking.style.memory import Memory, Roster
+from authclust.linking.style.featuriser import EXACT, Featuriser
 from authclust.linking.style.model import Model, shipped
 from authclust.linking.style.scoring import FEW_DOCUMENTS, FEW_WORDS, infer, probabilities
-from authclust.linking.style.survey import EXACT, Survey
+from authclust.linking.style.state import DocumentTable, FittedState
 from authclust.linking.style.tokens import normalise
 from authclust.linking.thinning import thin
 
@@ -26,70 +26,72 @@ class Style:
     """Up to this many documents every pair is scored; above it, each document's closest."""
 
     def link(self, texts: Sequence[Text], *, neighbours: int | None) -> Linked:
-        read, positions, findings = _readable(texts)
-        blank = _findings(texts) - int(findings.sum())
+        read, positions, is_target = _readable(texts)
+        blank = _targets(texts) - int(is_target.sum())
         if len(read) < 2:
             return Linked(Pairs.empty(), {}, warnings=_warnings(len(read), blank))
-        rows = np.flatnonzero(findings)
-        survey, case = Survey.of(read, findings=rows, neighbours=neighbours, exact=self.exact)
-        odds, beliefs = infer(self.model or shipped(), case)
+        rows = np.flatnonzero(is_target)
+        featuriser, batch = Featuriser.of(
+            read, is_target=rows, neighbours=neighbours, exact=self.exact
+        )
+        logits, rounds_logits = infer(self.model or shipped(), batch)
 
-        lengths, wanted = survey.documents.vectors.lengths, findings[case.evidence.first]
-        wanted &= findings[case.evidence.second]
-        first, second = case.evidence.first[wanted], case.evidence.second[wanted]
-        scores = probabilities(odds[wanted], first, second, lengths, len(read))
+        lengths, wanted = featuriser.documents.vectors.lengths, is_target[batch.similarities.first]
+        wanted &= is_target[batch.similarities.second]
+        first, second = batch.similarities.first[wanted], batch.similarities.second[wanted]
+        scores = probabilities(logits[wanted], first, second, lengths, len(read))
         labels = cluster(first, second, scores, len(read))
         pairs = Pairs(first, second, scores, labels[first] == labels[second])
 
-        roster = Roster(positions, findings, lengths, case.traits, labels)
+        table = DocumentTable(positions, is_target, lengths, batch.document_features, labels)
         return Linked(
             _at(thin(pairs, neighbours), positions),
-            Memory.fresh(survey, beliefs, roster).state(),
+            FittedState.fresh(featuriser, rounds_logits, table).state(),
             prior=float(scores.sum() / (len(rows) * (len(rows) - 1) / 2)) if len(scores) else None,
-            warnings=_warnings(len(read), blank + _short(roster)),
+            warnings=_warnings(len(read), blank + _short(table)),
         )
 
     def extend(
-        self, linked: Linked, texts: Sequence[Text], *, present: Flags, neighbours: int | None
+        self, linked: Linked, texts: Sequence[Text], *, present: BoolArray, neighbours: int | None
     ) -> Linked:
         if not linked.state:
             raise NeedsRelink("Fewer than two texts gave no statistics to score against.")
-        memory = Memory.load(linked.state)
-        read, positions, findings = _readable(texts)
+        fitted = FittedState.load(linked.state)
+        read, positions, is_target = _readable(texts)
         revision = additions.add(
             self.model or shipped(),
-            memory,
+            fitted,
             read,
             positions=len(present) + positions,
-            findings=findings,
-            present=present[memory.roster.positions],
+            is_target=is_target,
+            present=present[fitted.table.positions],
             neighbours=neighbours,
         )
-        roster, old = revision.memory.roster, linked.pairs
-        stale = np.isin(old.first, roster.positions[revision.touched])
+        table, old = revision.fitted.table, linked.pairs
+        stale = np.isin(old.first, table.positions[revision.touched])
         new = thin(Pairs.union([revision.pairs, revision.joins]), neighbours)
         pairs = Pairs.union(
-            [replace(old, proposed=old.proposed & ~stale), _at(new, roster.positions)]
+            [replace(old, proposed=old.proposed & ~stale), _at(new, table.positions)]
         )
-        short = _findings(texts) - int(findings.sum()) + _short(roster)
-        warnings = _warnings(len(memory.survey.documents), short)
-        return Linked(pairs, revision.memory.state(), prior=linked.prior, warnings=warnings)
+        short = _targets(texts) - int(is_target.sum()) + _short(table)
+        warnings = _warnings(len(fitted.featuriser.documents), short)
+        return Linked(pairs, revision.fitted.state(), prior=linked.prior, warnings=warnings)
 
 
-def _readable(texts: Sequence[Text]) -> tuple[list[str], Ints, Flags]:
+def _readable(texts: Sequence[Text]) -> tuple[list[str], Ints, BoolArray]:
     """The normalised texts that are not empty, their positions, and which are no reference."""
     read = [normalise(text) for text in texts]
     positions = [position for position, text in enumerate(read) if text]
-    findings = np.array([not texts[position].reference for position in positions], bool)
-    return [read[position] for position in positions], np.array(positions, np.int64), findings
+    is_target = np.array([not texts[position].reference for position in positions], bool)
+    return [read[position] for position in positions], np.array(positions, np.int64), is_target
 
 
-def _findings(texts: Sequence[Text]) -> int:
+def _targets(texts: Sequence[Text]) -> int:
     return sum(not text.reference for text in texts)
 
 
-def _short(roster: Roster) -> int:
-    return int(np.sum(roster.findings & (roster.labels >= 0) & (roster.lengths < FEW_WORDS)))
+def _short(table: DocumentTable) -> int:
+    return int(np.sum(table.is_target & (table.labels >= 0) & (table.lengths < FEW_WORDS)))
 
 
 def _at(pairs: Pairs, positions: Ints) -> Pairs:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from authclust.linking.method import Text
-from authclust.linking.pairs import Flags, Ints
+from authclust.linking.pairs import BoolArray, Ints
 
 Hashes = NDArray[np.uint64]
 
@@ -74,7 +74,7 @@ class Tokens:
     """The same, of its first five characters."""
 
     @property
-    def is_word(self) -> Flags:
+    def is_word(self) -> BoolArray:
         return self.kinds[self.starts] >= LOWER
 
     def lengths(self) -> NDArray[np.float32]:

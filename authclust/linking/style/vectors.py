@@ -10,11 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from authclust.linking.pairs import Ints
-from authclust.linking.style.views import VIEWS
-
-Singles = NDArray[np.float32]
-Bytes = NDArray[np.int8]
+from authclust.linking.pairs import Float32Array, Int8Array, Ints
+from authclust.linking.style.families import FAMILIES
 
 # So few rows of products stay in the processor's cache.
 _ROWS = 32
@@ -34,13 +31,13 @@ class Vectors:
     """One row a document, one byte a weight. Frequent n-grams are dense and rare ones sparse,
     which is the fastest way to multiply each."""
 
-    dense: Bytes
+    dense: Int8Array
     offsets: Ints
     columns: NDArray[np.int32]
-    weights: Bytes
-    scales: Singles
+    weights: Int8Array
+    scales: Float32Array
     """For each document and view, one over the vector's norm."""
-    lengths: Singles
+    lengths: Float32Array
     """In words."""
 
     def __len__(self) -> int:
@@ -60,7 +57,10 @@ class Vectors:
     @classmethod
     def join(cls, parts: Iterable["Vectors"], *, rows: int, entries: int, width: int) -> Self:
         """Stack parts as they come, so that they are never all held beside the result."""
-        dense, scales = np.empty((rows, width), np.int8), np.empty((rows, len(VIEWS)), np.float32)
+        dense, scales = (
+            np.empty((rows, width), np.int8),
+            np.empty((rows, len(FAMILIES)), np.float32),
+        )
         columns, weights = np.empty(entries, np.int32), np.empty(entries, np.int8)
         offsets, lengths = np.zeros(rows + 1, np.int64), np.empty(rows, np.float32)
         row = 0
@@ -75,20 +75,20 @@ class Vectors:
 
 
 @dataclass(frozen=True)
-class Comparer:
+class CosineIndex:
     """Some documents, made ready to be compared with many others."""
 
     vectors: Vectors
     layout: Layout
 
-    def cosines(self, others: Vectors) -> Singles:
+    def cosines(self, others: Vectors) -> Float32Array:
         """Similarities by view, other document and own document."""
         own = self.vectors
         # NumPy halves the work of a matrix times its own transpose.
         dense = self._dense if others is own else others.dense.astype(np.float32)
-        result = np.empty((len(VIEWS), len(others), len(own)), np.float32)
-        for view, (start, end) in enumerate(pairwise(self.layout.dense)):
-            np.matmul(dense[:, start:end], self._dense[:, start:end].T, out=result[view])
+        result = np.empty((len(FAMILIES), len(others), len(own)), np.float32)
+        for family, (start, end) in enumerate(pairwise(self.layout.dense)):
+            np.matmul(dense[:, start:end], self._dense[:, start:end].T, out=result[family])
         scales = np.ascontiguousarray(own.scales.T)[:, None]
         for start in range(0, len(others), _ROWS):
             rows = result[:, start : start + _ROWS]
@@ -97,18 +97,20 @@ class Comparer:
             rows *= scales
         return result
 
-    def _rare_products(self, others: Vectors, start: int) -> Singles:
+    def _rare_products(self, others: Vectors, start: int) -> Float32Array:
         """Gathers postings and lets `toarray` add them up: thrice as fast as a sparse product."""
         offsets = others.offsets[start : start + _ROWS + 1]
         entries = slice(offsets[0], offsets[-1])
         found = self._postings[others.columns[entries]]
         found.data *= np.repeat(others.weights[entries].astype(np.float32), np.diff(found.indptr))
         rows = (found.data, found.indices, found.indptr[offsets - offsets[0]])
-        sums: Singles = sparse.csr_array(rows, shape=(len(offsets) - 1, found.shape[1])).toarray()
-        return sums.reshape(len(sums), len(VIEWS), -1)
+        sums: Float32Array = sparse.csr_array(
+            rows, shape=(len(offsets) - 1, found.shape[1])
+        ).toarray()
+        return sums.reshape(len(sums), len(FAMILIES), -1)
 
     @cached_property
-    def _dense(self) -> Singles:
+    def _dense(self) -> Float32Array:
         return self.vectors.dense.astype(np.float32)
 
     @cached_property
@@ -120,8 +122,8 @@ class Comparer:
             shape=(size, int(self.layout.rare[-1])),
         ).tocsc()
         for part, (start, end) in enumerate(pairwise(postings.indptr[self.layout.rare])):
-            postings.indices[start:end] += part % len(VIEWS) * size
+            postings.indices[start:end] += part % len(FAMILIES) * size
         return sparse.csr_array(
             (postings.data, postings.indices, postings.indptr),
-            shape=(postings.shape[1], size * len(VIEWS)),
+            shape=(postings.shape[1], size * len(FAMILIES)),
         )

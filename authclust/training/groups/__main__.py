@@ -9,9 +9,9 @@ from threadpoolctl import threadpool_limits
 
 from authclust.core.errors import AuthclustError
 from authclust.linking.groups import SHIPPED
-from authclust.training.draws import Dealer
 from authclust.training.groups.cases import cases
 from authclust.training.groups.training import examples, fit
+from authclust.training.sampling import Sampler
 from authclust.training.sources import load_sources
 
 
@@ -23,7 +23,7 @@ def main() -> None:
     arguments = parser.parse_args()
     random = np.random.default_rng(arguments.seed)
     try:
-        drawn = cases(load_sources(arguments.folder), Dealer(random))
+        drawn = cases(load_sources(arguments.folder), Sampler(random))
     except AuthclustError as error:
         sys.exit(str(error))
     with threadpool_limits(1):

@@ -9,8 +9,8 @@ import numpy as np
 
 from authclust.linking.groups.scoring import MOST_FITTED
 from authclust.linking.style.tokens import MOST_CHARACTERS
-from authclust.training.distortions import diluted, edited, with_topics
-from authclust.training.draws import Dealer, Pool
+from authclust.training.augmentation import diluted, edited, with_topics
+from authclust.training.sampling import Pool, Sampler
 from authclust.training.sources import Sources
 
 _QUESTIONS = 18
@@ -28,56 +28,56 @@ class Case:
     background: list[str]
 
 
-def cases(sources: Sources, dealer: Dealer) -> Iterator[Case]:
-    blogs, news, between = sources.blogs, sources.news, dealer.between
+def cases(sources: Sources, sampler: Sampler) -> Iterator[Case]:
+    blogs, news, between = sources.blogs, sources.news, sampler.between
     for _ in range(400):
-        yield draw("blogs", [blogs], round(between(1, 30)), between(1.5, 16), dealer)
+        yield draw("blogs", [blogs], round(between(1, 30)), between(1.5, 16), sampler)
     for _ in range(160):
-        yield draw("news", [news], round(between(1, 14)), between(1.5, 12), dealer)
+        yield draw("news", [news], round(between(1, 14)), between(1.5, 12), sampler)
     for turn in range(100):
         pools = [blogs, news] if turn % 3 else [news, blogs]
-        yield draw("two genres", pools, round(between(3, 14)), between(2, 10), dealer)
+        yield draw("two genres", pools, round(between(3, 14)), between(2, 10), sampler)
     prolific = [[by_topic(texts) for texts in pool if len(texts) >= 50] for pool in (blogs, news)]
     for turn in range(260):
         parts = round(between(2, 7)) * (1 if turn % 2 else 2)
-        foreign = dealer.random.uniform(0.4, 0.95) if dealer.chance(0.7) else 0
-        pool = _blended(prolific[turn % 2], foreign, dealer)
+        foreign = sampler.random.uniform(0.4, 0.95) if sampler.chance(0.7) else 0
+        pool = _blended(prolific[turn % 2], foreign, sampler)
         pool = [_joined(texts, parts) for texts in pool]
-        case = draw("long", [pool], round(between(2, 9)), between(3, 14), dealer)
+        case = draw("long", [pool], round(between(2, 9)), between(3, 14), sampler)
         yield _unquestioned(case) if foreign else case
     for turn in range(160):
-        pool = _blended(prolific[turn % 2], dealer.random.uniform(0.3, 0.85), dealer)
-        yield _unquestioned(draw("alike", [pool], round(between(2, 12)), between(3, 16), dealer))
+        pool = _blended(prolific[turn % 2], sampler.random.uniform(0.3, 0.85), sampler)
+        yield _unquestioned(draw("alike", [pool], round(between(2, 12)), between(3, 16), sampler))
     for _ in range(36):
-        yield draw("many", [blogs], round(between(40, 300)), between(1.5, 8), dealer)
+        yield draw("many", [blogs], round(between(40, 300)), between(1.5, 8), sampler)
     for size in (400, 600, 700, MOST_FITTED):
-        yield draw("very many", [blogs], size, between(2, 7), dealer)
+        yield draw("very many", [blogs], size, between(2, 7), sampler)
     for problem in sources.pan:
         repeaters = sum(len(texts) > 1 for texts in problem.pool)
         for _ in range(4 if problem.suite == "pan16-train" else 1):
             if repeaters >= 3:
                 size = round(between(max(repeaters / 3, 2), repeaters * 0.8))
-                yield draw(problem.suite, [problem.pool], size, between(2, 5), dealer)
+                yield draw(problem.suite, [problem.pool], size, between(2, 5), sampler)
     for _ in range(200):
-        pool = _repetitive(dealer.corpus(blogs, [round(between(1, 6))] * 45), dealer)
-        yield draw("repetitive", [pool], round(between(3, 24)), between(2, 9), dealer)
+        pool = _repetitive(sampler.corpus(blogs, [round(between(1, 6))] * 45), sampler)
+        yield draw("repetitive", [pool], round(between(3, 24)), between(2, 9), sampler)
 
 
-def draw(kind: str, pools: Sequence[Pool], count: int, size: float, dealer: Dealer) -> Case:
+def draw(kind: str, pools: Sequence[Pool], count: int, size: float, sampler: Sampler) -> Case:
     """About `count` groups of about `size` texts. With two pools, a few are of the second."""
-    random, spread = dealer.random, dealer.random.choice([0, 0.4, 0.9])
-    accounts = _accounts(count, dealer)
+    random, spread = sampler.random, sampler.random.choice([0, 0.4, 0.9])
+    accounts = _accounts(count, sampler)
     sizes = [
         np.clip(np.rint(size * np.exp(random.normal(0, spread, own))), 1, 40).astype(int)
         for own in accounts
     ]
     asked = min(-(-_QUESTIONS // len(sizes)), 4)
     wanted = [int(own.sum()) + asked for own in sizes]
-    wanted += [1] * int(random.choice([0, round(dealer.between(8, 100))], p=[0.7, 0.3]))
+    wanted += [1] * int(random.choice([0, round(sampler.between(8, 100))], p=[0.7, 0.3]))
     known = len(wanted)
     wanted += [2] * min(_QUESTIONS // 2, asked * len(sizes))
-    authors = _authors(pools, wanted, known, dealer)
-    authors = _distorted(authors if kind == "long" else _cut(authors, dealer), pools[0], dealer)
+    authors = _authors(pools, wanted, known, sampler)
+    authors = _distorted(authors if kind == "long" else _cut(authors, sampler), pools[0], sampler)
 
     case, apart = Case(kind, [], [], [], [], []), random.random() < 0.5
     groups: list[list[str]] = []
@@ -96,26 +96,26 @@ def draw(kind: str, pools: Sequence[Pool], count: int, size: float, dealer: Deal
     strangers = [text for texts in authors[known:] for text in texts]
     questioned = [*case.questioned, *strangers]
     if random.random() < 0.25:
-        questioned = list(dealer.shortened([questioned], dealer.between(20, 200), spread=0.5)[0])
+        questioned = list(sampler.shortened([questioned], sampler.between(20, 200), spread=0.5)[0])
     if random.random() < 0.15:
         # Each account has subjects of its own, whoever runs it.
-        groups = list(map(list, with_topics(groups, pools[0], dealer, run=40)))
+        groups = list(map(list, with_topics(groups, pools[0], sampler, run=40)))
     writers = case.writers + [-1] * len(strangers)
     return Case(kind, groups, case.authors, questioned, writers, case.background)
 
 
-def _accounts(count: int, dealer: Dealer) -> list[int]:
+def _accounts(count: int, sampler: Sampler) -> list[int]:
     """How many groups each author has."""
-    random = dealer.random
-    share = 0 if random.random() < 0.25 else dealer.between(min(3 / count, 0.4), 0.7) ** 1.3
+    random = sampler.random
+    share = 0 if random.random() < 0.25 else sampler.between(min(3 / count, 0.4), 0.7) ** 1.3
     further = random.geometric(random.uniform(0.4, 1), count) * (random.random(count) < share)
     ends = np.minimum(np.cumsum(1 + further), count)
     return [own for own in np.diff(ends, prepend=0).tolist() if own]
 
 
-def _authors(pools: Sequence[Pool], wanted: list[int], known: int, dealer: Dealer) -> Pool:
+def _authors(pools: Sequence[Pool], wanted: list[int], known: int, sampler: Sampler) -> Pool:
     """A different author for each number of texts, or no texts once the pool has run out."""
-    random, second = dealer.random, np.zeros(len(wanted), bool)
+    random, second = sampler.random, np.zeros(len(wanted), bool)
     if len(pools) > 1:
         second = random.random(len(wanted)) < np.where(np.arange(len(wanted)) < known, 0.25, 0.5)
     authors: list[Sequence[str]] = [[] for _ in wanted]
@@ -123,26 +123,26 @@ def _authors(pools: Sequence[Pool], wanted: list[int], known: int, dealer: Deale
         # Strangers come before reference texts where authors are few.
         ordered = sorted(places.tolist(), key=lambda place: -wanted[place])
         for place, texts in zip(
-            ordered, dealer.corpus(pool, [wanted[place] for place in ordered]), strict=False
+            ordered, sampler.corpus(pool, [wanted[place] for place in ordered]), strict=False
         ):
             authors[place] = texts
     return authors
 
 
-def _cut(authors: Pool, dealer: Dealer) -> Pool:
-    chance = dealer.random.random()
+def _cut(authors: Pool, sampler: Sampler) -> Pool:
+    chance = sampler.random.random()
     if chance > 0.6 and sum(map(len, authors)) < 300:
         return authors
-    words = dealer.between(20, 200) if chance < 0.3 else dealer.between(200, 600)
-    return dealer.shortened(authors, words, spread=dealer.random.choice([0, 0.5]))
+    words = sampler.between(20, 200) if chance < 0.3 else sampler.between(200, 600)
+    return sampler.shortened(authors, words, spread=sampler.random.choice([0, 0.5]))
 
 
-def _distorted(authors: Pool, pool: Pool, dealer: Dealer) -> Pool:
-    chances = dealer.random.random(3)
+def _distorted(authors: Pool, pool: Pool, sampler: Sampler) -> Pool:
+    chances = sampler.random.random(3)
     if chances[0] < 0.12:
-        authors = diluted(authors, pool, dealer)
+        authors = diluted(authors, pool, sampler)
     if chances[1] < 0.3:
-        authors = with_topics(authors, pool, dealer)
+        authors = with_topics(authors, pool, sampler)
     return edited(authors) if chances[2] < 0.25 else authors
 
 
@@ -162,24 +162,24 @@ def by_topic(texts: Sequence[str]) -> list[str]:
     return [texts[at] for at in np.argsort(axis * np.copysign(1, axis[0]), kind="stable")]
 
 
-def _blended(pool: Pool, share: float, dealer: Dealer) -> Pool:
+def _blended(pool: Pool, share: float, sampler: Sampler) -> Pool:
     """That share of everyone's texts change hands, so that authors differ as little as trained
     writers on one subject do. Otherwise, groups that are hard to tell apart pass for one person."""
     texts = [text for own in pool for text in own]
-    moved = np.flatnonzero(dealer.random.random(len(texts)) < share)
+    moved = np.flatnonzero(sampler.random.random(len(texts)) < share)
     order = np.arange(len(texts))
-    order[moved] = dealer.random.permutation(moved)
+    order[moved] = sampler.random.permutation(moved)
     ends = np.cumsum([len(own) for own in pool])
     return [[texts[at] for at in own] for own in np.split(order, ends[:-1])]
 
 
-def _repetitive(pool: Pool, dealer: Dealer) -> Pool:
+def _repetitive(pool: Pool, sampler: Sampler) -> Pool:
     """Writers who say the same things again and again, as spammers and campaigners do."""
-    run, length, stock = (round(dealer.between(*ends)) for ends in ((1, 5), (80, 300), (80, 1500)))
+    run, length, stock = (round(sampler.between(*ends)) for ends in ((1, 5), (80, 300), (80, 1500)))
     authors = []
     for texts in pool:
         words = " ".join(texts).split()[:stock]
-        starts = dealer.random.integers(len(words), size=(24, length // run)).tolist()
+        starts = sampler.random.integers(len(words), size=(24, length // run)).tolist()
         authors.append([" ".join(" ".join(words[at : at + run]) for at in own) for own in starts])
     return authors
 

@@ -11,11 +11,11 @@ from authclust.linking.groups.identifying import PRIOR_OF_NONE
 from authclust.linking.groups.lineup import Lineup, Table
 from authclust.linking.groups.model import Model
 from authclust.linking.groups.pooling import Pools
-from authclust.linking.groups.scoring import Rivals, features, opening, revise
+from authclust.linking.groups.scoring import Rivals, features, initial_logits, score_round
 from authclust.linking.method import Text
-from authclust.linking.pairs import Flags, Floats
+from authclust.linking.network import Network
+from authclust.linking.pairs import BoolArray, Floats
 from authclust.linking.style import FEATURES
-from authclust.linking.style.model import Network
 from authclust.training.groups.cases import Case
 from authclust.training.network import fit_network, mean_of
 
@@ -27,7 +27,7 @@ _CONTEXT = 16
 @dataclass(frozen=True)
 class Example:
     table: Table
-    same: Flags
+    same: BoolArray
     weights: Floats
 
 
@@ -78,8 +78,10 @@ def probe() -> list[float]:
     case = Case("", groups, [0, 0, 1, 2, 3, 4], texts[30:34], [2, 3, -1, -1], texts[34:])
     means = []
     for table in (example.table for example in examples(case)):
-        odds = opening(table.values)
-        rows = features(table, np.arange(len(odds)), table.values, odds, Rivals.of(table, odds))
+        logits = initial_logits(table.values)
+        rows = features(
+            table, np.arange(len(logits)), table.values, logits, Rivals.of(table, logits)
+        )
         means += [round(float(mean), 4) for mean in np.square(rows).mean(axis=0)]
     return means
 
@@ -87,28 +89,28 @@ def probe() -> list[float]:
 def _rounds(
     found: Sequence[Example], random: np.random.Generator, rows: int, steps: int
 ) -> tuple[Network, ...]:
-    beliefs, networks = [opening(example.table.values) for example in found], []
+    beliefs, networks = [initial_logits(example.table.values) for example in found], []
     for _ in range(_ROUNDS):
-        rivals = [Rivals.of(e.table, odds) for e, odds in zip(found, beliefs, strict=True)]
+        rivals = [Rivals.of(e.table, logits) for e, logits in zip(found, beliefs, strict=True)]
         # Surprising pairs are drawn more often, and their weights undo the favour.
         needs = [
-            example.weights * (np.abs(example.same - special.expit(odds)) + 1e-4) ** 0.6
-            for example, odds in zip(found, beliefs, strict=True)
+            example.weights * (np.abs(example.same - special.expit(logits)) + 1e-4) ** 0.6
+            for example, logits in zip(found, beliefs, strict=True)
         ]
         factor, parts = rows / sum(float(need.sum()) for need in needs), []
-        for example, odds, seen, need in zip(found, beliefs, rivals, needs, strict=True):
+        for example, logits, seen, need in zip(found, beliefs, rivals, needs, strict=True):
             times = (need * factor + random.random(len(need))).astype(int)
             pairs, table = np.repeat(np.arange(len(need)), times), example.table
-            values = features(table, pairs, table.values[pairs], odds[pairs], seen)
+            values = features(table, pairs, table.values[pairs], logits[pairs], seen)
             parts.append((values, example.same[pairs], (example.weights / need)[pairs]))
         values, same, weights = (np.concatenate(c, dtype="f4") for c in zip(*parts, strict=True))
         fits = [
-            fit_network(values, same, weights, random, steps=steps, context=_CONTEXT)
+            fit_network(values, same, weights, random, steps=steps, corpus_features=_CONTEXT)
             for _ in range(_NETWORKS)
         ]
         networks.append(mean_of(fits))
         beliefs = [
-            revise(networks[-1], example.table, odds, seen)
-            for example, odds, seen in zip(found, beliefs, rivals, strict=True)
+            score_round(networks[-1], example.table, logits, seen)
+            for example, logits, seen in zip(found, beliefs, rivals, strict=True)
         ]
     return tuple(networks)

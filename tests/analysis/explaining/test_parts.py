@@ -10,7 +10,6 @@ import pytest
 from authclust.analysis.explaining import wording
 from authclust.analysis.explaining.cautions import topic_carries
 from authclust.analysis.explaining.excerpts import pieces, tidied
-from authclust.analysis.explaining.odds import Odds
 from authclust.analysis.explaining.origins import restored
 from authclust.analysis.explaining.records import Factor, Mark, Side, StyleEvidence
 from authclust.analysis.explaining.spelling import spelt
@@ -18,6 +17,7 @@ from authclust.analysis.explaining.words import kind_of
 from authclust.linking.method import Text
 from authclust.linking.reuse import WithoutSharedText
 from authclust.linking.style import Style
+from authclust.linking.style.explanation import Explainer
 from authclust.linking.style.model import shipped
 from authclust.linking.style.tokens import normalise
 from tests.corpora import written
@@ -26,7 +26,7 @@ from tests.corpora import written
 def test_where_only_near_pairs_are_scored_the_shares_still_add_up():
     texts = [Text(written(number % 30, number, 60)) for number in range(150)]
     linked = WithoutSharedText(Style(exact=10)).link(texts, neighbours=3)
-    odds, pairs = Odds(shipped(), linked.state), linked.pairs
+    odds, pairs = Explainer(shipped(), linked.state), linked.pairs
     for at in range(0, len(pairs.score), 40):
         shares = odds.shares(odds.rows(np.array([pairs.first[at], pairs.second[at]])), linked.prior)
         total = shares.base + sum(shares.parts.values())

@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from authclust.linking.pairs import Flags, Ints
+from authclust.linking.pairs import BoolArray, Ints
 from authclust.linking.style.tokens import END, LOWER, SPACE, UPPER, Hashes, Tokens, mix
 
 Keys = NDArray[np.uint32]
-VIEW_SHIFT = 28
-"""A key is its view's position in `VIEWS`, above this many bits of an n-gram's hash."""
+FAMILY_SHIFT = 28
+"""A key is its view's position in `FAMILIES`, above this many bits of an n-gram's hash."""
 
 
 class Symbols(NamedTuple):
@@ -23,7 +23,7 @@ class Symbols(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reading:
+class Sequences:
     """The sequences that views read in a batch of texts, given the corpus's commonest words."""
 
     tokens: Tokens
@@ -90,16 +90,16 @@ class Reading:
         return self._by_token(values)
 
     @cached_property
-    def _is_word(self) -> Flags:
+    def _is_word(self) -> BoolArray:
         return self.tokens.is_word
 
     @cached_property
-    def _is_content(self) -> Flags:
+    def _is_content(self) -> BoolArray:
         return self._is_word & ~np.isin(self.tokens.words, self.common)
 
     @cached_property
-    def _is_capitalised(self) -> Flags:
-        capitalised: Flags = self.tokens.kinds[self.tokens.starts] == UPPER
+    def _is_capitalised(self) -> BoolArray:
+        capitalised: BoolArray = self.tokens.kinds[self.tokens.starts] == UPPER
         return capitalised
 
     @cached_property
@@ -123,39 +123,39 @@ class Reading:
         places = np.arange(len(values) + 1)
         return Symbols(values, places[:-1], places[1:])
 
-    def _by_token(self, values: Hashes, chosen: Flags | slice = slice(None)) -> Symbols:
+    def _by_token(self, values: Hashes, chosen: BoolArray | slice = slice(None)) -> Symbols:
         return Symbols(values[chosen], self.tokens.starts[chosen], self.tokens.ends[chosen])
 
 
 @dataclass(frozen=True)
-class View:
+class Family:
     name: str
-    read: Callable[[Reading], Symbols]
+    read: Callable[[Sequences], Symbols]
     sizes: tuple[int, ...]
     carries: Literal["habit", "topic", "both"]
     weight: float
     """Its part in the rough score that picks candidates, before the model weighs them."""
     _: KW_ONLY
-    rarity: float = 0
+    idf_power: float = 0
     """The power of inverse document frequency that weighs a shared n-gram."""
     commonest: int = 0
     """If set, compare the standardised frequencies of this many n-grams instead (Cosine Delta)."""
 
 
 # Views weighed by rarity come first, then the Delta views.
-VIEWS = (
-    View("character 4-grams", Reading.characters, (4,), "both", 0.35, rarity=1),
-    View("capitalised words", Reading.capitalised_words, (1,), "topic", 0.25, rarity=1),
-    View("content words", Reading.content_words, (1,), "topic", 0.25, rarity=1),
-    View("word pairs", Reading.words, (2,), "both", 0.15, rarity=0.75),
-    View("function-word patterns", Reading.skeleton, (1, 2), "habit", 0.15, rarity=0.5),
-    View("openers", Reading.openers, (1,), "habit", 0.15, rarity=0.5),
-    View("word shapes", Reading.word_shapes, (1, 2, 3, 4), "habit", 0.25, rarity=0.5),
-    View("punctuation", Reading.punctuation, (1, 2, 3, 4), "habit", 0.17, rarity=0.5),
-    View("first and last words", Reading.edges, (1,), "habit", 0.1, rarity=1),
-    View("function words", Reading.function_words, (1,), "habit", 0.15, commonest=300),
-    View("letter shapes", Reading.letter_shapes, (2, 4), "habit", 0.12, commonest=400),
-    View("rhythm", Reading.rhythm, (1,), "habit", 0.17, commonest=100),
+FAMILIES = (
+    Family("character 4-grams", Sequences.characters, (4,), "both", 0.35, idf_power=1),
+    Family("capitalised words", Sequences.capitalised_words, (1,), "topic", 0.25, idf_power=1),
+    Family("content words", Sequences.content_words, (1,), "topic", 0.25, idf_power=1),
+    Family("word pairs", Sequences.words, (2,), "both", 0.15, idf_power=0.75),
+    Family("function-word patterns", Sequences.skeleton, (1, 2), "habit", 0.15, idf_power=0.5),
+    Family("openers", Sequences.openers, (1,), "habit", 0.15, idf_power=0.5),
+    Family("word shapes", Sequences.word_shapes, (1, 2, 3, 4), "habit", 0.25, idf_power=0.5),
+    Family("punctuation", Sequences.punctuation, (1, 2, 3, 4), "habit", 0.17, idf_power=0.5),
+    Family("first and last words", Sequences.edges, (1,), "habit", 0.1, idf_power=1),
+    Family("function words", Sequences.function_words, (1,), "habit", 0.15, commonest=300),
+    Family("letter shapes", Sequences.letter_shapes, (2, 4), "habit", 0.12, commonest=400),
+    Family("rhythm", Sequences.rhythm, (1,), "habit", 0.17, commonest=100),
 )
 
 
@@ -168,17 +168,17 @@ class Grams(NamedTuple):
     ends: Ints
 
 
-def grams(reading: Reading, view: View) -> Iterator[Grams]:
+def grams(sequences: Sequences, family: Family) -> Iterator[Grams]:
     """A view's n-grams, one size at a time. Those that span two texts have the owner -1."""
-    values, starts, ends = view.read(reading)
-    owners = reading.tokens.owners[starts]
+    values, starts, ends = family.read(sequences)
+    owners = sequences.tokens.owners[starts]
     hashes = mix(np.ones_like(values), values)
-    for size in range(1, max(view.sizes) + 1):
+    for size in range(1, max(family.sizes) + 1):
         if size > 1:
             hashes = mix(hashes[:-1], values[size - 1 :])
-        if size in view.sizes:
-            keys = (hashes >> (64 - VIEW_SHIFT)).astype(np.uint32)
-            keys |= VIEWS.index(view) << VIEW_SHIFT
+        if size in family.sizes:
+            keys = (hashes >> (64 - FAMILY_SHIFT)).astype(np.uint32)
+            keys |= FAMILIES.index(family) << FAMILY_SHIFT
             first = owners[: len(keys)]
             within = np.where(first == owners[size - 1 :], first, -1)
             yield Grams(keys, within, starts[: len(keys)], ends[size - 1 :])

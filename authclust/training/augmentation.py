@@ -8,7 +8,7 @@ import re
 
 import numpy as np
 
-from authclust.training.draws import Dealer, Pool
+from authclust.training.sampling import Pool, Sampler
 
 _CONVENTIONS = (
     ("['’]", ("'", "’", "’", "`")),
@@ -23,32 +23,32 @@ _CONVENTIONS = (
 """Each pattern, and the forms that a house may give it."""
 
 
-def distorted(corpus: Pool, pool: Pool, dealer: Dealer, *, topics: float = 0.5) -> Pool:
+def distorted(corpus: Pool, pool: Pool, sampler: Sampler, *, topics: float = 0.5) -> Pool:
     """The corpus, with shared topics at that chance, and now and then edited or diluted."""
-    chances = dealer.random.random(3)
+    chances = sampler.random.random(3)
     if chances[0] < 0.15:
-        corpus = diluted(corpus, pool, dealer)
+        corpus = diluted(corpus, pool, sampler)
     if chances[1] < topics:
-        corpus = with_topics(corpus, pool, dealer)
+        corpus = with_topics(corpus, pool, sampler)
     return edited(corpus) if chances[2] < 0.25 else corpus
 
 
 def with_topics(
-    corpus: Pool, pool: Pool, dealer: Dealer, *, run: int = 1, count: int | None = None
+    corpus: Pool, pool: Pool, sampler: Sampler, *, run: int = 1, count: int | None = None
 ) -> Pool:
     """Give texts the names and terms of some subjects, whoever wrote them. With a `run`, so many
     of an author's texts in a row have one subject, as the chapters of a book do."""
-    size, random = sum(map(len, corpus)), dealer.random
+    size, random = sum(map(len, corpus)), sampler.random
     if count is None:
-        count = size if run > 1 else max(round(size / dealer.between(1.5, max(size / 4, 3))), 2)
-    subjects = [_terms(_any_text(pool, dealer), dealer) for _ in range(count)]
-    share, dose = random.uniform(0.3, 1.3), dealer.between(0.015, 0.1)
+        count = size if run > 1 else max(round(size / sampler.between(1.5, max(size / 4, 3))), 2)
+    subjects = [_terms(_any_text(pool, sampler), sampler) for _ in range(count)]
+    share, dose = random.uniform(0.3, 1.3), sampler.between(0.015, 0.1)
 
     def steer(text: str, terms: list[str]) -> str:
         words = text.split()
         if terms and words and random.random() < share:
             places = random.integers(
-                len(words), size=round(len(words) * dose * dealer.between(0.5, 2))
+                len(words), size=round(len(words) * dose * sampler.between(0.5, 2))
             )
             # A few terms recur, as a subject's names do.
             for place, term in zip(
@@ -64,14 +64,14 @@ def with_topics(
     ]
 
 
-def diluted(corpus: Pool, pool: Pool, dealer: Dealer) -> Pool:
+def diluted(corpus: Pool, pool: Pool, sampler: Sampler) -> Pool:
     """Replace the end of each text by someone else's words, so that authors differ less."""
-    most = dealer.random.uniform(0.3, 0.8)
+    most = sampler.random.uniform(0.3, 0.8)
 
     def dilute(text: str) -> str:
         words = text.split()
-        foreign = _any_text(pool, dealer).split()[
-            : int(len(words) * dealer.random.uniform(0, most))
+        foreign = _any_text(pool, sampler).split()[
+            : int(len(words) * sampler.random.uniform(0, most))
         ]
         # Shuffled in short runs, or it would be set aside as a quotation.
         runs = [" ".join(foreign[at : at + 6]) for at in range(0, len(foreign), 6)]
@@ -92,12 +92,12 @@ def edited(corpus: Pool) -> Pool:
     return [[edit(text) for text in texts] for texts in corpus]
 
 
-def in_houses(corpus: Pool, dealer: Dealer) -> Pool:
+def in_houses(corpus: Pool, sampler: Sampler) -> Pool:
     """Set the texts in the typography of a few publishers, keyboards or years."""
-    random = dealer.random
+    random = sampler.random
     houses = [
         [(old, str(random.choice(new))) for old, new in _CONVENTIONS if random.random() < 0.5]
-        for _ in range(round(dealer.between(1.5, 5)))
+        for _ in range(round(sampler.between(1.5, 5)))
     ]
     loyalty = random.uniform(0.3, 1.3)
 
@@ -111,17 +111,17 @@ def in_houses(corpus: Pool, dealer: Dealer) -> Pool:
     return [[typeset(text, home) for text in own] for own, home in zip(corpus, homes, strict=True)]
 
 
-def _any_text(pool: Pool, dealer: Dealer) -> str:
-    texts = pool[int(dealer.random.integers(len(pool)))]
-    return texts[int(dealer.random.integers(len(texts)))]
+def _any_text(pool: Pool, sampler: Sampler) -> str:
+    texts = pool[int(sampler.random.integers(len(pool)))]
+    return texts[int(sampler.random.integers(len(texts)))]
 
 
-def _terms(text: str, dealer: Dealer) -> list[str]:
+def _terms(text: str, sampler: Sampler) -> list[str]:
     """Some of a text's names and long words, a few with the word before."""
     pairs = re.findall(r"(?=\b(\w+) (\w{4,}))", text[:4000])
     terms = [
-        f"{before} {word}" if dealer.random.random() < 0.3 else word
+        f"{before} {word}" if sampler.random.random() < 0.3 else word
         for before, word in pairs
         for _ in range(3 if word[0].isupper() else len(word) > 6)
     ]
-    return [terms[at] for at in np.argsort(dealer.random.random(len(terms)))[:60]]
+    return [terms[at] for at in np.argsort(sampler.random.random(len(terms)))[:60]]

@@ -11,68 +11,72 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from authclust.linking.blocks import map_blocks
-from authclust.linking.pairs import Ints
-from authclust.linking.style.counts import BATCH, Counts, common_words, count, vocabulary
+from authclust.linking.pairs import Float32Array, Ints
+from authclust.linking.style.counts import BATCH, BatchCounts, common_words, count, vocabulary
+from authclust.linking.style.families import FAMILIES, FAMILY_SHIFT, Keys
 from authclust.linking.style.tokens import Hashes
-from authclust.linking.style.vectors import Layout, Singles, Vectors
-from authclust.linking.style.views import VIEW_SHIFT, VIEWS, Keys
+from authclust.linking.style.vectors import Layout, Vectors
 
-PANEL = 1024
+COHORT = 1024
 """The first so many documents, a fair sample since they come in hash order, stand for all."""
 
 # Above this share of the documents, an n-gram is cheaper to multiply as a dense column.
 _DENSE_SHARE = 0.05
 _UNSEEN_BITS = 15
-_FIRST_KEYS = np.arange(len(VIEWS) + 1, dtype=np.uint32) << VIEW_SHIFT
-_RARITY = np.array([view.rarity for view in VIEWS], np.float32)
-_FIRST_DELTA = int(np.count_nonzero(_RARITY))
+_FIRST_KEYS = np.arange(len(FAMILIES) + 1, dtype=np.uint32) << FAMILY_SHIFT
+_IDF_POWERS = np.array([family.idf_power for family in FAMILIES], np.float32)
+_FIRST_DELTA = int(np.count_nonzero(_IDF_POWERS))
 
 
 @dataclass(frozen=True)
-class Space:
+class Vectoriser:
     size: Ints
     common: Hashes
     keys: Keys
-    holders: NDArray[np.int32]
+    frequencies: NDArray[np.int32]
     dense_keys: Keys
-    trend: Singles
+    trend: Float32Array
     """For each Delta column: its usual value as a line in log length, and its deviation."""
 
     @classmethod
-    def learn(cls, texts: Sequence[str]) -> tuple[Self, Vectors]:
+    def fit(cls, texts: Sequence[str]) -> tuple[Self, Vectors]:
         """The space of some normalised texts, none of them empty, and their vectors in it."""
-        common = common_words(texts[:PANEL])
+        common = common_words(texts[:COHORT])
         batches = count(texts, common)
-        keys, holders = vocabulary(batches)
+        keys, frequencies = vocabulary(batches)
         chosen = []
-        for view, (start, end) in zip(VIEWS, pairwise(keys.searchsorted(_FIRST_KEYS)), strict=True):
-            least = 2 if view.commonest else max(4, _DENSE_SHARE * len(texts))
-            often = start + np.flatnonzero(holders[start:end] >= least)
+        for family, (start, end) in zip(
+            FAMILIES, pairwise(keys.searchsorted(_FIRST_KEYS)), strict=True
+        ):
+            least = 2 if family.commonest else max(4, _DENSE_SHARE * len(texts))
+            often = start + np.flatnonzero(frequencies[start:end] >= least)
             chosen.append(
-                often[np.argsort(-holders[often], kind="stable")][: view.commonest or None]
+                often[np.argsort(-frequencies[often], kind="stable")][: family.commonest or None]
             )
         dense_keys = np.sort(keys[np.concatenate(chosen)])
-        space = cls(np.array([len(texts)]), common, keys, holders, dense_keys, np.zeros(0, "f4"))
-        space = replace(space, trend=space._trend(batches[: PANEL // BATCH]))
-        return space, space._weigh_all(batches)
+        vectoriser = cls(
+            np.array([len(texts)]), common, keys, frequencies, dense_keys, np.zeros(0, "f4")
+        )
+        vectoriser = replace(vectoriser, trend=vectoriser._trend(batches[: COHORT // BATCH]))
+        return vectoriser, vectoriser._weigh_all(batches)
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
+    def transform(self, texts: Sequence[str]) -> Vectors:
         """The vectors of further normalised texts."""
         return self._weigh_all(count(texts, self.common))
 
     @cached_property
     def layout(self) -> Layout:
-        unseen = len(self.keys) + (np.arange(1, len(VIEWS) + 1) << _UNSEEN_BITS)
+        unseen = len(self.keys) + (np.arange(1, len(FAMILIES) + 1) << _UNSEEN_BITS)
         rare = np.append(self.keys.searchsorted(_FIRST_KEYS), unseen)
         return Layout(self.dense_keys.searchsorted(_FIRST_KEYS), rare)
 
     def columns(self, keys: Keys) -> tuple[Ints, Ints]:
         """Each key's dense column, or -1, and the sparse column that it has otherwise."""
         known = _find(self.keys, keys)
-        unseen = len(self.keys) + (keys >> (VIEW_SHIFT - _UNSEEN_BITS))
+        unseen = len(self.keys) + (keys >> (FAMILY_SHIFT - _UNSEEN_BITS))
         return _find(self.dense_keys, keys), np.where(known < 0, unseen, known)
 
-    def _weigh_all(self, batches: list[Counts]) -> Vectors:
+    def _weigh_all(self, batches: list[BatchCounts]) -> Vectors:
         """Empties `batches` on the way, to free their memory."""
         rows = sum(len(batch.lengths) for batch in batches)
         entries = sum(len(batch.owners) for batch in batches)
@@ -86,27 +90,27 @@ class Space:
         )
         return Vectors.join(parts, rows=rows, entries=entries, width=len(self.dense_keys))
 
-    def _weigh(self, batch: Counts) -> Vectors:
+    def _weigh(self, batch: BatchCounts) -> Vectors:
         size, keys = (
             len(batch.lengths),
             batch.keys[: batch.keys.searchsorted(_FIRST_KEYS[_FIRST_DELTA])],
         )
-        holders = batch.holders[: len(keys)]
+        frequencies = batch.frequencies[: len(keys)]
         places, columns = self.columns(keys)
         seen = columns < len(self.keys)
         # An n-gram matters only once it is shared, so none is rarer than one that two texts hold.
-        spread = np.maximum(self.holders[columns * seen] * seen, 2).astype(np.float32)
+        spread = np.maximum(self.frequencies[columns * seen] * seen, 2).astype(np.float32)
         total = np.float32(self.size[0] + 1)
-        rarity = (np.log(total / spread) + 0.5) / (np.log(total / 2) + 0.5)
-        worth = np.repeat(127 * rarity ** _RARITY[keys >> VIEW_SHIFT], holders)
-        times, owners = batch.times[: len(worth)].astype(np.float32), batch.owners[: len(worth)]
-        weights = np.rint(worth * times / (times + 1))
+        idf_power = (np.log(total / spread) + 0.5) / (np.log(total / 2) + 0.5)
+        worth = np.repeat(127 * idf_power ** _IDF_POWERS[keys >> FAMILY_SHIFT], frequencies)
+        counts, owners = batch.counts[: len(worth)].astype(np.float32), batch.owners[: len(worth)]
+        weights = np.rint(worth * counts / (counts + 1))
 
-        squares = np.zeros((size, len(VIEWS)), np.float32)
-        offsets = np.append(0, np.cumsum(holders, dtype=np.int64))
+        squares = np.zeros((size, len(FAMILIES)), np.float32)
+        offsets = np.append(0, np.cumsum(frequencies, dtype=np.int64))
         bounds = offsets[keys.searchsorted(_FIRST_KEYS[: _FIRST_DELTA + 1])]
-        for view, (start, end) in enumerate(pairwise(bounds)):
-            squares[:, view] = np.bincount(owners[start:end], weights[start:end] ** 2, size)
+        for family, (start, end) in enumerate(pairwise(bounds)):
+            squares[:, family] = np.bincount(owners[start:end], weights[start:end] ** 2, size)
         by_key = sparse.csc_array(
             (weights.astype(np.int8), owners.astype(np.int32), offsets.astype(np.int32)),
             shape=(size, len(keys)),
@@ -120,28 +124,28 @@ class Space:
         # Roots keep one outlying frequency from deciding a cosine.
         roots = np.copysign(np.sqrt(np.abs(deltas)), deltas)
         dense[:, self.layout.dense[_FIRST_DELTA] :] = np.rint(roots * 63)
-        for view in range(_FIRST_DELTA, len(VIEWS)):
-            values = dense[:, self.layout.dense[view] : self.layout.dense[view + 1]]
-            squares[:, view] = np.square(values, dtype=np.float32).sum(axis=1)
+        for family in range(_FIRST_DELTA, len(FAMILIES)):
+            values = dense[:, self.layout.dense[family] : self.layout.dense[family + 1]]
+            squares[:, family] = np.square(values, dtype=np.float32).sum(axis=1)
         scales = np.reciprocal(np.sqrt(np.maximum(squares, 1)))
         rare_columns = columns[places < 0].astype(np.int32)[rare.indices]
         return Vectors(
             dense, rare.indptr.astype(np.int64), rare_columns, rare.data, scales, batch.lengths
         )
 
-    def _frequencies(self, batch: Counts) -> Singles:
+    def _frequencies(self, batch: BatchCounts) -> Float32Array:
         """The Delta columns before standardising: roots of uses per word."""
         keys = self.dense_keys[self.layout.dense[_FIRST_DELTA] :]
         skipped = batch.keys.searchsorted(_FIRST_KEYS[_FIRST_DELTA])
-        places = np.repeat(_find(keys, batch.keys[skipped:]), batch.holders[skipped:])
+        places = np.repeat(_find(keys, batch.keys[skipped:]), batch.frequencies[skipped:])
         entries = slice(len(batch.owners) - len(places), None)
         # The spare last column takes the n-grams that are not among the commonest.
         uses = np.zeros((len(batch.lengths), len(keys) + 1), np.float32)
-        uses[batch.owners[entries], places] = batch.times[entries]
-        roots: Singles = np.sqrt(uses[:, :-1] / (batch.lengths[:, None] + 1))
+        uses[batch.owners[entries], places] = batch.counts[entries]
+        roots: Float32Array = np.sqrt(uses[:, :-1] / (batch.lengths[:, None] + 1))
         return roots
 
-    def _trend(self, batches: Sequence[Counts]) -> Singles:
+    def _trend(self, batches: Sequence[BatchCounts]) -> Float32Array:
         """Short texts lack most n-grams, which must not pass for something they have in common."""
         values = np.concatenate([self._frequencies(batch) for batch in batches])
         lengths = np.log1p(np.concatenate([batch.lengths for batch in batches]))

@@ -6,33 +6,32 @@ from typing import Self
 import numpy as np
 
 from authclust.linking.method import State
-from authclust.linking.pairs import Flags, Ints
+from authclust.linking.pairs import BoolArray, Float32Array, Ints
 from authclust.linking.style.arrays import flatten, restore
-from authclust.linking.style.evidence import Documents
 from authclust.linking.style.features import Graph
-from authclust.linking.style.scoring import Beliefs
-from authclust.linking.style.survey import Survey
-from authclust.linking.style.vectors import Singles
+from authclust.linking.style.featuriser import Featuriser
+from authclust.linking.style.scoring import RoundLogits
+from authclust.linking.style.similarities import Documents
 
 
 @dataclass(frozen=True)
-class Roster:
+class DocumentTable:
     """One row for each text that had anything to read: the surveyed ones, then those added."""
 
     positions: Ints
-    findings: Flags
+    is_target: BoolArray
     """Whether it is no reference text."""
-    lengths: Singles
-    traits: Singles
+    lengths: Float32Array
+    document_features: Float32Array
     labels: Ints
     """Its cluster, or -1 once it is removed."""
 
 
 @dataclass(frozen=True)
-class Memory:
-    survey: Survey
-    beliefs: Beliefs
-    roster: Roster
+class FittedState:
+    featuriser: Featuriser
+    rounds_logits: RoundLogits
+    table: DocumentTable
     added: Documents
     added_graph: Graph
 
@@ -44,7 +43,9 @@ class Memory:
         return restore(cls, state, "style")
 
     @classmethod
-    def fresh(cls, survey: Survey, beliefs: Beliefs, roster: Roster) -> Self:
-        nobody = survey.documents[np.zeros(0, np.int64)]
-        no_pairs = beliefs.graph.touching(np.zeros(len(roster.positions), bool))
-        return cls(survey, beliefs, roster, nobody, no_pairs)
+    def fresh(
+        cls, featuriser: Featuriser, rounds_logits: RoundLogits, table: DocumentTable
+    ) -> Self:
+        nobody = featuriser.documents[np.zeros(0, np.int64)]
+        no_pairs = rounds_logits.graph.touching(np.zeros(len(table.positions), bool))
+        return cls(featuriser, rounds_logits, table, nobody, no_pairs)

@@ -20,7 +20,7 @@ def pool_of(labelled: Iterable[tuple[str, Hashable]]) -> Pool:
 
 
 @dataclass(frozen=True)
-class Dealer:
+class Sampler:
     """Every draw comes from one seeded generator. A drawn corpus is a smaller pool."""
 
     random: np.random.Generator
@@ -52,8 +52,8 @@ class Dealer:
 
     def density(self, **chances: float) -> str:
         names = [name.replace("_", " ") for name in chances]
-        odds = np.array(list(chances.values()))
-        return names[self.random.choice(len(names), p=odds / odds.sum())]
+        logits = np.array(list(chances.values()))
+        return names[self.random.choice(len(names), p=logits / logits.sum())]
 
     def corpus(self, pool: Pool, sizes: Sequence[int]) -> Pool:
         """Different authors with so many texts each, or as near to that as the pool allows."""

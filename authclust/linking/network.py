@@ -1,0 +1,70 @@
+"""The small neural network that scores a pair, of documents or of groups, and its JSON form."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from authclust.linking.pairs import Float32Array, Floats
+
+HIGHEST = 0.999
+"""No score is higher, since no measurement here could support more certainty."""
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """A multilayer perceptron with ReLU units, from a pair's features to its logit."""
+
+    low: Float32Array
+    high: Float32Array
+    """Features are clipped to the range that was fitted on, so that nothing is extrapolated."""
+    layers: tuple[tuple[Float32Array, Float32Array], ...]
+    """The weights, of shape (n_inputs, n_outputs), and the biases of each layer."""
+
+    def __call__(self, rows: Float32Array) -> Float32Array:
+        """Return logits of shape (n_pairs,) for features of shape (n_pairs, n_features)."""
+        values = np.clip(rows, self.low, self.high)
+        for weights, biases in self.layers[:-1]:
+            values = values @ weights
+            values += biases
+            np.maximum(values, 0, out=values)
+        weights, biases = self.layers[-1]
+        logits: Float32Array = np.clip(values @ weights[:, 0] + biases, -30, 30)
+        return logits
+
+    def to_dict(self, *, digits: int = 5) -> dict[str, Any]:
+        """Return the numbers as lists for JSON, rounded to so many significant digits."""
+
+        def listed(array: Float32Array) -> list[Any]:
+            if array.ndim > 1:
+                return [listed(row) for row in array]
+            return [float(f"{value:.{digits}g}") or 0 for value in array.tolist()]
+
+        layers = [[listed(array) for array in layer] for layer in self.layers]
+        return {"low": listed(self.low), "high": listed(self.high), "layers": layers}
+
+    @classmethod
+    def from_dict(cls, entry: dict[str, Any], *, inputs: int) -> Self:
+        """Undo `to_dict`. Raises `ValueError` if a shape or a number is impossible."""
+
+        def array(values: Any, *shape: int) -> Float32Array:
+            result = np.array(values, float)
+            if result.shape != shape or not (np.abs(result) < 1e4).all():
+                raise ValueError(f"not {shape} moderate numbers")
+            return result.astype(np.float32)
+
+        width, layers = inputs, []
+        for weights, biases in entry["layers"]:
+            layers.append((array(weights, width, len(biases)), array(biases, len(biases))))
+            width = len(biases)
+        if width != 1:
+            raise ValueError(f"{width} outputs")
+        return cls(array(entry["low"], inputs), array(entry["high"], inputs), tuple(layers))
+
+
+def to_probability(logits: ArrayLike, doubtful: ArrayLike = False) -> Floats:
+    """Turn logits into scores. A `doubtful` pair has too little text, and its score is halved."""
+    scores: Floats = special.expit(np.asarray(logits, float)) * np.where(doubtful, 0.5, HIGHEST)
+    return scores.round(6)
