@@ -4,6 +4,8 @@ import dataclasses
 import datetime
 import io
 import json
+import logging
+import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,15 +19,29 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.progress import Progress
 
-# Rich lays out about a thousand rows a second.
-_MOST_FRAMED_ROWS = 300
+# Rich lays out about a thousand rows a second, so a longer table is aligned without folding.
+_MOST_FOLDED_ROWS = 300
 _PIPE_WIDTH = 200
 
 
 def prepare() -> None:
+    """Make redirected output UTF-8, whatever the system's code page, and set up logging."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    if os.environ.get("AUTHCLUST_DEBUG"):
+        logging.basicConfig()
+        logging.getLogger("authclust").setLevel(logging.DEBUG)
+    elif not sys.stderr.isatty():  # With no progress bar, the server's long waits need a line.
+        waits = logging.getLogger("authclust.server")
+        waits.setLevel(logging.INFO)
+        waits.handlers = [_Saying()]
+
+
+class _Saying(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
 
 
 @cache
@@ -54,13 +70,13 @@ def result(line: str) -> None:
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]], *, title: str = "") -> None:
-    """A column whose name starts with `>` is aligned to the right."""
+    """Print a table. A column whose name starts with `>` is aligned to the right."""
     cells = [[one_line(cell) for cell in row] for row in rows]
     names = [one_line(column.removeprefix(">")) for column in columns]
     if title:
         console().print(one_line(title), style="bold", soft_wrap=True)
-    if len(cells) > _MOST_FRAMED_ROWS:
-        print(*map("\t".join, [names, *cells]), sep="\n")
+    if len(cells) > _MOST_FOLDED_ROWS:
+        print(*_aligned(names, cells, [column[:1] == ">" for column in columns]), sep="\n")
     elif cells:
         from rich import box
         from rich.table import Table
@@ -73,6 +89,19 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]], *, title: st
         for row in cells:
             framed.add_row(*row)
         console().print(framed)
+
+
+def _aligned(names: list[str], cells: list[list[str]], to_right: list[bool]) -> list[str]:
+    from rich.cells import cell_len
+
+    widths = [max(map(cell_len, column)) for column in zip(names, *cells, strict=True)]
+
+    def padded(cell: str, width: int, right: bool) -> str:
+        padding = " " * (width - cell_len(cell))
+        return padding + cell if right else cell + padding
+
+    header, *lines = ("   ".join(map(padded, row, widths, to_right)) for row in [names, *cells])
+    return [header, "─" * cell_len(header), *lines]
 
 
 def print_json(value: object) -> None:
@@ -103,8 +132,6 @@ def _bars() -> "Progress":
 @contextmanager
 def progress_bar(name: str, total: int | None) -> Iterator[Advance]:
     if not sys.stderr.isatty():
-        if name.startswith(("Downloading", "Starting")):  # waits that a log should explain
-            say(f"{name}…")
         yield lambda _steps: None
         return
     bars = _bars()

@@ -67,7 +67,7 @@ def _status(layout: Layout, record: process.Record | None) -> Status:
     return Status(
         running=record is not None,
         pid=record.pid if record else None,
-        bolt_uri=f"bolt://127.0.0.1:{record.ports.bolt}" if record else None,
+        bolt_uri=record.ports.bolt_uri if record else None,
         browser_url=f"http://localhost:{record.ports.http}/browser/" if record else None,
         username=credentials.USERNAME,
         password_file=layout.password,

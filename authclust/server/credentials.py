@@ -4,8 +4,9 @@ import hashlib
 import os
 import shutil
 
-from authclust.core.errors import AuthclustError
-from authclust.server.layout import Layout, write_private
+from authclust.core import files
+from authclust.core.errors import UnavailableError
+from authclust.server.layout import Layout
 
 USERNAME = "neo4j"
 _ROUNDS = 1024
@@ -15,7 +16,7 @@ def read(layout: Layout) -> str:
     try:
         return layout.password.read_text(encoding="utf-8-sig", errors="replace").strip()
     except OSError as error:
-        raise AuthclustError(
+        raise UnavailableError(
             f"Cannot read the local Neo4j's password from {layout.password} ({error.strerror}); "
             "if it is lost, `authclust server stop` then `authclust server start` sets a new one."
         ) from error
@@ -28,12 +29,12 @@ def prepare(layout: Layout) -> None:
         # and Neo4j makes it anew. The graph is a database of its own.
         for logins in layout.data.glob("*/system"):
             shutil.rmtree(logins)
-        write_private(layout.password, os.urandom(16).hex().encode() + b"\n")
-    write_private(layout.data / "dbms" / "auth.ini", _initial_user(read(layout)).encode())
+        files.write(layout.password, os.urandom(16).hex().encode() + b"\n")
+    files.write(layout.data / "dbms" / "auth.ini", _initial_user(read(layout)).encode())
 
 
 def _initial_user(password: str) -> str:
-    """What `neo4j-admin dbms set-initial-password` writes, without the cost of a second JVM.
+    """Return what `neo4j-admin dbms set-initial-password` writes, which saves starting a JVM.
 
     Neo4j reads it only when it creates its first user.
     """

@@ -4,6 +4,7 @@ Neo4j is GPL-3, so it is fetched on the user's machine and never shipped.
 """
 
 import hashlib
+import logging
 import os
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -12,12 +13,14 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from authclust.core import folders, progress
-from authclust.core.errors import AuthclustError, UsageError
+from authclust.core.errors import UnavailableError, UsageError
 
 LOCK_FILE = Path(__file__).with_name("jars.lock")
 MIRROR_VARIABLE = "AUTHCLUST_MAVEN_MIRROR"
 _THREADS = 6
 _SILENCE_SECONDS = 10
+
+log = logging.getLogger(__name__)
 
 
 class Jar(NamedTuple):
@@ -46,19 +49,14 @@ def install(jars: list[Jar]) -> list[Path]:
     if missing := [jar for jar in jars if not _is_intact(jar)]:
         repository = _repository()
         missing[0].path.parent.mkdir(parents=True, exist_ok=True)
+        log.info("Downloading Neo4j…")
         with (
             progress.stage("Downloading Neo4j", sum(jar.size for jar in missing)) as advance,
             FileLock(folders.downloads() / "jars.lock"),
             # Unlike an executor's, these threads do not make an error or Ctrl-C wait for them.
             ThreadPool(_THREADS) as pool,
         ):
-            # Another home may have fetched some while this one waited for the lock.
-            wanted = [jar for jar in missing if not _is_intact(jar)]
-            advance(sum(jar.size for jar in missing if jar not in wanted))
-            for jar, content in pool.imap_unordered(
-                lambda jar: (jar, _fetch(jar, repository)), wanted
-            ):
-                _save(jar, content)
+            for jar in pool.imap_unordered(lambda jar: _fetch(jar, repository), missing):
                 advance(jar.size)
     return [jar.path for jar in jars]
 
@@ -69,17 +67,6 @@ def _is_intact(jar: Jar) -> bool:
             return hashlib.file_digest(file, "sha256").hexdigest() == jar.sha256
     except FileNotFoundError:
         return False
-
-
-def _save(jar: Jar, content: bytes) -> None:
-    # A half-written file does no harm: it fails the next check and is fetched again.
-    try:
-        jar.path.write_bytes(content)
-    except OSError as error:
-        raise AuthclustError(
-            f"Could not save {jar.path} ({error.strerror}); put that right and run the command "
-            "again to resume."
-        ) from error
 
 
 def _repository() -> str:
@@ -94,35 +81,49 @@ def _repository() -> str:
     return address.rstrip("/")
 
 
-def _fetch(jar: Jar, repository: str) -> bytes:
-    # Not jgo's downloader, which sleeps for minutes when a repository asks it to slow down.
+def _fetch(jar: Jar, repository: str) -> Jar:
+    """Download a jar, unless another home has done so while this one waited for the lock."""
+    import pooch
     import requests
 
-    def failure(cause: str) -> AuthclustError:
-        return AuthclustError(
+    def download(url: str, file: str, _: object) -> None:
+        # Pooch's own downloader would let a faulty mirror send without end.
+        with (
+            requests.get(url, stream=True, timeout=_SILENCE_SECONDS) as response,
+            Path(file).open("wb") as saved,
+        ):
+            response.raise_for_status()
+            for chunk in response.iter_content(1 << 16):
+                saved.write(chunk)
+                if saved.tell() > jar.size:
+                    break
+
+    pooch.get_logger().setLevel(logging.WARNING)  # It would print the mirror's login.
+    try:
+        pooch.retrieve(
+            f"{repository}/{jar.location}",
+            jar.sha256,
+            jar.name,
+            jar.path.parent,
+            downloader=download,
+        )
+    except (requests.RequestException, ValueError) as error:
+        match error:
+            case requests.HTTPError(response=requests.Response(status_code=status)):
+                cause = f"it answered with HTTP status {status}"
+            case requests.exceptions.SSLError():
+                cause = "its TLS certificate could not be verified"
+            case requests.Timeout():
+                cause = f"no answer in {_SILENCE_SECONDS} s"
+            case requests.RequestException():
+                cause = "the connection failed or was cut"
+            case _:
+                cause = "what it sent does not have the expected SHA-256"
+        raise UnavailableError(
             f"Could not download {jar.name} from {_without_login(repository)} ({cause}); run the "
             f"command again to resume, or name another Maven repository in {MIRROR_VARIABLE}."
-        )
-
-    content = bytearray()
-    try:
-        url = f"{repository}/{jar.location}"
-        with requests.get(url, stream=True, timeout=_SILENCE_SECONDS) as response:
-            if not response.ok:
-                raise failure(f"it answered with HTTP status {response.status_code}")
-            for chunk in response.iter_content(1 << 16):
-                content += chunk
-                if len(content) > jar.size:
-                    break
-    except requests.exceptions.SSLError as error:
-        raise failure("its TLS certificate could not be verified") from error
-    except requests.Timeout as error:
-        raise failure(f"no answer in {_SILENCE_SECONDS} s") from error
-    except (OSError, ValueError) as error:
-        raise failure("the connection failed or was cut") from error
-    if hashlib.sha256(content).hexdigest() != jar.sha256:
-        raise failure("what it sent does not have the expected SHA-256")
-    return bytes(content)
+        ) from error
+    return jar
 
 
 def _without_login(address: str) -> str:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Self
 
-from authclust.core import folders
+from authclust.core import folders, system
 
 
 class Layout:
@@ -15,8 +15,13 @@ class Layout:
         self.password = root / "password"
         self.settings = root / "conf" / "neo4j.conf"
         self.data = root / "data"
+        self.class_path = root / "conf" / "class-path.txt"
         self.console = root / "console.log"
         self.web = root / "web"
+        self.logs = root / "logs"
+        # While the store is rebuilt, these hold the second server, and then the finished copy.
+        self.rebuilding = root / "rebuilding"
+        self.rebuilt = root / "data.rebuilt"
 
     @classmethod
     def current(cls) -> Self:
@@ -26,16 +31,4 @@ class Layout:
     def create(self) -> None:
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Neo4j makes its files world-readable, and a restored folder may have lost its mode.
-        self.root.chmod(0o700)
-
-
-def write_private(path: Path, content: bytes) -> None:
-    """Write a file whole or not at all, for its owner only. The caller holds the folder's lock."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(path.name + ".partial")
-    partial.touch(mode=0o600)
-    with partial.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
+        system.make_private(self.root)

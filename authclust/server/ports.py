@@ -1,16 +1,20 @@
 """Which ports the local server takes, and whether it answers on them."""
 
 import errno
-import os
 import socket
 from typing import NamedTuple
 
-from authclust.core.errors import AuthclustError
+from authclust.core import system
+from authclust.core.errors import UnavailableError
 
 
 class Ports(NamedTuple):
     bolt: int
     http: int
+
+    @property
+    def bolt_uri(self) -> str:
+        return f"bolt://127.0.0.1:{self.bolt}"
 
 
 USUAL = Ports(bolt=7687, http=7474)
@@ -21,8 +25,14 @@ _HANDSHAKE = bytes.fromhex("6060b017 00000005") + bytes(12)
 
 
 def choose() -> Ports:
-    """The usual ports, or the next free ones, so that addresses tend to survive a restart."""
+    """Return the usual ports or the next free ones, so that addresses tend to survive restarts."""
     return Ports(bolt=_next_free(USUAL.bolt), http=_next_free(USUAL.http))
+
+
+def any_free() -> Ports:
+    """Return ports of the system's choice, which no other program is likely to want."""
+    with socket.create_server(("127.0.0.1", 0)) as a, socket.create_server(("127.0.0.1", 0)) as b:
+        return Ports(bolt=a.getsockname()[1], http=b.getsockname()[1])
 
 
 def bolt_answers(port: int) -> bool:
@@ -41,9 +51,7 @@ def is_free(port: int) -> bool:
     for family, host in ((socket.AF_INET, "127.0.0.1"), (socket.AF_INET6, "::1")):
         try:
             with socket.socket(family) as probe:
-                if os.name == "posix":  # As Java does: a just-closed connection is no obstacle.
-                    probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-                probe.bind((host, port))
+                system.bind_as_java_does(probe, (host, port))
         except OSError as error:
             if family == socket.AF_INET or error.errno == errno.EADDRINUSE:
                 return False
@@ -54,7 +62,7 @@ def _next_free(first: int) -> int:
     for port in range(first, first + _TRIED):
         if is_free(port):
             return port
-    raise AuthclustError(
+    raise UnavailableError(
         f"No port from {first} to {first + _TRIED - 1} is free for the local Neo4j; "
         "free one, or set NEO4J_URI to use another server."
     )

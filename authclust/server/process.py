@@ -7,11 +7,13 @@ is this user's and its command line names Neo4j's entry point and this very fold
 import contextlib
 import json
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
-from authclust.server.layout import Layout, write_private
+from authclust.core import files, system
+from authclust.server.layout import Layout
 from authclust.server.ports import Ports
 
 POLL_SECONDS = 0.1
@@ -26,21 +28,22 @@ class Record(NamedTuple):
     ready: bool
 
     def save(self, layout: Layout) -> None:
-        write_private(layout.record, json.dumps(self._asdict()).encode())
+        files.write(layout.record, json.dumps(self._asdict()).encode())
 
 
 def signature(layout: Layout) -> list[str]:
-    """The end of the server's command line."""
+    """Return the end of the server's command line."""
+    root = Path(system.java_path(layout.root))
     return [
         "org.neo4j.server.CommunityEntryPoint",
-        f"--home-dir={layout.root}",
-        f"--config-dir={layout.settings.parent}",
+        f"--home-dir={root}",
+        f"--config-dir={root / 'conf'}",
         "--console-mode",
     ]
 
 
 def recorded(layout: Layout) -> Record | None:
-    """The record, unless it is missing, damaged or has outlived its server."""
+    """Return the record, unless it is missing, damaged or has outlived its server."""
     try:
         fields = json.loads(layout.record.read_bytes())
         record = Record(fields["pid"], Ports(*fields["ports"]), fields["ready"])
@@ -50,7 +53,7 @@ def recorded(layout: Layout) -> Record | None:
 
 
 def find(layout: Layout) -> list[psutil.Process]:
-    """This folder's servers, recorded or not."""
+    """Return this folder's servers, whether they are recorded or not."""
     return [process for process in psutil.process_iter() if _is_server(process, layout)]
 
 
@@ -76,8 +79,8 @@ def end(process: psutil.Process) -> None:
     """Ask for a clean shutdown. Killing is the last resort, and loses no committed write."""
     # Before each signal, psutil checks that the id has not passed to another process.
     with contextlib.suppress(psutil.NoSuchProcess):
-        for send in (process.terminate, process.kill):
-            send()
+        for send in (system.ask_to_stop, psutil.Process.kill):
+            send(process)
             deadline = time.monotonic() + _STOP_SECONDS
             while time.monotonic() < deadline:
                 if not alive(process):
@@ -88,10 +91,7 @@ def end(process: psutil.Process) -> None:
 def _is_server(process: psutil.Process, layout: Layout) -> bool:
     ending = signature(layout)
     try:
-        return process.cmdline()[-len(ending) :] == ending and (
-            process.uids().real == psutil.Process().uids().real
-            if psutil.POSIX
-            else process.username() == psutil.Process().username()
-        )
+        is_neo4j = process.cmdline()[-len(ending) :] == ending
+        return is_neo4j and system.owner(process) == system.owner(psutil.Process())
     except psutil.Error:
         return False

@@ -31,7 +31,7 @@ def java_options() -> list[str]:
     ]
 
 
-def neo4j_conf(ports: Ports) -> str:
+def neo4j_conf(ports: Ports, *, read_only: bool = False) -> str:
     # Without this policy Browser loads analytics and fonts from outside, whatever else is set.
     sockets = " ".join(
         f"{scheme}://{host}:{ports.bolt}"
@@ -50,6 +50,7 @@ def neo4j_conf(ports: Ports) -> str:
         "server.http.advertised_address": f":{ports.http}",
         "server.http_enabled_modules": "BROWSER",
         "server.memory.pagecache.size": _size("AUTHCLUST_PAGE_CACHE", default="512m", least=16),
+        "server.databases.default_to_read_only": str(read_only).lower(),
         "server.directories.import": "import",
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.retention_policy": "keep_none",

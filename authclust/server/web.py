@@ -4,12 +4,12 @@ Any local program may fetch them without the password, so they hold nothing from
 """
 
 import json
-import shutil
 import zipfile
 from pathlib import Path
 
+from authclust.core import files
 from authclust.server import credentials, guide
-from authclust.server.layout import Layout, write_private
+from authclust.server.layout import Layout
 from authclust.server.ports import Ports
 
 _MOUNT = '<div id="mount"></div>'
@@ -22,8 +22,7 @@ _ADDED = (
 
 def unpack(layout: Layout, browser_jar: Path) -> None:
     """Neo4j serves only the first `browser/` folder on its class path, so both share one."""
-    if layout.web.exists():
-        shutil.rmtree(layout.web)
+    files.delete_folder(layout.web)
     with zipfile.ZipFile(browser_jar) as jar:
         jar.extractall(layout.web, [name for name in jar.namelist() if name.startswith("browser/")])
 
@@ -49,4 +48,4 @@ def add_guide(layout: Layout, ports: Ports) -> None:
     for name, content in pages.items():
         path = folder / name
         if not (path.exists() and path.read_bytes() == content.encode()):
-            write_private(path, content.encode())
+            files.write(path, content.encode(), private=False)

@@ -1,7 +1,8 @@
-"""Parsing in a process of its own, since spaCy would hold the interpreter that linking needs.
+"""Parses texts in a second process, since spaCy would hold the interpreter that linking needs.
 
-This is a plain child on two pipes. Unlike `multiprocessing`, it does not import the user's script,
-and it ends by itself if its parent is killed.
+The process is a plain child on two pipes, which ends by itself if its parent is killed. The process
+pools do not fit: `multiprocessing` runs the user's script again, and loky's helper process imports
+modules from the current folder, which may be a folder of files that nobody trusts.
 """
 
 import gc
@@ -23,7 +24,7 @@ _TEXTS_A_MESSAGE = 250
 
 @contextmanager
 def parser() -> Iterator[tuple[Parse, Callable[[], None]]]:
-    """Yields the parser and what ends its process, as leaving does. A waiting call then fails."""
+    """Yield a parser, and a function that ends its process early and makes a waiting call fail."""
     child = subprocess.Popen(
         # With -P, no file in the current folder can pass for a module.
         [sys.executable, "-P", "-m", __name__],

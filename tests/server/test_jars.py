@@ -113,11 +113,12 @@ def test_a_mirror_that_is_down_is_named(mirror):
         jars.install(JARS)
 
 
-@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.posix
+@pytest.mark.parametrize("sent", ["SIGINT", "SIGKILL"])
 def test_an_interrupted_download_ends_and_resumes(mirror, command, sent):
     mirror.fault = "silent"
     child = command(
-        "from pathlib import Path; from authclust import folders;"
+        "from pathlib import Path; from authclust.core import folders;"
         "from authclust.server import jars; from authclust.server.jars import Jar;"
         f"folders.downloads = lambda: Path({str(folders.downloads())!r});"
         f"jars._SILENCE_SECONDS = 600; jars.install({JARS!r})"
@@ -125,7 +126,7 @@ def test_an_interrupted_download_ends_and_resumes(mirror, command, sent):
     while not all(jar.path.exists() and jar.path.stat().st_size == jar.size for jar in JARS[:-1]):
         assert child.poll() is None
         mirror.closing.wait(0.02)
-    child.send_signal(sent)
+    child.send_signal(getattr(signal, sent))
     assert child.wait(30) != 0
     mirror.fault = None
     assert installed() == list(FILES.values())

@@ -1,9 +1,11 @@
 """The served files. tests/browser has them at work in Chromium."""
 
+import shutil
 import zipfile
 
 import pytest
 
+from authclust.core.folders import CYPHER
 from authclust.server import guide, web
 from authclust.server.layout import Layout
 from authclust.server.ports import USUAL
@@ -29,6 +31,7 @@ def test_unpacking_leaves_nothing_of_an_older_browser(unpacked, tmp_path):
 def test_the_guide_follows_the_query_files_and_is_added_once(unpacked, tmp_path, monkeypatch):
     web.add_guide(unpacked, USUAL)
     monkeypatch.setattr(guide, "QUERIES", tmp_path)
+    shutil.copytree(CYPHER / "guide/setup", tmp_path / "setup")
     (tmp_path / "new.cypher").write_text("// <New>\n// About it.\n// :params {a: 1}\nRETURN $a\n")
     web.add_guide(unpacked, USUAL)
     pages = {file.name: file.read_text("utf-8") for file in unpacked.web.rglob("*.*")}

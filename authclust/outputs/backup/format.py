@@ -1,4 +1,7 @@
-"""The backup file: gzipped JSON Lines, a header and then one record a line. See docs/upkeep.md."""
+"""The backup file: gzipped JSON Lines, with a header and then one record on each line.
+
+docs/operating.md describes the format. The field names here are the stored keys.
+"""
 
 import datetime
 from typing import Annotated, Any, Literal

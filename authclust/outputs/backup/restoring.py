@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from authclust.core.document import Document
-from authclust.core.errors import AuthclustError
+from authclust.core.errors import AuthclustError, ConflictError
 from authclust.core.records import Verdict
 from authclust.graph.head import Head
 from authclust.graph.view import Entry
@@ -37,7 +37,7 @@ class Saved:
 
 
 def load(path: Path) -> Saved:
-    """gzip's checksum finds a changed byte, and the header's count a missing line."""
+    """Read a whole backup. gzip detects a changed byte, and the header's count a missing line."""
     try:
         with gzip.open(path) as file:
             digest = hashlib.sha256(first := file.readline(_LONGEST_LINE))
@@ -110,7 +110,7 @@ def restore(name: str, saved: Saved) -> None:
                 regroup(writer, header.groups, group_verdicts)
             return
         if writer.index:
-            raise AuthclustError(
+            raise ConflictError(
                 f"The corpus {name!r} already has documents; restore under another name with "
                 "--corpus, or drop it first."
             )

@@ -1,11 +1,11 @@
 """Write one revision of a corpus to a backup file."""
 
 import gzip
-import os
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from authclust.core.files import replacing
+from authclust.core.files import refuse_foreign, replacing
 from authclust.core.progress import stage
 from authclust.graph.groups import GroupView
 from authclust.graph.reader import read
@@ -20,8 +20,12 @@ from authclust.outputs.backup.format import (
     VerdictRecord,
 )
 
+_OPENING = b'{"format":"authclust-backup"'
+
 
 def backup(name: str, path: Path) -> None:
+    """Save the corpus. An existing file is replaced only if it is a backup too."""
+    refuse_foreign(path, "an authclust backup", _is_backup)
     with stage("Reading the corpus"):
         head, records = read(name, lambda view: (view.head, list(_records(view))))
     header = Header(
@@ -37,12 +41,22 @@ def backup(name: str, path: Path) -> None:
         custom=head.custom,
         groups=list(head.groups),
     )
-    with stage("Writing the backup"), replacing(path) as partial, partial.open("wb") as file:
-        with gzip.GzipFile("", "wb", 6, file) as lines:
-            for record in (header, *records):
-                lines.write(record.model_dump_json().encode() + b"\n")
-        file.flush()
-        os.fsync(file.fileno())
+    with (
+        stage("Writing the backup"),
+        replacing(path) as partial,
+        partial.open("wb") as file,
+        gzip.GzipFile("", "wb", 6, file) as lines,
+    ):
+        for record in (header, *records):
+            lines.write(record.model_dump_json().encode() + b"\n")
+
+
+def _is_backup(path: Path) -> bool:
+    try:
+        with gzip.open(path) as file:
+            return file.read(len(_OPENING)) == _OPENING
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        return False
 
 
 def _records(view: View) -> Iterator[Record]:

@@ -2,25 +2,25 @@
 
 from pathlib import Path
 
+from authclust.core import files
 from authclust.core.errors import UsageError, warn
-from authclust.core.files import replacing
 from authclust.core.records import DocumentInfo
 from authclust.graph.groups import GroupView
 from authclust.graph.view import View
-from authclust.outputs.export import graphml, pan, tables
-from authclust.outputs.export.findings import Findings
+from authclust.outputs.export.formats import FORMATS, Findings
 from authclust.queries import listing
 
-_FORMATS = {"pan": pan.files, "csv": tables.files, "graphml": graphml.files}
+__all__ = ["Findings", "export", "write"]
 
 
 def export(
     name: str, folder: Path, *, method: str | None, format: str, min_score: float, by: str | None
 ) -> list[Path]:
-    if format not in _FORMATS:
-        raise UsageError(f"There is no format {format!r}; choose {', '.join(_FORMATS)}.")
+    """Export a corpus's documents or, with `by`, its groups. See `Corpus.export`."""
+    if format not in FORMATS:
+        raise UsageError(f"There is no format {format!r}; choose {', '.join(FORMATS)}.")
 
-    def gathered(view: View, chosen: str) -> tuple[Findings, bool]:
+    def of_documents(view: View, chosen: str) -> tuple[Findings, bool]:
         documents = [] if format == "pan" else view.documents()
         findings = Findings(
             view.clusters(chosen, min_score=min_score),
@@ -38,7 +38,7 @@ def export(
 
     if by is not None:
         return write(listing.by_field(name, by, method, of_groups), folder, format=format)
-    findings, could_be_longer = listing.by_method(name, method, gathered)
+    findings, could_be_longer = listing.by_method(name, method, of_documents)
     if could_be_longer and format == "pan":
         warn(
             f"The ranking has the {len(findings.links):,} stored links. MAP rewards a longer one, "
@@ -48,10 +48,11 @@ def export(
 
 
 def write(findings: Findings, folder: Path, *, format: str) -> list[Path]:
+    """Write the format's files into the folder, and return their paths."""
     written = []
-    for file, content in _FORMATS[format](findings).items():
-        with replacing(folder / file) as partial:
-            partial.write_bytes(content)
+    for file, content in FORMATS[format](findings).items():
+        # PAN's files hold only ids and scores, and an evaluator often runs as another user.
+        files.write(folder / file, content, private=format != "pan")
         written.append(folder / file)
     return written
 

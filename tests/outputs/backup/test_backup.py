@@ -6,6 +6,7 @@ import pytest
 
 from authclust import AuthclustError, Corpus, Document, LinkOptions
 from authclust.core.document import Omission
+from authclust.core.errors import ConflictError
 from tests.corpora import documents, graph
 
 AWKWARD = Document(
@@ -53,6 +54,18 @@ def test_it_never_overwrites_a_corpus(corpus, saved):
         Corpus.restore(saved)
     corpus.drop()
     assert Corpus.restore(saved).name == corpus.name
+
+
+def test_it_replaces_a_backup_and_no_other_file(corpus, saved, tmp_path):
+    before = saved.read_bytes()
+    corpus.remove("d0005")
+    corpus.backup(saved)
+    assert saved.read_bytes() != before
+    for content in (b'{"text": "A post."}\n', gzip.compress(b'{"text": "A post."}\n'), b"\x1f\x8b"):
+        (own := tmp_path / "posts.jsonl").write_bytes(content)
+        with pytest.raises(ConflictError, match="is not an authclust backup"):
+            corpus.backup(own)
+        assert own.read_bytes() == content
 
 
 def test_damage_is_refused_before_anything_changes(saved, new_corpus):

@@ -3,19 +3,22 @@ import json
 from dataclasses import replace
 
 import networkx
+import openpyxl
 import pytest
 
 from authclust import AuthclustWarning
 from tests.corpora import documents
 
-IDS = ["=1+1", "<script>&", "a,\"b\";'c'", "שלום", "@SUM(1)", "[bold]"]
+IDS = ["=1+1", "<script>&", "a,\"b\";'c'", "שלום", "@SUM(1)", "[bold]", "'=1+1", "007", "{=1}"]
 
 
 @pytest.fixture
 def case(corpus):
     given = documents(24)
-    given[:6] = [
-        replace(d, id=id_, metadata={"note": f"{id_}\x1b[31m", "amount": -at})
+    given[: len(IDS)] = [
+        replace(
+            d, id=id_, metadata={"note": f"{id_}\x1b[31m", "amount": -at, "mixed": at or "none"}
+        )
         for at, (d, id_) in enumerate(zip(given, IDS, strict=False))
     ]
     corpus.add(given)
@@ -36,10 +39,19 @@ def test_csv_has_no_formulas(case, tmp_path):
         list(csv.DictReader(file.read_text("utf-8-sig").splitlines()))
         for file in case.export(tmp_path, format="csv", min_score=0.5)
     )
-    assert {"'=1+1", "'@SUM(1)", *IDS[1:4]} <= {row["id"] for row in clusters}
+    assert {"'=1+1", "''=1+1", "'@SUM(1)", *IDS[1:4]} <= {row["id"] for row in clusters}
     assert not any(cell.startswith(("=", "@")) for row in clusters + links for cell in row.values())
     assert "-1" in {row["meta_amount"] for row in clusters}
     assert 0 < len(links) == len(case.links(min_score=0.5)) < len(case.links())
+
+
+def test_a_workbook_keeps_ids_as_text(case, tmp_path):
+    [file] = case.export(tmp_path, format="xlsx")
+    clusters, links = openpyxl.load_workbook(file)
+    assert set(IDS) <= {cell.value for cell in clusters["A"] if cell.data_type == "s"}
+    assert list(links.values)[1:] == [
+        (x.document1, x.document2, pytest.approx(x.score), x.accepted) for x in case.links()
+    ]
 
 
 def test_graphml_opens_in_networkx(case, tmp_path):
@@ -47,6 +59,7 @@ def test_graphml_opens_in_networkx(case, tmp_path):
     found = networkx.read_graphml(file)
     assert set(found) == {document.id for document in case.documents()}
     assert (found.nodes["שלום"]["meta_amount"], found.nodes["שלום"]["words"]) == (-3, 120)
+    assert [found.nodes[id_]["meta_mixed"] for id_ in IDS[:2]] == ["none", "1"]
     for link in case.links():
         edge = found.edges[link.document1, link.document2]
         assert (edge["weight"], edge["accepted"]) == (link.score, link.accepted)
