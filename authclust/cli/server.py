@@ -1,4 +1,4 @@
-"""`server` and `browse`."""
+"""The commands `server`, `erase` and `browse`."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -55,6 +55,20 @@ def _show(local: "Status", *, as_json: bool) -> None:
         result(f"Log in as {local.username}, with the password in {local.password_file}")
     else:
         result("The local Neo4j is not running.")
+
+
+def erase() -> None:
+    """Make removed texts leave the local server's files and the cache.
+
+    `remove` and `drop` delete texts from the graph, but their bytes stay on the disk. This rebuilds
+    the local server's store without them. It changes no corpus, and cannot reach your backups.
+
+    Example: authclust erase
+    """
+    from authclust.updates import erasing
+
+    erasing.erase()
+    result("Erased. Backups, reports, exports and source files were not touched.")
 
 
 def browse(

@@ -3,14 +3,25 @@
 Every command calls `start`, so whatever only a launch needs is imported only for a launch.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from authclust.server import credentials, process
 from authclust.server.layout import Layout
 from authclust.server.ports import bolt_answers
+from authclust.server.process import pages_address
 
-__all__ = ["Status", "password", "refresh_guide", "start", "status", "stop"]
+__all__ = [
+    "Status",
+    "pages_address",
+    "password",
+    "rebuild",
+    "refresh_guide",
+    "start",
+    "status",
+    "stop",
+]
 
 
 @dataclass(frozen=True)
@@ -52,12 +63,20 @@ def stop() -> Status:
     return _status(layout, None)
 
 
+def rebuild(copy: Callable[[str, str], None]) -> None:
+    """Replace the store by what `copy(old_uri, new_uri)` writes to an empty one."""
+    from authclust.server import lifecycle
+
+    lifecycle.rebuild(Layout.current(), copy)
+
+
 def password() -> str:
+    """Return the local server's password."""
     return credentials.read(Layout.current())
 
 
 def refresh_guide() -> None:
-    """Bring Browser's guide up to this version of authclust: a server outlives an upgrade."""
+    """Rewrite Browser's guide, since a server outlives an upgrade and a run of `serve`."""
     from authclust.server import lifecycle
 
     lifecycle.refresh_guide(Layout.current())

@@ -12,12 +12,13 @@ from typing import NamedTuple
 
 import psutil
 
-from authclust.core import files, system
+from authclust.core import files, folders, system
 from authclust.server.layout import Layout
 from authclust.server.ports import Ports
 
 POLL_SECONDS = 0.1
 _STOP_SECONDS = 20
+_CLOCK_SLACK_SECONDS = 2
 
 
 class Record(NamedTuple):
@@ -55,6 +56,18 @@ def recorded(layout: Layout) -> Record | None:
 def find(layout: Layout) -> list[psutil.Process]:
     """Return this folder's servers, whether they are recorded or not."""
     return [process for process in psutil.process_iter() if _is_server(process, layout)]
+
+
+def pages_address() -> str | None:
+    """Return the address of this home's `authclust serve`, if it is running."""
+    try:
+        note = folders.home() / "serve.json"
+        fields = json.loads(note.read_bytes())
+        # A process that began after the note was written has only inherited the id.
+        began = psutil.Process(fields["pid"]).create_time() - _CLOCK_SLACK_SECONDS
+        return str(fields["url"]) if began <= note.stat().st_mtime else None
+    except (OSError, ValueError, TypeError, KeyError, psutil.Error):
+        return None
 
 
 def listening(process: psutil.Process) -> set[int]:
