@@ -40,6 +40,28 @@ class Attributed:
         """Of each compared group."""
         return (1 - PRIOR_OF_NONE) / max(int(self.compared.sum()), 1)
 
+    @property
+    def ratios(self) -> Floats:
+        """Shape (texts, groups): each candidate's likelihood ratio against a stranger."""
+        none = 1 - self.probabilities.sum(axis=1, keepdims=True)
+        ratios = self.probabilities / none * PRIOR_OF_NONE / self.prior
+        return np.where(self.compared, ratios.clip(*np.moveaxis(self.bounds, 2, 0)), 1)
+
+    @property
+    def bounds(self) -> Floats:
+        """Shape (texts, groups, 2): the least and the greatest ratio that may be reported."""
+        return np.full((*self.probabilities.shape, 2), (1e-3, 1e3))
+
+    @property
+    def other_genre(self) -> BoolArray:
+        """Shape (texts, groups): where the genres are known to differ. None is detected yet."""
+        return np.zeros(self.probabilities.shape, bool)
+
+    @property
+    def few_strangers(self) -> BoolArray:
+        """Shape (texts,): where too few other writers of its kind show what is usual."""
+        return np.full(len(self.words), self.compared.sum() < 2)
+
 
 def attribute(
     questioned: Sequence[Text], groups: Groups, *, background: Sequence[Text] = ()

@@ -108,7 +108,7 @@ def test_the_evidence_adds_up_to_the_score():
     groups = [[], *accounts()]
     explainer, expected = GroupExplainer(groups, neighbours=10), scores(groups)
     assert by_pair(explainer.pairs, explainer.pairs.score.tolist()) == expected
-    same, other = explainer.explain(12, 1), explainer.evidence(2, 3)
+    same, other = explainer.explain(12, 1), explainer.explain(2, 3)
     assert (same.score, other.score) == (expected[1, 12], expected[2, 3])
     assert same.score == pytest.approx(HIGHEST * special.expit(same.log_odds), abs=1e-6)
     # The base is worked out as what remains, so it must be what strangers get: far below even odds.
