@@ -70,6 +70,7 @@ def _is_intact(jar: Jar) -> bool:
 
 
 def _repository() -> str:
+    # jgo keeps the address of Maven Central, so that this project names no repository itself.
     from jgo.constants import MAVEN_CENTRAL_URL
 
     address: str = os.environ.get(MIRROR_VARIABLE) or MAVEN_CENTRAL_URL
