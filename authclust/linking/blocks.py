@@ -1,11 +1,17 @@
-"""Work through a corpus in blocks of rows, on every core, in bounded memory."""
+"""Run the heavy stages block by block: on this machine's cores, or on a Dask cluster.
+
+Results come back in order, and blocks never depend on the number of cores or workers, so every
+way of running gives the same answer.
+"""
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
@@ -13,35 +19,77 @@ from authclust.core.progress import stage
 
 Result = TypeVar("Result")
 
-# Each worker holds one block, so the cap bounds memory on large machines.
+# Each thread holds one block, so the cap bounds memory on large machines.
 _WORKERS = min(os.cpu_count() or 1, 8)
+
+Submit = Callable[[Any], Callable[[], Any]]
+"""Starts the work on one task, and returns a function that waits for its result."""
+
+
+class Executor(Protocol):
+    def __call__(
+        self, function: Callable[..., Any], shared: Sequence[Any]
+    ) -> AbstractContextManager[tuple[Submit, int]]:
+        """Give a way to submit tasks, and the number of tasks to keep under way."""
 
 
 @cache
-def _thread_pools() -> Any:
+def thread_pools() -> Any:
     return ThreadpoolController()
+
+
+@contextmanager
+def _threads(function: Callable[..., Any], shared: Sequence[Any]) -> Iterator[tuple[Submit, int]]:
+    with thread_pools().limit(limits=1, user_api="blas"), ThreadPoolExecutor(_WORKERS) as pool:
+        yield lambda task: pool.submit(function, task, *shared).result, _WORKERS
+
+
+executor: ContextVar[Executor] = ContextVar("executor", default=_threads)
+"""Where `map_tasks` runs. `scheduler.on_scheduler` sets it to a Dask cluster."""
+
+
+def slices(rows: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, rows)) for start in range(0, rows, size)]
+
+
+def map_tasks(
+    function: Callable[..., Result], tasks: Iterable[Any], *shared: Any, name: str, total: int
+) -> Iterator[Result]:
+    """Yield `function(task, *shared)` for each of `total` tasks, in order.
+
+    The function must be defined at the top of a module and change none of its arguments, since
+    it may run on another machine. `shared` is sent to each worker once, and a task only to one.
+    """
+    return _mapped(executor.get(), function, tasks, shared, name, total)
 
 
 def map_blocks(
     work: Callable[[slice], Result], rows: int, *, size: int, name: str
 ) -> Iterator[Result]:
-    """Yield `work` of each block in order. Blocks do not depend on the number of cores."""
-    blocks = [slice(start, min(start + size, rows)) for start in range(0, rows, size)]
-    if len(blocks) <= 1:
-        yield from map(work, blocks)
+    """Yield `work` of each block of rows, in order. It runs on this machine's threads."""
+    blocks = slices(rows, size)
+    return _mapped(_threads, work, blocks, (), name, len(blocks))
+
+
+def _mapped(
+    run: Executor,
+    function: Callable[..., Result],
+    tasks: Iterable[Any],
+    shared: Sequence[Any],
+    name: str,
+    total: int,
+) -> Iterator[Result]:
+    if total <= 1:
+        yield from (function(task, *shared) for task in tasks)
         return
-    with (
-        stage(name, len(blocks)) as advance,
-        _thread_pools().limit(limits=1, user_api="blas"),
-        ThreadPoolExecutor(_WORKERS) as pool,
-    ):
-        # Few blocks are queued, so that Ctrl-C does not wait for the whole corpus.
-        running: deque[Future[Result]] = deque()
-        for block in blocks:
-            running.append(pool.submit(work, block))
-            if len(running) > _WORKERS:
-                yield running.popleft().result()
+    with stage(name, total) as advance, run(function, shared) as (submit, ahead):
+        # Few tasks are queued, which bounds memory and lets Ctrl-C end the work soon.
+        running: deque[Callable[[], Result]] = deque()
+        for task in tasks:
+            running.append(submit(task))
+            if len(running) > ahead:
+                yield running.popleft()()
                 advance(1)
         while running:
-            yield running.popleft().result()
+            yield running.popleft()()
             advance(1)

@@ -1,8 +1,10 @@
 """The step that every method shares: from proposed joins and verdicts to clusters."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 
 from authclust.linking.pairs import BoolArray, Ints, Pairs
 from authclust.linking.thinning import connected, spanning_forest
@@ -25,33 +27,34 @@ def accept(pairs: Pairs, size: int, *, same: Ends, different: Ends) -> BoolArray
     disputed = [component[a] for a, b in different if component[a] == component[b]]
     doubtful = np.flatnonzero(accepted & np.isin(component[pairs.first], disputed))
 
-    parent = list(range(size))
-    enemies: dict[int, set[int]] = {}
-    for a, b in different:
-        enemies.setdefault(a, set()).add(b)
-        enemies.setdefault(b, set()).add(a)
-
-    def root(document: int) -> int:
-        while parent[document] != document:
-            parent[document] = parent[parent[document]]
-            document = parent[document]
-        return document
-
-    def unite(a: int, b: int) -> bool:
-        a, b = root(a), root(b)
-        if a != b:
-            if any(root(enemy) == b for enemy in enemies.get(a, ())):
-                return False
-            parent[a] = b
-            if a in enemies:
-                enemies.setdefault(b, set()).update(enemies.pop(a))
-        return True
-
+    clusters = _Clusters(different)
     for a, b in same:
-        unite(a, b)
+        clusters.unite(a, b)
     for at in doubtful[pairs[doubtful].best_first()]:
-        accepted[at] = unite(int(pairs.first[at]), int(pairs.second[at]))
+        accepted[at] = clusters.unite(int(pairs.first[at]), int(pairs.second[at]))
     return accepted
+
+
+class _Clusters:
+    """Disjoint sets that refuse to unite the two ends of a `different` pair."""
+
+    def __init__(self, different: Ends) -> None:
+        self._sets = DisjointSet(end for pair in different for end in pair)
+        self._excluded: defaultdict[int, set[int]] = defaultdict(set)
+        for a, b in different:
+            self._excluded[a].add(b)
+            self._excluded[b].add(a)
+
+    def unite(self, a: int, b: int) -> bool:
+        """Return whether the two are now in one set."""
+        self._sets.add(a)
+        self._sets.add(b)
+        a, b = self._sets[a], self._sets[b]
+        if any(self._sets[other] == b for other in self._excluded[a]):
+            return False
+        if self._sets.merge(a, b):
+            self._excluded[self._sets[a]] = self._excluded.pop(a) | self._excluded.pop(b, set())
+        return True
 
 
 def worth_storing(

@@ -80,5 +80,7 @@ def spanning_forest(pairs: Pairs) -> Ints:
     # Ranks are distinct weights, so there is one answer whatever the ties.
     order, size = pairs.best_first(), int(pairs.second.max()) + 1
     ranks = np.arange(1.0, len(order) + 1)
-    graph = sparse.csr_array((ranks, (pairs.first[order], pairs.second[order])), (size, size))
+    # Before SciPy 1.17.1, the spanning tree takes only 32-bit indices.
+    ends = pairs.first[order].astype(np.int32), pairs.second[order].astype(np.int32)
+    graph = sparse.csr_array((ranks, ends), (size, size))
     return order[csgraph.minimum_spanning_tree(graph).data.astype(np.int64) - 1]
