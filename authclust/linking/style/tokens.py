@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from authclust.linking.method import Text
 from authclust.linking.pairs import BoolArray, Ints
+from authclust.linking.style.pasted import pasted_spans
 
 Hashes = NDArray[np.uint64]
 
@@ -35,18 +36,27 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
 def normalise(text: Text) -> str:
-    """What `style` reads of a text: the same, however the file was saved."""
-    kept, position = [], 0
-    for start, end in sorted(text.ignored):
-        kept.append(text.text[position:start])
-        position = max(position, end)
-    kept.append(text.text[position:])
-    plain = " ".join(unicodedata.normalize("NFKC", _INVISIBLE.sub("", " ".join(kept))).split())
+    """Return what `style` reads of a text, which is the same however the file was saved.
+
+    The ignored spans, and pasted code, logs and tables, are left out.
+    """
+    visible = _INVISIBLE.sub("", _without(text.text, text.ignored))
+    plain = " ".join(unicodedata.normalize("NFKC", visible).split())
+    if pasted := pasted_spans(plain):
+        plain = " ".join(_without(plain, pasted).split())
     if len(plain) <= MOST_CHARACTERS:
         return plain
     size = MOST_CHARACTERS // _PASSAGES
     starts = np.linspace(0, len(plain) - size, _PASSAGES).astype(int)
     return " ".join(plain[start : start + size - 1].strip() for start in starts)
+
+
+def _without(text: str, spans: Sequence[tuple[int, int]]) -> str:
+    kept, position = [], 0
+    for start, end in sorted(spans):
+        kept.append(text[position:start])
+        position = max(position, end)
+    return " ".join([*kept, text[position:]])
 
 
 def mix(earlier: Hashes, later: Hashes) -> Hashes:
