@@ -95,7 +95,7 @@ def _shapley(table: Table, pair: int, rivals: Sequence[Rivals]) -> Floats:
     turns = np.random.default_rng(0).permuted(np.tile(np.arange(count), (_ORDERS, 1)), axis=1)
     turns = np.vstack((turns, count - 1 - turns))
     revealed = turns[:, None, kinds] < np.arange(count + 1)[:, None]
-    values = np.where(revealed, table.values[pair], usual).reshape(-1, len(kinds))
+    values = np.where(revealed, table.values[pair, :17], usual).reshape(-1, len(kinds))
     logits = initial_logits(values)
     for network, seen in zip(shipped().pairs, rivals, strict=True):
         logits = network(features(table, np.full(len(values), pair), values, logits, seen))

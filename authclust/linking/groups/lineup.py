@@ -64,7 +64,7 @@ class Lineup:
         low, high = np.minimum(one, other), np.maximum(one, other)
         words = np.bincount(owners[rows], lengths[rows], size).astype(float)
         impostors = _impostors(similarities, owners == BACKGROUND)
-        own = np.column_stack((case.document_features, impostors)).astype(np.float32)
+        own = np.column_stack((case.document_features[:, :6], impostors)).astype(np.float32)
         inside = (low == high) & (low != BACKGROUND)
         described = np.column_stack(
             (
@@ -76,7 +76,7 @@ class Lineup:
         ).astype(np.float32)
         across = (low != high) & (low != BACKGROUND)
         counts = np.log([size, len(owners) - len(rows) + 1])
-        corpus_features = np.append(featuriser.corpus_features, counts).astype(np.float32)
+        corpus_features = np.append(featuriser.corpus_features[:11], counts).astype(np.float32)
         pairs = _by_pair(low[across], high[across], similarities.values[across])
         table = Table(*pairs, described, described, corpus_features, size, symmetric=True)
         return cls(featuriser, positions, owners, words, table)
@@ -98,9 +98,9 @@ class Lineup:
         similarities = similarities[similarities.first < known]
         background = np.append(self.owners == BACKGROUND, np.zeros(len(new), bool))
         impostors = _impostors(similarities, background)[known:]
-        described = np.column_stack((document_features(new, featuriser.cohort), impostors)).astype(
-            np.float32
-        )
+        described = np.column_stack(
+            (document_features(new, featuriser.cohort)[:, :6], impostors)
+        ).astype(np.float32)
         similarities = similarities[~background[similarities.first]]
         pairs = _by_pair(
             similarities.second - known, self.owners[similarities.first], similarities.values

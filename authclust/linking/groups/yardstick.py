@@ -47,7 +47,9 @@ class Yardstick:
             part = featuriser.documents[rows[block]]
             cosines = comparer.cosines(part.vectors)
             scores = Tile.of(cosines, part.statistics, sample.statistics, featuriser.cohort).scores
-            blends: Float32Array = np.tensordot(WEIGHTS, scores, 1) * (rows[block, None] != chosen)
+            blends: Float32Array = np.tensordot(WEIGHTS, scores[:12], 1) * (
+                rows[block, None] != chosen
+            )
             return blends
 
         blends = np.hstack([*map_blocks(work, len(rows), size=COHORT, name="Comparing")])
