@@ -16,13 +16,12 @@ from authclust.datasets.evaluation import Scores, compare_scores, mean_scores, s
 from authclust.datasets.labelled import load_labelled
 from authclust.datasets.measures import Labels
 from authclust.datasets.texts import linking_order, texts_of
-from authclust.linking.beta import BetaCompact, BetaSettings
+from authclust.linking import registry
+from authclust.linking.beta import BetaSettings
 from authclust.linking.method import Method
 from authclust.linking.pairs import Floats, Ints
-from authclust.linking.reuse import WithoutSharedText
 from authclust.linking.spatium import Spatium, SpatiumSettings
-from authclust.linking.spatium.distances import as_parts
-from authclust.linking.style import Style
+from authclust.linking.spec import MethodOptions
 from authclust.linking.thinning import components
 from authclust.text.tokens import Parsed
 from authclust.text.tokens import parse as parse_texts
@@ -57,7 +56,7 @@ def parse(problem: Problem, *, pipeline: str | None = None) -> list[Parsed]:
 
 def solve(
     problem: Problem,
-    method: str | SpatiumSettings | BetaSettings = "style",
+    method: str | SpatiumSettings | BetaSettings = registry.DEFAULT,
     *,
     distance: Callable[[Floats, Floats], float] | None = None,
     pipeline: str | None = None,
@@ -67,7 +66,7 @@ def solve(
     `distance` replaces SPATIUM's. It gets two texts' relative frequencies of the terms in the
     first one's profile.
     """
-    linker = _method(method, distance, len(problem.documents))
+    linker = _method(method, distance)
     pairs = linker.link(texts_of(problem, pipeline=pipeline), neighbours=None).pairs
     order = np.array(linking_order(problem), np.int64)
     scores = np.full((len(order), len(order)), np.nan)
@@ -118,18 +117,13 @@ def evaluate(
 def _method(
     method: str | SpatiumSettings | BetaSettings,
     distance: Callable[[Floats, Floats], float] | None,
-    documents: int,
 ) -> Method:
-    if method == "spatium":
-        method = SpatiumSettings()
-    elif method == "beta-compact":
-        method = BetaSettings()
-    if isinstance(method, SpatiumSettings):
-        return Spatium(method, parts=as_parts(distance) if distance else None)
-    if distance:
+    by_settings = {spec.settings: spec for spec in registry.SPECS.values()}
+    spec = by_settings.get(type(method)) or registry.spec(str(method))
+    settings = None if isinstance(method, str) else method
+    built = spec.build(MethodOptions(settings=settings, all_pairs=True))
+    if distance is None:
+        return built
+    if not isinstance(built, Spatium):
         raise UsageError("Only spatium takes a distance; name that method, or give its settings.")
-    if isinstance(method, BetaSettings):
-        return BetaCompact(method)
-    if method != "style":
-        raise UsageError(f"The method is {method!r}; choose style, spatium or beta-compact.")
-    return WithoutSharedText(Style(exact=documents))
+    return Spatium(built.settings, distance=distance)

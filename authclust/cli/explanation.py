@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from authclust.analysis.explaining import wording
 from authclust.analysis.explaining.excerpts import pieces
-from authclust.analysis.explaining.records import Distance, Explanation, Side, StyleEvidence
+from authclust.analysis.explaining.records import Explanation, Side
 from authclust.cli.terminal import console, one_line, table
 from authclust.core.formatting import counted, safe
+from authclust.linking.evidence import Distance, StyleEvidence
 
 _EXCERPT = 1_200
 _TERMS = 5

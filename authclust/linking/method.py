@@ -1,4 +1,7 @@
-"""The one shape that every linking method has."""
+"""The protocol of a linking method, and the records that pass through it.
+
+A method sees the documents of one language, and knows each by its position among them.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -6,9 +9,11 @@ from typing import Any, Protocol
 
 from numpy.typing import NDArray
 
-from authclust.linking.pairs import BoolArray, Pairs
+from authclust.linking.evidence import Mark
+from authclust.linking.pairs import BoolArray, Floats, Ints, Pairs
 
 State = Mapping[str, NDArray[Any]]
+"""What a method has fitted to a corpus, as named arrays that the feature cache can store."""
 
 
 @dataclass(frozen=True)
@@ -44,12 +49,33 @@ class Linked:
     warnings: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class ScoredTexts:
+    """Two documents that a method is asked to explain, in the order that the reader gave them."""
+
+    positions: Ints
+    texts: tuple[Text, Text]
+    names: tuple[str, str]
+    """What the evidence is to call them."""
+    score: float
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Why a pair has its score."""
+
+    record: object
+    """One of the records of `linking.evidence`, or a tuple of them."""
+    marks: tuple[Sequence[Mark], Sequence[Mark]] = ((), ())
+    """The places in each text that the record speaks of."""
+
+
 class NeedsRelink(Exception):
     """This change cannot be made against frozen statistics, so everything must be linked anew."""
 
 
-class Method(Protocol):
-    """`neighbours` is how many best pairs each document needs; `None` asks for all."""
+class Linker(Protocol):
+    """Scores a corpus. Each document needs its `neighbours` best pairs, or with `None`, all."""
 
     def link(self, texts: Sequence[Text], *, neighbours: int | None) -> Linked:
         """Learn the corpus's statistics and score it. `texts` come ordered by their hash."""
@@ -64,4 +90,22 @@ class Method(Protocol):
         stored pairs among those. The result has those pairs too, with their scores unchanged, and
         proposals revised in the clusters that the change touches.
         """
+        ...
+
+
+class Method(Linker, Protocol):
+    """A linker that can also be asked about any pair of a corpus that it has linked."""
+
+    needs: frozenset[str]
+    """Which of a `Text`'s `tokens`, `lemmas` and `tags` it reads."""
+
+    def score_pairs(self, linked: Linked, rows: Ints, columns: Ints) -> Floats:
+        """Score each position of `rows` with each of `columns`, whether or not the pair was kept.
+
+        The result has the shape (n_rows, n_columns), with NaN where the method gives no score.
+        """
+        ...
+
+    def explain(self, linked: Linked, pair: ScoredTexts) -> Evidence:
+        """Give the evidence behind the score of a pair that has one."""
         ...

@@ -6,15 +6,13 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal
 
 from authclust.core.errors import UsageError
+from authclust.linking.registry import METHODS as METHODS
 
 if TYPE_CHECKING:
     from authclust.linking.beta import BetaSettings
     from authclust.linking.spatium import SpatiumSettings
 
 StrPath = str | PathLike[str]
-
-METHODS = ("style", "beta-compact", "spatium")
-"""A corpus's default method is the first of these that it has."""
 
 _MOST_NEIGHBOURS = 100_000
 

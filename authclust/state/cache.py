@@ -1,12 +1,21 @@
-"""A disposable store of arrays, so that an addition need not count the whole corpus again."""
+"""What is kept only to save time: arrays on disk, and what this process has loaded from them.
+
+With the arrays, an addition or an explanation need not count the whole corpus again.
+"""
 
 import json
+import logging
 import shutil
+import threading
+import tokenize
 import uuid
-from collections.abc import Mapping
+import zipfile
+import zlib
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +23,19 @@ from numpy.typing import NDArray
 from authclust.core import folders
 
 Arrays = Mapping[str, NDArray[Any]]
+Value = TypeVar("Value")
 
-# Smaller arrays share one file, since a file each costs more than their bytes do.
+FORMAT = 2
+"""An entry of another format is a miss. Raise this whenever a cached array is renamed, added or
+given another meaning. Unlike a method's version, it makes no stored link or model out of date."""
+
+_log = logging.getLogger(__name__)
+# What JSON, NumPy and zipfile raise on a damaged file. Any other error is a bug, and is not hidden.
+_DAMAGE = (
+    *(OSError, EOFError, ValueError, LookupError, TypeError, SyntaxError),
+    *(RuntimeError, tokenize.TokenError, zipfile.BadZipFile, zlib.error),
+)
+# Smaller arrays share one file, since opening a file costs more than reading them.
 _OWN_FILE_BYTES = 1 << 20
 
 
@@ -27,20 +47,27 @@ class Cache:
         self._mapped: dict[int, tuple[NDArray[Any], str]] = {}
 
     def load(self, entry: str) -> tuple[Any, Arrays] | None:
-        """The entry's description and arrays, or `None` if any of it is missing or damaged."""
+        """Return the description and arrays, or `None` if missing, damaged or of another format."""
         try:
             manifest = json.loads((self._folder / f"{entry}.json").read_bytes())
+            if "format" not in manifest or manifest["format"] != FORMAT:
+                _log.info("The feature cache in %s is of another format.", self._folder)
+                return None
             with np.load(self._folder / f"{entry}.npz") as small:
                 arrays = dict(small)
             for name, file in manifest["files"].items():
                 arrays[name] = np.asarray(np.load(self._folder / file, mmap_mode="r"))
                 self._mapped[id(arrays[name])] = (arrays[name], file)
-        except Exception:  # NumPy and zipfile have many errors for damage; all mean the same here
+            return manifest["description"], arrays
+        except _DAMAGE:
+            _log.info("The feature cache in %s cannot be read.", self._folder, exc_info=True)
             return None
-        return manifest["description"], arrays
+
+    def has(self, entry: str | None) -> bool:
+        return (self._folder / f"{entry}.json").exists()
 
     def save(self, entry: str, description: Any, arrays: Arrays) -> None:
-        """Arrays that came from `load` keep their files."""
+        """Write an entry. Arrays that came from `load` keep their files, which saves the copy."""
         self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._folder.mkdir(exist_ok=True)
         files: dict[str, str] = {}
@@ -54,17 +81,55 @@ class Cache:
                 files[name] = f"{uuid.uuid4().hex}.npy"
                 np.save(self._folder / files[name], array, allow_pickle=False)
         np.savez(self._folder / f"{entry}.npz", **small)
-        manifest = json.dumps({"description": description, "files": files})
+        manifest = json.dumps({"format": FORMAT, "description": description, "files": files})
         (self._folder / f"{entry}.json").write_text(manifest, "ascii")
 
     def keep_only(self, entry: str | None) -> None:
+        """Delete every file that this entry does not need; with `None`, every file."""
         wanted = {f"{entry}.json", f"{entry}.npz"}
         with suppress(OSError, ValueError):
             wanted |= {*json.loads((self._folder / f"{entry}.json").read_bytes())["files"].values()}
         for file in self._folder.glob("*"):
             if file.name not in wanted:
-                with suppress(OSError):  # Windows cannot delete a file that a reader has mapped
+                try:
                     file.unlink()
+                except OSError:  # Windows cannot delete a file that a reader has mapped.
+                    _log.info("%s is left for the next change to delete.", file, exc_info=True)
+
+
+@dataclass
+class _Slot:
+    version: Hashable
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    values: list[Any] = field(default_factory=list)
+    """Empty until the value has been computed."""
+
+
+_MOST_SLOTS = 12
+_slots: dict[tuple[str, Hashable], _Slot] = {}
+_lock = threading.Lock()
+
+
+def remembered(
+    corpus_uid: str, name: Hashable, version: Hashable, compute: Callable[[], Value]
+) -> Value:
+    """Return what `compute` gives, and keep it in memory until the version changes.
+
+    Threads that ask at once wait for one computation. A corpus keeps one version under each name,
+    and the names that were used least recently are forgotten.
+    """
+    with _lock:
+        slot = _slots.pop((corpus_uid, name), None)
+        if slot is None or slot.version != version:
+            slot = _Slot(version)
+        _slots[corpus_uid, name] = slot
+        if len(_slots) > _MOST_SLOTS:
+            del _slots[next(iter(_slots))]
+    with slot.lock:
+        if not slot.values:
+            slot.values.append(compute())
+        value: Value = slot.values[0]
+        return value
 
 
 def folder(corpus_uid: str) -> Path:
@@ -73,4 +138,8 @@ def folder(corpus_uid: str) -> Path:
 
 
 def delete(corpus_uid: str) -> None:
+    """Forget a corpus, in memory and on disk."""
+    with _lock:
+        for key in [key for key in _slots if key[0] == corpus_uid]:
+            del _slots[key]
     shutil.rmtree(folder(corpus_uid), ignore_errors=True)

@@ -3,12 +3,13 @@
 from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from authclust.core.errors import AuthclustError
 from authclust.graph.head import Head
-from authclust.linking import beta, groups, reuse, spatium, style
-from authclust.linking.options import METHODS, LinkOptions
+from authclust.linking import groups, registry
+from authclust.linking.options import LinkOptions, StrPath
+from authclust.linking.spec import MethodOptions
 from authclust.reading import read_text
 from authclust.state.settings import merged, settings_of
 from authclust.text.tokens import pipeline_language
@@ -18,9 +19,9 @@ if TYPE_CHECKING:
 
 
 def configured(head: Head, options: LinkOptions) -> Head:
-    """The head with the options checked and applied."""
+    """Return the corpus's metadata with these options checked and applied."""
     if options.methods is not None:
-        head = replace(head, methods=[method for method in METHODS if method in options.methods])
+        head = replace(head, methods=[name for name in registry.METHODS if name in options.methods])
     if options.neighbours is not None:
         neighbours = None if options.neighbours == "all" else options.neighbours
         head = replace(head, neighbours=neighbours, best_pairs=None)
@@ -38,31 +39,26 @@ def configured(head: Head, options: LinkOptions) -> Head:
     return head
 
 
-def _model(path: Any) -> str:
+def _model(path: StrPath) -> str:
+    [check] = [spec.check_model for spec in registry.SPECS.values() if spec.check_model]
     text = read_text(Path(path))
     try:
-        return style.Model.from_json(text).to_json()
+        return check(text)
     except AuthclustError as error:
         raise AuthclustError(f"{path}: {error}") from error
 
 
 def build(head: Head, name: str) -> "Method":
-    if name == "style":
-        model = style.Model.from_json(head.model) if head.model else None
-        return reuse.WithoutSharedText(style.Style(model))
-    settings = settings_of(name, head.settings.get(name, {}))
-    return spatium.Spatium(settings) if name == "spatium" else beta.BetaCompact(settings)
+    """Build a method with the corpus's settings and model. An unknown name is a `UsageError`."""
+    spec = registry.spec(name)
+    settings = settings_of(name, head.settings.get(name, {})) if spec.settings else None
+    return spec.build(MethodOptions(settings=settings, model=head.model))
 
 
 def versions(head: Head) -> dict[str, str]:
-    """Links made with other versions of these are made again at the next write."""
-    of = {
-        "style": f"{style.VERSION}+{reuse.VERSION}",
-        "beta-compact": beta.VERSION,
-        "spatium": spatium.VERSION,
-    }
+    """Return the versions that links depend on. The next write remakes links of other versions."""
     others = {"groups": groups.VERSION, "spacy": metadata.version("spacy")}
-    return {method: of[method] for method in head.methods} | others
+    return {name: registry.spec(name).version() for name in head.methods} | others
 
 
 def linked_alike(old: Head, new: Head) -> bool:

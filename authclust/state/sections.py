@@ -5,14 +5,19 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from authclust.core.errors import warn
 from authclust.core.progress import stage
-from authclust.graph.view import Entry
+from authclust.graph.head import Head
+from authclust.graph.view import Entry, View
+from authclust.linking import registry
 from authclust.linking.method import Linked, Method, Text
 from authclust.linking.pairs import BoolArray, Pairs
+from authclust.state import methods
 from authclust.state.texts import Texts
 
 # A language with so few documents is linked anew, even where the corpus as a whole is extended.
 _SMALL = 500
+_LONG_HOURS = 0.5
 
 ScoredPair = tuple[str, str, float]
 
@@ -23,12 +28,16 @@ def _no_flags() -> BoolArray:
 
 @dataclass(frozen=True)
 class Section:
+    """One method's scores for the documents of one language."""
+
     ids: Sequence[str]
     """The document at each position. A removed one keeps its position until the next relink."""
     present: BoolArray
     linked: Linked
     accepted: BoolArray = field(default_factory=_no_flags)
+    """For each of `linked.pairs`, whether it joins a cluster once the verdicts are obeyed."""
     copies_accepted: BoolArray = field(default_factory=_no_flags)
+    """The same, for each of `linked.shared`."""
     extended: bool = False
     """Whether its positions, and its old pairs' scores, are those of the section before it."""
 
@@ -38,6 +47,7 @@ Sections = dict[str, Section]
 
 
 def in_linking_order(entries: Iterable[Entry], *, references: bool) -> dict[str, list[Entry]]:
+    """Split documents by language, each part ordered by hash so that no name decides a result."""
     by_language: dict[str, list[Entry]] = {}
     for entry in sorted(entries, key=lambda entry: (entry.language, entry.sha256, entry.id)):
         if references or not entry.reference:
@@ -47,12 +57,15 @@ def in_linking_order(entries: Iterable[Entry], *, references: bool) -> dict[str,
 
 @dataclass(frozen=True)
 class Scorer:
+    """Runs one method on a stored corpus, and fetches the texts that it needs."""
+
     name: str
     method: Method
     texts: Texts
     neighbours: int | None
 
     def link(self, index: Mapping[str, Entry]) -> Sections:
+        """Fit the method to the documents of `index` and score them, a language at a time."""
         languages = self._ordered(index.values())
         return {language: self._linked(entries) for language, entries in languages.items()}
 
@@ -66,16 +79,16 @@ class Scorer:
         }
 
     def _ordered(self, entries: Iterable[Entry]) -> dict[str, list[Entry]]:
-        # The papers' methods stay as published, and know no background texts.
-        return in_linking_order(entries, references=self.name == "style")
+        return in_linking_order(entries, references=registry.spec(self.name).uses_references)
 
     def _texts(self, entries: Sequence[Entry]) -> list[Text]:
-        if getattr(self.method, "needs", ()):
+        if self.method.needs:
             self.texts.await_tokens()
         with stage("Fetching texts"):
             return self.texts.of(entries)
 
     def _linked(self, entries: Sequence[Entry]) -> Section:
+        _warn_if_slow(self.name, len(entries))
         texts = self._texts(entries)
         with stage(f"Linking by {self.name}"):
             linked = self.method.link(texts, neighbours=self.neighbours)
@@ -108,8 +121,26 @@ class Scorer:
         return Section(ids, np.append(present, np.ones(len(new), bool)), linked, extended=True)
 
 
+def _warn_if_slow(name: str, documents: int) -> None:
+    spec = registry.spec(name)
+    hours = (spec.seconds_per_million_pairs or 0) * documents**2 / 2e6 / 3600
+    if hours >= _LONG_HOURS:
+        warn(
+            f"{spec.title} compares every pair of these {documents:,} texts, which may take "
+            f"{hours:,.1f} hours on two cores. To leave it out, stop with Ctrl-C and repeat the "
+            f"command with --methods {registry.DEFAULT}."
+        )
+
+
+def scorers(view: View, head: Head, names: Iterable[str]) -> tuple[list[Scorer], Texts]:
+    """Build these methods as `head` configures them, and the one store of texts that they read."""
+    built = {name: methods.build(head, name) for name in names}
+    texts = Texts(view, {need for method in built.values() for need in method.needs})
+    return [Scorer(name, method, texts, head.neighbours) for name, method in built.items()], texts
+
+
 def custom(links: Iterable[ScoredPair], index: Mapping[str, Entry], threshold: float) -> Sections:
-    """A user's own scores, as one section across all languages."""
+    """Return a user's own scores as one section across all languages."""
     languages = in_linking_order(index.values(), references=False)
     ids = [entry.id for entries in languages.values() for entry in entries]
     at = {id_: position for position, id_ in enumerate(ids)}

@@ -6,13 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from authclust.core.errors import UsageError
-from authclust.linking import beta, spatium
+from authclust.linking.registry import SPECS
 from authclust.reading import read_json
 
-SETTINGS: dict[str, type[Any]] = {
-    "beta-compact": beta.BetaSettings,
-    "spatium": spatium.SpatiumSettings,
-}
+SETTINGS = {name: spec.settings for name, spec in SPECS.items() if spec.settings}
 
 
 def _check_keys(method: str, values: Mapping[str, Any]) -> None:

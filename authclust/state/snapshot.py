@@ -15,7 +15,7 @@ _FLAGS = ("present", "accepted", "copies_accepted")
 
 
 def save(cache: Cache, methods: Mapping[str, Sections]) -> str | None:
-    """The new entry's name, or `None` if it could not be written, which only costs time later."""
+    """Return the new entry's name, or `None` if it could not be written, which only costs time."""
     description: list[dict[str, Any]] = []
     arrays: dict[str, Any] = {}
     for method, sections in methods.items():
@@ -49,13 +49,16 @@ def save(cache: Cache, methods: Mapping[str, Sections]) -> str | None:
     return entry
 
 
-def load(cache: Cache, entry: str | None) -> dict[str, Sections] | None:
+def load(cache: Cache, entry: str | None, *, only: str | None = None) -> dict[str, Sections] | None:
+    """Return the sections of every method, or of `only` one, or `None` if the cache misses."""
     found = cache.load(entry) if entry else None
     if found is None:
         return None
     description, arrays = found
     methods: dict[str, Sections] = {}
     for number, about in enumerate(description):
+        if only not in (None, about["method"]):
+            continue
         own = _under(f"{number}.", arrays)
         linked = Linked(
             _pairs(_under("pairs.", own)),

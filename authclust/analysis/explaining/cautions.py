@@ -4,10 +4,13 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from authclust.analysis.explaining import wording
-from authclust.analysis.explaining.records import Explanation, Factor
+from authclust.analysis.explaining.records import Explanation
 from authclust.core.records import Verdict
+from authclust.linking.evidence import Factor
 from authclust.linking.groups import ACROSS_GENRES
-from authclust.linking.style.scoring import FEW_DOCUMENTS, FEW_WORDS
+from authclust.linking.network import to_probability
+from authclust.linking.registry import gives_probabilities
+from authclust.linking.spec import FEW_DOCUMENTS, FEW_WORDS
 
 # Stored scores have six places, and the network works in single precision.
 _REPRODUCED = 0.002
@@ -44,10 +47,11 @@ def summary(found: Explanation, references: Sequence[str] = ()) -> str:
         )
     elif standing.score is None:
         text = f"The method {standing.method} has no score for these two."
-        if standing.method == "style":
+        if gives_probabilities(standing.method):
             text += " One of them has no words of its own, or is a copy of a reference text."
-    elif standing.method == "style":
-        text = f"{wording.chance(standing.score)}: {wording.score(standing.score)} by style."
+    elif gives_probabilities(standing.method):
+        shown = wording.score(standing.score)
+        text = f"{wording.chance(standing.score)}: {shown} by {standing.method}."
     else:
         text = (
             f"The method {standing.method} scores them {wording.score(standing.score)}, which "
@@ -75,17 +79,17 @@ def about_texts(found: Explanation) -> Iterator[str]:
         yield f"The genres differ ({first.genre!r} and {second.genre!r}). {ACROSS_GENRES}"
 
 
-def about_style(found: Explanation, shortest: float) -> Iterator[str]:
-    standing = next(standing for standing in found.standings if standing.method == "style")
-    style, score = found.style, standing.score
-    if style is None or score is None:
+def about_style(found: Explanation) -> Iterator[str]:
+    if (style := found.style) is None:
         return
+    standing = next(own for own in found.standings if gives_probabilities(own.method))
+    score, shortest = standing.score or 0, min(style.words)
     halved = shortest < FEW_WORDS or style.texts < FEW_DOCUMENTS
     if shortest < FEW_WORDS:
         yield f"One has under {FEW_WORDS} words of its own, so the score was halved."
     elif halved:
         yield f"Fewer than {FEW_DOCUMENTS} texts show what is usual, so the score was halved."
-    if abs((0.5 if halved else 0.999) / (1 + math.exp(-style.log_odds)) - score) > _REPRODUCED:
+    if abs(to_probability(style.log_odds, halved) - score) > _REPRODUCED:
         yield (
             "The corpus or authclust has changed since this pair was scored, so the evidence does "
             "not add up to its score; `authclust relink` scores it anew."

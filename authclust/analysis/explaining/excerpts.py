@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import astuple
 from typing import NamedTuple
 
-from authclust.analysis.explaining.records import Mark, Side
+from authclust.analysis.explaining.records import Side
+from authclust.linking.evidence import Mark
 
 _CONTEXT = 45
 _GAP = " […] "

@@ -8,15 +8,16 @@ import numpy as np
 
 from authclust.analysis.attribution import known
 from authclust.analysis.explaining import cautions
-from authclust.analysis.explaining.evidence import style_evidence
 from authclust.analysis.explaining.excerpts import tidied
-from authclust.analysis.explaining.habits import Habits
 from authclust.analysis.explaining.records import Explanation, Side, Standing
 from authclust.core.progress import stage
 from authclust.graph.groups import GroupView, require_groups
 from authclust.linking.groups import GroupExplainer
 from authclust.linking.pairs import Floats, grid
+from authclust.linking.registry import DEFAULT
 from authclust.linking.shapley import Shares
+from authclust.linking.style.factors import style_evidence
+from authclust.linking.style.habits import Habits
 from authclust.state.grouping import members
 
 
@@ -60,7 +61,7 @@ class GroupExaminer:
         together = any({*values} <= {*cluster} for cluster in self._clusters)
         score = float(self.table(values)[0, 1])
         if np.isnan(score):
-            return Standing("style", None, None, (None, None), 0, False, together)
+            return Standing(DEFAULT, None, None, (None, None), 0, False, together)
         numbers, explainer = self._comparison(self._nodes[values[0]]["language"])
         own = np.array([numbers[value] for value in values])
         rows = grid(explainer.pairs, own, np.arange(len(numbers)))
@@ -68,11 +69,11 @@ class GroupExaminer:
         link = next((k for k in self.links if {k.document1, k.document2} == {*values}), None)
         if link is None:
             return Standing(
-                "style", score, None, (first, second), len(numbers) - 1, False, together
+                DEFAULT, score, None, (first, second), len(numbers) - 1, False, together
             )
         rank = 1 + sum(other.score > link.score for other in self.links)
         return Standing(
-            "style", link.score, rank, (first, second), len(numbers) - 1, link.accepted, together
+            DEFAULT, link.score, rank, (first, second), len(numbers) - 1, link.accepted, together
         )
 
     def _side(self, value: str) -> Side:
@@ -98,12 +99,10 @@ class GroupExaminer:
             Habits(explainer.vectoriser, vectors, read, language),
             score=score,
             prior=self.priors.get(language),
-            texts=int(explainer.vectoriser.size[0]),
         )
         first, second = (replace(s, marks=tidied(marks[n])) for n, s in enumerate(found.sides))
         found = replace(found, sides=(first, second), style=style)
-        shortest = min(float(side.lengths.sum()) for side in vectors)
-        return replace(found, warnings=tuple(cautions.about_style(found, shortest)))
+        return replace(found, warnings=tuple(cautions.about_style(found)))
 
     def _comparison(self, language: str) -> tuple[dict[str, int], GroupExplainer]:
         """The number of each group that is compared in this language, and their comparison."""

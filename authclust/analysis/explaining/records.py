@@ -1,22 +1,9 @@
 """An explanation, as plain records. A tuple of two holds the first text's, then the second's."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from authclust.core.records import Verdict
-
-WordKind = Literal["punctuation", "function words", "content words"]
-"""In a language with no list of function words, every word counts as content."""
-FactorKind = Literal["start", "setting", "habit", "both", "topic", "company"]
-
-
-@dataclass(frozen=True)
-class Mark:
-    """Characters of a text that show a shared habit, or that another document has too."""
-
-    start: int
-    end: int
-    kind: WordKind | Literal["shared"]
+from authclust.linking.evidence import Distance, Mark, Overlap, StyleEvidence
 
 
 @dataclass(frozen=True)
@@ -52,87 +39,6 @@ class Standing:
     """Whether this link itself is accepted."""
     together: bool
     """Whether the two are in one cluster, by any links and verdicts."""
-
-
-@dataclass(frozen=True)
-class Factor:
-    """A part of `style`'s log-odds. Above zero it speaks for one author, and below, against."""
-
-    name: str
-    kind: FactorKind
-    log_odds: float
-
-
-@dataclass(frozen=True)
-class Habit:
-    """Something that both texts have and few others do."""
-
-    text: str
-    place: str
-    """Such as `near the end`, if that is part of the habit; else empty."""
-    kind: WordKind
-    uses: tuple[int, int]
-    holders: int
-    """How many of the corpus's texts have it."""
-
-
-@dataclass(frozen=True)
-class Rate:
-    """A common word that both texts use more than is usual, or only one does."""
-
-    word: str
-    kind: WordKind
-    per_thousand: tuple[float, float]
-    alike: bool
-
-
-@dataclass(frozen=True)
-class StyleEvidence:
-    log_odds: float
-    """The model's own, before the score is capped. The factors add up to it."""
-    factors: tuple[Factor, ...]
-    """The prior's log-odds, then the evidence from most in favour to most against."""
-    prior: float | None
-    likelihood_ratio: float | None
-    """The score's odds over the prior's."""
-    texts: int
-    """How many texts the statistics come from; for groups, how many pieces of pooled text."""
-    habits: tuple[Habit, ...]
-    rates: tuple[Rate, ...]
-
-
-@dataclass(frozen=True)
-class Term:
-    term: str
-    kind: WordKind | Literal["characters"]
-    frequencies: tuple[float, float]
-    distance: float
-
-
-@dataclass(frozen=True)
-class Distance:
-    """SPATIUM's distance over one text's profile. The terms add up to it."""
-
-    source: str
-    distance: float
-    usual: float
-    """The mean distance from that text to the others."""
-    z: float
-    terms: tuple[Term, ...]
-
-
-@dataclass(frozen=True)
-class Overlap:
-    """What β-compact compared."""
-
-    features: str
-    n: int
-    sizes: tuple[int, int]
-    """How many distinct n-grams each text has."""
-    shared: int
-    measure: str
-    similarity: float
-    beta: float
 
 
 @dataclass(frozen=True, kw_only=True)

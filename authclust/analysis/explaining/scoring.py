@@ -1,54 +1,27 @@
-"""Any pair's score by any method, whether or not its link was strong enough to store."""
+"""Where a pair stands by each method, whether or not its link was strong enough to store."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from authclust.analysis.explaining import scored
-from authclust.analysis.explaining.papers import Distances, Overlaps
 from authclust.analysis.explaining.records import Standing
 from authclust.graph.view import View
-from authclust.linking.pairs import Floats, Ints, grid
-from authclust.linking.style.explanation import Explainer
-from authclust.linking.style.featuriser import EXACT
-from authclust.linking.style.model import Model, shipped
-from authclust.state.sections import Section
-from authclust.state.settings import settings_of
+from authclust.linking.pairs import Floats, grid
+from authclust.state import scored
 
-Memory = Explainer | Distances | Overlaps
-
-_SCORED_ANEW = (
-    "The corpus was scored anew for this evidence, which may differ from the stored links; "
-    "`authclust relink` brings those up to date."
-)
+# Past this many documents, one's scores with all others are slow, and only its best are ranked.
+_WHOLE_ROWS = 2_000
 
 
 class Scoring:
     def __init__(self, view: View) -> None:
         self._view = view
-        self._memories: dict[int, Memory | None] = {}
-        self.methods, as_stored = scored.load(view)
-        self.warnings = () if as_stored else (_SCORED_ANEW,)
-
-    def memory(self, method: str, section: Section) -> Memory | None:
-        """`None` for a user's own method, of which only the scores are known."""
-        if id(section) not in self._memories:
-            self._memories[id(section)] = self._recalled(method, section)
-        return self._memories[id(section)]
+        names = (*view.head.methods, *view.head.custom)
+        self.methods = {name: scored.load(view, name) for name in names}
 
     def table(self, method: str, ids: Sequence[str]) -> Floats:
-        """Each document's score with each; NaN where the method has none."""
-        table = np.full((len(ids), len(ids)), np.nan)
-        homes = [self.methods[method].find([id_]) for id_ in ids]
-        for section in self.methods[method].sections.values():
-            inside = {
-                at: home[1][0] for at, home in enumerate(homes) if home and home[0] is section
-            }
-            if len(inside) > 1:
-                positions = np.array(list(inside.values()))
-                cells = np.ix_(list(inside), list(inside))
-                table[cells] = self._scores(method, section, positions, positions)
-        return table
+        """Return each document's score with each, with NaN where the method has none."""
+        return self.methods[method].table(ids)
 
     def standing(self, method: str, ids: tuple[str, str]) -> Standing:
         known = self.methods[method]
@@ -57,14 +30,13 @@ class Scoring:
             return unscored
         section, positions = home
         pairs, present = section.linked.pairs, np.flatnonzero(section.present)
-        # Past this size a document's whole row is slow to score, and only its best are ranked.
-        whole = len(present) <= EXACT
-        if whole:
-            rows = self._scores(method, section, positions, present)
-            score = float(rows[0, present.searchsorted(positions[1])])
-        else:
-            rows = grid(pairs, positions, present)
-            score = float(self._scores(method, section, positions, positions)[0, 1])
+        whole = len(present) <= _WHOLE_ROWS
+        rows = (
+            known.scores(section, positions, present) if whole else grid(pairs, positions, present)
+        )
+        score = float(rows[0, present.searchsorted(positions[1])])
+        if np.isnan(score) and not whole:
+            score = known.scores(section, positions[:1], positions[1:]).item()
         if np.isnan(score):
             return unscored
         first, second = (1 + int((row > score).sum()) for row in rows)
@@ -81,19 +53,3 @@ class Scoring:
             joins=bool(section.accepted[stored].any()),
             together=unscored.together,
         )
-
-    def _scores(self, method: str, section: Section, positions: Ints, others: Ints) -> Floats:
-        scores, memory = grid(section.linked.pairs, positions, others), self.memory(method, section)
-        missing = np.isnan(scores) & (positions[:, None] != others)
-        if memory and missing.any():
-            scores[missing] = memory.scores(positions, others)[missing]
-        return scores
-
-    def _recalled(self, method: str, section: Section) -> Memory | None:
-        head, state = self._view.head, section.linked.state
-        if method in head.custom:
-            return None
-        if method == "style":
-            return Explainer(Model.from_json(head.model) if head.model else shipped(), state)
-        settings = settings_of(method, head.settings.get(method, {}))
-        return Distances(settings, state) if method == "spatium" else Overlaps(settings, state)

@@ -3,14 +3,9 @@
 import math
 from typing import NamedTuple
 
-from authclust.analysis.explaining.records import (
-    Distance,
-    Habit,
-    Overlap,
-    Rate,
-    Standing,
-    StyleEvidence,
-)
+from authclust.analysis.explaining.records import Standing
+from authclust.linking.evidence import Distance, Habit, Overlap, Rate, StyleEvidence
+from authclust.linking.evidence import likelihood_ratio as likelihood_ratio
 
 _FACTORS = {
     "character 4-grams": "Spelling and parts of words",
@@ -64,14 +59,6 @@ def ratio(value: float | None) -> str:
     if value is None:
         return "none"
     return figure(value) if value >= 1 else f"1/{figure(1 / value)}"
-
-
-def likelihood_ratio(probability: float, share: float | None) -> float | None:
-    if share is None or not 0 < share < 1 or probability >= 1:
-        return None
-    # A score under a thousandth is not told apart from that, just as none is over 0.999.
-    probability = max(probability, min(0.001, share))
-    return probability / (1 - probability) * (1 - share) / share
 
 
 def ordinal(number: int) -> str:

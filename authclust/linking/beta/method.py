@@ -5,17 +5,20 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from authclust.linking.beta.bags import FIELDS, count_ngrams
-from authclust.linking.beta.nearest import Nearest
-from authclust.linking.beta.settings import BetaSettings, choice_for, genre_name
-from authclust.linking.beta.similarity import squared_lengths
+from authclust.linking.beta.nearest import Nearest, scores
+from authclust.linking.beta.settings import BetaSettings, Choice, choice_for, genre_name
+from authclust.linking.beta.similarity import dot_products, similarity, squared_lengths
 from authclust.linking.beta.sweep import Bags, Sweep
-from authclust.linking.counts import GrowingCounts
-from authclust.linking.method import Linked, NeedsRelink, State, Text
-from authclust.linking.pairs import BoolArray, Ints, Pairs
+from authclust.linking.counts import Counts, GrowingCounts
+from authclust.linking.evidence import Overlap
+from authclust.linking.method import Evidence, Linked, NeedsRelink, ScoredTexts, State, Text
+from authclust.linking.pairs import BoolArray, Floats, Ints, Pairs
 from authclust.linking.thinning import components, cut_off
 
 
 class BetaCompact:
+    """Implements `Method`. It compares all pairs, so its time is quadratic in the documents."""
+
     def __init__(self, settings: BetaSettings | None = None) -> None:
         self.settings = settings = settings or BetaSettings()
         kinds = {"words", "lemmas", *(choice.features for choice in settings.choices.values())}
@@ -61,6 +64,39 @@ class BetaCompact:
             found.append(Sweep(bags, loose).pairs(neighbours))
         pairs = bags.revised(Pairs.union(found))
         return Linked(pairs, {**state, **_changing(bags, components(pairs, len(searching)))})
+
+    def score_pairs(self, linked: Linked, rows: Ints, columns: Ints) -> Floats:
+        wanted = np.union1d(rows, columns)
+        alike = self._similarities(linked.state, wanted, wanted.searchsorted(rows))[1]
+        found = scores(alike[:, wanted.searchsorted(columns)], self._choice(linked.state).beta)
+        return np.where(rows[:, None] == columns, np.nan, found)
+
+    def explain(self, linked: Linked, pair: ScoredTexts) -> Evidence:
+        choice, order = self._choice(linked.state), pair.positions.argsort()
+        counts, alike = self._similarities(linked.state, pair.positions[order], np.array([0]))
+        held = counts.matrix.toarray() > 0
+        first, second = held.sum(axis=0)[order].tolist()
+        overlap = Overlap(
+            features=choice.features,
+            n=choice.n,
+            sizes=(first, second),
+            shared=int(held.all(axis=1).sum()),
+            measure=choice.similarity,
+            similarity=float(alike[0, 1]),
+            beta=choice.beta,
+        )
+        return Evidence(overlap)
+
+    def _choice(self, state: State) -> Choice:
+        language, genre = map(str, state["kind"])
+        return choice_for(self.settings, language, genre)
+
+    def _similarities(self, state: State, positions: Ints, rows: Ints) -> tuple[Counts, Floats]:
+        """Return the bags at these rising positions, and how alike `rows` of them are to all."""
+        counts, lengths = GrowingCounts.restore(state, "bags"), state["lengths"][positions]
+        own = counts.select(positions)
+        products = dot_products(own, rows, counts.base, self.settings.weighting)
+        return own, similarity(self._choice(state).similarity, products, lengths[rows], lengths)
 
     def _grown(self, state: State, texts: Sequence[Text], present: BoolArray) -> Bags:
         settings = self.settings

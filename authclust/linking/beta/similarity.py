@@ -42,6 +42,12 @@ def squared_lengths(counts: Counts, corpus: Counts, weighting: Weighting) -> Flo
     return lengths.astype(np.float64)
 
 
+def dot_products(counts: Counts, rows: Ints, corpus: Counts, weighting: Weighting) -> Floats:
+    """Return the dot products of `rows` of a few documents with all of them, as (n_rows, n)."""
+    weighted = _weighted(counts.matrix, _weights(counts.terms, corpus, weighting))
+    return np.asarray((weighted[:, rows].T @ weighted).toarray(), np.float64)
+
+
 class Products:
     """The dot products of some documents with all: widespread terms dense, rare ones sparse."""
 

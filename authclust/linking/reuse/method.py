@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from authclust.core.progress import stage
-from authclust.linking.method import Linked, Method, Text
+from authclust.linking.method import Linked, Linker, Text
 from authclust.linking.pairs import BoolArray, Ints, Pairs
 from authclust.linking.reuse import additions, finding
 from authclust.linking.reuse.memory import Memory, Roles, Shelf, inner_state
@@ -17,7 +17,7 @@ from authclust.linking.reuse.words import Span, Words, places
 class WithoutSharedText:
     """`method` is given no copies, and is told to ignore the passages that texts share."""
 
-    method: Method
+    method: Linker
 
     def link(self, texts: Sequence[Text], *, neighbours: int | None) -> Linked:
         with stage("Finding shared text"):

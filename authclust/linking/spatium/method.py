@@ -1,16 +1,18 @@
 """Join two documents when each is unusually close to the other."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from authclust.linking.counts import GrowingCounts
-from authclust.linking.method import Linked, NeedsRelink, State, Text
-from authclust.linking.pairs import BoolArray, Floats, Ints, Pairs
-from authclust.linking.spatium.distances import PARTS, Group, Parts
-from authclust.linking.spatium.indications import Norms
+from authclust.linking.counts import Counts, GrowingCounts
+from authclust.linking.evidence import Distance
+from authclust.linking.method import Evidence, Linked, NeedsRelink, ScoredTexts, State, Text
+from authclust.linking.pairs import BoolArray, Floats, Ints, Pairs, grid
+from authclust.linking.spatium.distances import PARTS, Group, as_parts
+from authclust.linking.spatium.explanation import contributions
+from authclust.linking.spatium.indications import FROM, Norms
 from authclust.linking.spatium.profiles import Profiles
 from authclust.linking.spatium.settings import SpatiumSettings, recipe_of
 from authclust.linking.spatium.tiles import Tiles
@@ -37,11 +39,18 @@ class _Corpus:
 
 
 class Spatium:
-    def __init__(self, settings: SpatiumSettings | None = None, *, parts: Parts | None = None):
-        """`parts` replaces the settings' distance."""
+    """Implements `Method`. It compares all pairs, so its time is quadratic in the documents."""
+
+    def __init__(
+        self,
+        settings: SpatiumSettings | None = None,
+        *,
+        distance: Callable[[Floats, Floats], float] | None = None,
+    ) -> None:
+        """`distance`, a function of two vectors of frequencies, replaces that of the settings."""
         self.settings = settings or SpatiumSettings()
         self._recipe = recipe_of(self.settings)
-        self._parts = parts or PARTS[self._recipe.distance]
+        self._parts = as_parts(distance) if distance else PARTS[self._recipe.distance]
         self.needs = frozenset({"tokens"} if self._recipe.features == "words" else ())
 
     def link(self, texts: Sequence[Text], *, neighbours: int | None) -> Linked:
@@ -76,6 +85,34 @@ class Spatium:
         )
         pairs = Pairs.union([linked.pairs, tiles.pairs(norms, neighbours)])
         return _linked(pairs, state, corpus, norms)
+
+    def score_pairs(self, linked: Linked, rows: Ints, columns: Ints) -> Floats:
+        state = linked.state
+        counts, profiles = (GrowingCounts.restore(state, name) for name in ("counts", "profiles"))
+        corpus, recipe = (
+            _Corpus(counts, profiles, state["lengths"]),
+            replace(self._recipe, ranking="all"),
+        )
+        own, others = (
+            corpus.groups(some, _TILE_SIDE)
+            for some in (np.unique(rows), np.setdiff1d(columns, rows))
+        )
+        tiles = Tiles(own, others, recipe, self._parts)
+        return grid(tiles.pairs(Norms(state["mean"], state["deviation"]), None), rows, columns)
+
+    def explain(self, linked: Linked, pair: ScoredTexts) -> Evidence:
+        """Give the distance each way. A text that repeats no term has no distance from it."""
+        norms = Norms(linked.state["mean"], linked.state["deviation"])
+        corpus, found = Counts.restore(linked.state, "counts"), []
+        for own, other in ((0, 1), (1, 0)):
+            terms = contributions(pair.texts[own], pair.texts[other], self._recipe, corpus)
+            if own:
+                terms = [replace(term, frequencies=term.frequencies[::-1]) for term in terms]
+            total, at = sum(term.distance for term in terms), pair.positions[own : own + 1]
+            z, usual = norms.z(FROM, at, np.array([total])).item(), norms.mean[FROM][at].item()
+            if terms:
+                found.append(Distance(pair.names[own], total, usual, z, tuple(terms)))
+        return Evidence(tuple(found))
 
     def _tiles(self, corpus: _Corpus, scored: BoolArray, present: BoolArray) -> Tiles:
         rows = np.flatnonzero(scored)

@@ -1,34 +1,62 @@
 """`style`, the default method: the probability that two documents share an author.
 
-    tokens → views → counts → space, vectors → standing → evidence, search → features → model
-    → clusters
-
-`featuriser` runs the stages up to the similarities, and `scoring` the rounds of the model.
+`featuriser` turns texts into candidate pairs and their similarities, `scoring` runs the model on
+those, and `clusters` decides which to join. `method` runs these stages on a corpus, and `adapter`
+adds the search for shared text and the explanation of a pair.
 """
 
-import hashlib
-from importlib import import_module, resources
 from typing import TYPE_CHECKING
 
+import lazy_loader
+
+from authclust.linking.spec import SURE, MethodOptions, MethodSpec
+
 if TYPE_CHECKING:
+    from authclust.linking.method import Method
     from authclust.linking.style.method import Style
     from authclust.linking.style.model import Model
+    from authclust.linking.style.version import FEATURES, SHIPPED, VERSION
 
-__all__ = ["SURE", "VERSION", "Model", "Style"]
+__all__ = ["FEATURES", "SHIPPED", "SPEC", "SURE", "VERSION", "Model", "Style"]
 
-FEATURES = 1
-"""Raise this whenever a view or a feature changes, since older models then mean nothing."""
+# Every command reads the spec, so whatever needs NumPy or a model file is imported on first use.
+__getattr__, _, _ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "method": ["Style"],
+        "model": ["Model"],
+        "version": ["FEATURES", "SHIPPED", "VERSION"],
+    },
+)
 
-SURE = 0.9
-"""Links from this score up are shown, and measured, as the sure ones."""
 
-SHIPPED = resources.files(__name__) / "model.json"
-VERSION = f"{FEATURES}-{hashlib.sha256(SHIPPED.read_bytes().strip()).hexdigest()[:12]}"
+def _version() -> str:
+    from authclust.linking import reuse
+    from authclust.linking.style.version import VERSION
+
+    return f"{VERSION}+{reuse.VERSION}"
 
 
-def __getattr__(name: str) -> object:
-    # Reading the version must not cost the import of NumPy and SciPy.
-    home = {"Model": "model", "Style": "method"}.get(name)
-    if home is None:
-        raise AttributeError(name)
-    return getattr(import_module(f"{__name__}.{home}"), name)
+def _build(options: MethodOptions) -> "Method":
+    from authclust.linking.style.adapter import StyleMethod
+
+    return StyleMethod(options)
+
+
+def _check_model(text: str) -> str:
+    from authclust.linking.style.model import Model
+
+    return Model.from_json(text).to_json()
+
+
+SPEC = MethodSpec(
+    name="style",
+    title="style",
+    version=_version,
+    build=_build,
+    evidence_field="style",
+    check_model=_check_model,
+    probabilities=True,
+    uses_references=True,
+    finds_shared_text=True,
+)

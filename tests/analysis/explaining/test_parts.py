@@ -10,16 +10,17 @@ import pytest
 from authclust.analysis.explaining import wording
 from authclust.analysis.explaining.cautions import topic_carries
 from authclust.analysis.explaining.excerpts import pieces, tidied
-from authclust.analysis.explaining.origins import restored
-from authclust.analysis.explaining.records import Factor, Mark, Side, StyleEvidence
-from authclust.analysis.explaining.spelling import spelt
-from authclust.analysis.explaining.words import kind_of
+from authclust.analysis.explaining.records import Side
+from authclust.linking.evidence import Factor, Mark, StyleEvidence
 from authclust.linking.method import Text
 from authclust.linking.reuse import WithoutSharedText
 from authclust.linking.style import Style
 from authclust.linking.style.explanation import Explainer
 from authclust.linking.style.model import shipped
+from authclust.linking.style.origins import restored
+from authclust.linking.style.spelling import spelt
 from authclust.linking.style.tokens import normalise
+from authclust.linking.wordkinds import kind_of
 from tests.corpora import written
 
 

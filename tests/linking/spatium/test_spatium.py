@@ -11,7 +11,8 @@ from scipy.spatial import distance
 from authclust.core.errors import UsageError
 from authclust.linking.spatium import Spatium, SpatiumSettings
 from authclust.linking.spatium.explanation import contributions
-from authclust.linking.spatium.settings import recipe_of
+from authclust.linking.spatium.profiles import all_counts
+from authclust.linking.spatium.settings import Recipe, recipe_of
 from tests.linking.made_up import as_stored, by_pair, clusters, corpus, proposed, text_of
 
 DISTANCES = {
@@ -115,15 +116,16 @@ def test_no_deviation_or_no_profile_is_no_indication(words):
 @pytest.mark.parametrize("name", DISTANCES)
 def test_contributions_add_up_to_the_distance(name):
     texts, settings = corpus(3, 10), SpatiumSettings(distance=name, terms=8, topical_below=0.3)
-    for (a, b), expected in deltas(texts, recipe_of(settings)).items():
-        rows = contributions(texts[a], texts[b], settings, corpus=texts)
+    recipe = recipe_of(settings)
+    for (a, b), expected in deltas(texts, recipe).items():
+        rows = contributions(texts[a], texts[b], recipe, all_counts(texts, recipe))
         assert sum(row.distance for row in rows) == pytest.approx(expected)
 
 
 def test_names_can_be_left_out():
     text = text_of("Then I saw Anna . Then Anna and I saw the Bell , the bell .")
     terms = {
-        names: {row.term for row in contributions(text, text, SpatiumSettings(names=names))}
+        names: {row.term for row in contributions(text, text, Recipe(names=names), None)}
         for names in ("keep", "skip")
     }
     assert terms["skip"] == {"then", "i", "saw", "the", "bell", "."}

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from authclust.analysis.explaining.records import Habit, Mark, Rate
-from authclust.analysis.explaining.spelling import Spans, place, spelt
-from authclust.analysis.explaining.words import kind_of
+from authclust.linking.evidence import Habit, Mark, Rate
 from authclust.linking.pairs import Floats, Ints
 from authclust.linking.style.families import FAMILIES, Family, Grams, Keys, Sequences, grams
+from authclust.linking.style.spelling import Spans, place, spelt
 from authclust.linking.style.tokens import tokenise
 from authclust.linking.style.vectoriser import Vectoriser
 from authclust.linking.style.vectors import Vectors
+from authclust.linking.wordkinds import kind_of
 
 _MOST_OF_A_KIND = 6
 _MOST_OF_A_VIEW = 300
@@ -39,6 +39,8 @@ class Habits:
     ) -> None:
         """`read` are two normalised texts. Each has one stored vector, or one for each piece."""
         self._space, self._vectors, self._language = space, vectors, language
+        self.texts = int(space.size[0])
+        self.words = float(vectors[0].lengths.sum()), float(vectors[1].lengths.sum())
         self._joined = "\0".join(read) + "\0"
         self._offsets = 0, len(read[0]) + 1
         self._reading = Sequences(tokenise(read), space.common)

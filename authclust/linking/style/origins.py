@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Iterable
 
-from authclust.analysis.explaining.records import Mark
+from authclust.linking.evidence import Mark
 from authclust.linking.method import Text
 from authclust.linking.style.tokens import normalise
 

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from authclust.analysis.explaining.records import WordKind
+from authclust.linking.evidence import WordKind
 
 _NOT = re.compile("n['’]t")
 _WORD = re.compile(r"[^\W_]+")

@@ -1,0 +1,112 @@
+"""The records in which a method gives its evidence on a pair.
+
+A tuple of two holds the first text's value and then the second's. The fields are public JSON keys.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+WordKind = Literal["punctuation", "function words", "content words"]
+"""In a language with no list of function words, every word counts as content."""
+FactorKind = Literal["start", "setting", "habit", "both", "topic", "company"]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Characters of a text that show a shared habit, or that another document has too."""
+
+    start: int
+    end: int
+    kind: WordKind | Literal["shared"]
+
+
+@dataclass(frozen=True)
+class Factor:
+    """A part of `style`'s log-odds. Above zero it speaks for one author, and below, against."""
+
+    name: str
+    kind: FactorKind
+    log_odds: float
+
+
+@dataclass(frozen=True)
+class Habit:
+    """Something that both texts have and few others do."""
+
+    text: str
+    place: str
+    """Such as `near the end`, if that is part of the habit; else empty."""
+    kind: WordKind
+    uses: tuple[int, int]
+    holders: int
+    """How many of the corpus's texts have it."""
+
+
+@dataclass(frozen=True)
+class Rate:
+    """A common word that both texts use more than is usual, or only one does."""
+
+    word: str
+    kind: WordKind
+    per_thousand: tuple[float, float]
+    alike: bool
+
+
+@dataclass(frozen=True)
+class StyleEvidence:
+    log_odds: float
+    """The model's own, before the score is capped. The factors add up to it."""
+    factors: tuple[Factor, ...]
+    """The prior's log-odds, then the evidence from most in favour to most against."""
+    prior: float | None
+    likelihood_ratio: float | None
+    """The score's odds over the prior's."""
+    texts: int
+    """How many texts the statistics come from; for groups, how many pieces of pooled text."""
+    habits: tuple[Habit, ...]
+    rates: tuple[Rate, ...]
+    words: tuple[float, float] = (0, 0)
+    """How many words of each side were read, without shared passages."""
+
+
+@dataclass(frozen=True)
+class Term:
+    term: str
+    kind: WordKind | Literal["characters"]
+    frequencies: tuple[float, float]
+    distance: float
+
+
+@dataclass(frozen=True)
+class Distance:
+    """SPATIUM's distance over one text's profile. The terms add up to it."""
+
+    source: str
+    distance: float
+    usual: float
+    """The mean distance from that text to the others."""
+    z: float
+    terms: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """What β-compact compared."""
+
+    features: str
+    n: int
+    sizes: tuple[int, int]
+    """How many distinct n-grams each text has."""
+    shared: int
+    measure: str
+    similarity: float
+    beta: float
+
+
+def likelihood_ratio(probability: float, share: float | None) -> float | None:
+    """Return a score's odds over those of the prior `share`, or `None` if either has no odds."""
+    if share is None or not 0 < share < 1 or probability >= 1:
+        return None
+    # A score under a thousandth is not told apart from that, just as none is over 0.999.
+    probability = max(probability, min(0.001, share))
+    return probability / (1 - probability) * (1 - share) / share
