@@ -14,8 +14,7 @@ from authclust.graph.connection import connect
 from authclust.graph.head import Head, read_head
 from authclust.graph.writer import writing
 from authclust.linking.options import METHODS, LinkOptions, StrPath
-from authclust.outputs.export import write
-from authclust.outputs.export.findings import Findings
+from authclust.outputs.export import Findings, write
 from authclust.state import methods
 from authclust.updates import upkeep
 from authclust.updates.plan import Stated, plan

@@ -3,8 +3,7 @@
 import json
 
 from authclust import Link
-from authclust.outputs.export import write
-from authclust.outputs.export.findings import Findings
+from authclust.outputs.export import Findings, write
 
 
 def write_answers(folder, clusters, links):
