@@ -14,6 +14,9 @@ from authclust.cli.app import app
 
 PINNED = Path(__file__).with_name("public.txt")
 
+SHARED_NAMES = {"Overlap"}
+"""Names that two records have. Their fields are also pinned under the field that holds them."""
+
 
 def commands(group=None, prefix=""):
     for name, command in (group or typer.main.get_command(app)).commands.items():
@@ -67,18 +70,20 @@ def _class_lines(kind, seen, *, made_by_users):
                 yield from _parameter_lines(f"{name}.{key}", member)
             else:
                 yield f"{name}.{key}"
-    for inner in _records_in((field.type for field in fields), kind.__module__):
-        yield from _class_lines(inner, seen, made_by_users=False)
+    for field in fields:
+        for inner in _records_in([field.type], kind.__module__):
+            yield from _class_lines(inner, seen, made_by_users=False)
+            if inner.__name__ in SHARED_NAMES:
+                yield from (f"{name}.{field.name}.{own.name}" for own in dataclasses.fields(inner))
 
 
-def _python_lines():
+def _python_lines(seen):
     made = ("Corpus", "Document", "LinkOptions", "ReadOptions", "BetaSettings", "SpatiumSettings")
     found = {
         f"{module.__name__}.{name}": getattr(module, name)
         for module in (authclust, research)
         for name in module.__all__
     }
-    seen = set()
     for name in made:
         yield from _class_lines(getattr(authclust, name), seen, made_by_users=True)
     for name, value in found.items():
@@ -94,7 +99,14 @@ def _python_lines():
 
 
 def surface():
-    return {*_command_lines(), *_python_lines()}
+    return {*_command_lines(), *_python_lines(set())}
+
+
+def records():
+    """Every class whose members are pinned."""
+    seen = set()
+    list(_python_lines(seen))
+    return seen
 
 
 def pinned():

@@ -1,13 +1,14 @@
 """What programs may rely on stays, grows only on purpose, and is in the manual."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 import authclust
 from authclust import research
-from tests.surface import commands, pinned, surface
+from tests.surface import SHARED_NAMES, commands, pinned, records, surface
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -20,6 +21,11 @@ def test_nothing_public_is_gone():
 
 def test_nothing_is_public_by_accident():
     assert not surface() - pinned(), "make it private, or pin it with `python -m tests.surface`"
+
+
+def test_no_two_records_are_pinned_as_one():
+    names = Counter(kind.__name__ for kind in records())
+    assert {name for name, count in names.items() if count > 1} <= SHARED_NAMES
 
 
 def test_every_command_and_flag_is_documented():

@@ -1,3 +1,4 @@
+import json
 import re
 import sys
 from dataclasses import replace
@@ -9,7 +10,6 @@ from scipy.spatial import distance
 
 from authclust import Corpus, Document, UsageError, research
 from authclust.research import BetaSettings, Problem, SpatiumSettings
-from authclust.training.tuning import tune
 from tests import data
 from tests.datasets.datasets import write_dataset
 from tests.linking.made_up import corpus
@@ -107,25 +107,38 @@ def test_a_mistake_is_explained(call, message):
         call()
 
 
-@pytest.mark.parametrize(
-    ("suite", "method", "least_f", "least_map"),
-    [
-        ("pan16-train", SpatiumSettings(ranking="paper"), 0.805, 0.10),
-        ("pan17-train", BetaSettings(), 0.54, 0.38),
-        ("pan17-train", SpatiumSettings(preset="2017"), 0.55, 0.39),
-    ],
-)
-def test_the_papers_figures_are_reached(suite, method, least_f, least_map):
-    results = []
+def overall(suite, method):
+    """The mean scores of a method on a suite, and of leaving every document alone."""
+    solved, alone = [], []
     for problem, truth in research.load_labelled(data.suite(suite)):
         found = research.solve(problem, method)
-        results.append(
+        solved.append(
             research.evaluate(problem, truth, scores=found.scores, clusters=found.clusters)
         )
-    overall = research.mean_scores(results)
-    assert overall.f >= least_f
-    assert overall.map >= least_map
+        alone.append(research.evaluate(problem, truth))
+    return research.mean_scores(solved), research.mean_scores(alone)
 
 
-def test_tuning_reaches_its_figure_in_sample():
-    assert tune(data.suite("pan17-train")).overall.in_sample >= 0.57
+@pytest.mark.parametrize(
+    ("method", "least_f", "least_map"),
+    [(BetaSettings(), 0.54, 0.38), (SpatiumSettings(preset="2017"), 0.55, 0.39)],
+)
+def test_the_papers_figures_on_pan_2017_are_reached(method, least_f, least_map):
+    solved, alone = overall("pan17-train", method)
+    assert solved.f >= least_f > alone.f
+    assert solved.map >= least_map
+
+
+def test_spatium_finds_true_links_on_pan_2016():
+    """Its F there is that of joining nothing, so precision and recall are checked in its place."""
+    solved, alone = overall("pan16-train", SpatiumSettings(ranking="paper"))
+    assert solved.recall >= 0.735 > alone.recall
+    assert solved.precision >= 0.92
+    assert solved.map >= 0.175
+
+
+def test_tuning_reaches_its_figure_in_sample(tmp_path):
+    found = research.tune(data.suite("pan17-train"), tmp_path / "settings.json")
+    assert found.overall.in_sample >= 0.57 > found.overall.singletons
+    saved = json.loads((tmp_path / "settings.json").read_text("utf-8"))
+    assert BetaSettings(**saved["beta-compact"]).choices == found.choices

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import authclust
-from authclust.cli import arguments as shared
+from authclust.cli import arguments
 from authclust.cli.ingesting import Column
 from authclust.cli.terminal import print_json, result, say, table
+from authclust.linking.registry import DEFAULT, METHODS
 
 if TYPE_CHECKING:
     from authclust.datasets.evaluation import Scores
-    from authclust.linking.beta.settings import Choice
-    from authclust.training.tuning import Figures
+    from authclust.training.tuning import Choice, TuningFigures
 
 Dataset = Annotated[Path, Argument(metavar="DATASET")]
 Output = Annotated[Path, Option("--output", "-o", metavar="FILE", help="Where to save it.")]
@@ -23,21 +23,21 @@ AuthorField = Annotated[str, Option(metavar="FIELD", help="The column that names
 def pan(
     dataset: Annotated[Path, Option("--input", "-i", metavar="DATASET", help="In PAN's layout.")],
     answers: Annotated[Path, Option("--output", "-o", metavar="ANSWERS", help="Where to write.")],
-    method: Annotated[str, Option(metavar="M", help="style, spatium or beta-compact.")] = "style",
+    method: Annotated[str, Option(metavar="M", help=f"One of {', '.join(METHODS)}.")] = DEFAULT,
     keep: Annotated[bool, Option("--keep", help="Leave each problem as a corpus.")] = False,
-    settings: shared.SettingsFile = None,
-    assignments: shared.Assignments = None,
-    model: shared.Model = None,
-    pipeline: shared.Pipeline = None,
+    settings: arguments.SettingsFile = None,
+    assignments: arguments.Assignments = None,
+    model: arguments.Model = None,
+    pipeline: arguments.Pipeline = None,
 ) -> None:
     """Solve every problem of a PAN dataset.
 
     Example: authclust pan -i pan17-train -o answers --method spatium
     """
-    options = shared.link_options(method, None, settings, assignments, model, pipeline)
+    options = arguments.link_options(method, None, settings, assignments, model, pipeline)
     refused = authclust.solve_pan(dataset, answers, method=method, linking=options, keep=keep)
     say(f"Wrote the answers to {answers}")
-    shared.report_refusals(refused)
+    arguments.report_refusals(refused)
 
 
 def evaluate(
@@ -47,7 +47,7 @@ def evaluate(
     against: Annotated[
         Path | None, Option(metavar="OTHER", help="Say by how much ANSWERS beats these answers.")
     ] = None,
-    as_json: shared.AsJson = False,
+    as_json: arguments.AsJson = False,
 ) -> None:
     """Score answers by BCubed F and MAP.
 
@@ -89,24 +89,21 @@ def tune(
     output: Output,
     plot: Annotated[Path | None, Option(metavar="FILE", help="Plot F against β.")] = None,
     by: AuthorField = "author",
-    language: shared.Language = None,
+    language: arguments.Language = None,
     text_column: Column = None,
     id_column: Column = None,
-    pipeline: shared.Pipeline = None,
+    pipeline: arguments.Pipeline = None,
 ) -> None:
     """Choose β-compact's settings from labelled texts.
 
     Example: authclust tune pan17-train -o settings.json --plot curves.png
     """
-    from authclust.training import tuning
+    from authclust import research
 
-    if plot:
-        tuning.check_plot(plot)
     reading = authclust.ReadOptions(text_column=text_column, id_column=id_column)
-    found = tuning.tune(dataset, pipeline=pipeline, by=by, language=language, reading=reading)
-    tuning.save_settings(found, output)
-    if plot:
-        tuning.plot_curves(found, plot)
+    found = research.tune(
+        dataset, output, plot=plot, by=by, language=language, pipeline=pipeline, reading=reading
+    )
     table(
         ["Language", "Genre", "Winner", "The paper's"],
         [(w.language, w.genre, _choice(w.choice), _choice(w.paper)) for w in found.winners],
@@ -127,14 +124,14 @@ def tune(
     for note in found.notes:
         say(note)
     say(f"Saved the settings; use them with --settings {output}")
-    shared.report_refusals(found.refused)
+    arguments.report_refusals(found.refused)
 
 
 def _choice(choice: "Choice") -> str:
     return f"{choice.features} n={choice.n}, {choice.similarity}, β {choice.beta:g}"
 
 
-def _tuned(f: "Figures") -> list[str]:
+def _tuned(f: "TuningFigures") -> list[str]:
     return list(
         map(_figure, (f.in_sample, f.cross_validated, f.group_held_out, f.paper, f.singletons))
     )
@@ -144,7 +141,7 @@ def calibrate(
     dataset: Dataset,
     output: Output,
     by: AuthorField = "author",
-    language: shared.Language = None,
+    language: arguments.Language = None,
     text_column: Column = None,
     id_column: Column = None,
 ) -> None:
@@ -152,15 +149,10 @@ def calibrate(
 
     Example: authclust calibrate known-authors/ -o model.json
     """
-    from authclust import training
-    from authclust.core.files import replacing
-    from authclust.datasets.labelled import load_labelled
+    from authclust import research
 
     reading = authclust.ReadOptions(text_column=text_column, id_column=id_column)
-    problems = load_labelled(dataset, by=by, language=language, reading=reading)
-    found = training.calibrate(problems)
-    with replacing(output) as partial:
-        partial.write_text(found.model.to_json(), "utf-8")
+    found = research.calibrate(dataset, output, by=by, language=language, reading=reading)
     table(
         ["Model", ">F", ">MAP", ">Log loss", ">Links of 0.9 or more", ">Of those, right"],
         [
@@ -172,4 +164,4 @@ def calibrate(
     if not found.improves:
         say("On held-out texts the shipped model's probabilities are better; keep it.", "yellow")
     say(f"Saved the model; use it with --model {output}")
-    shared.report_refusals([refusal for problem, _ in problems for refusal in problem.refused])
+    arguments.report_refusals(found.refused)

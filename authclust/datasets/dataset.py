@@ -26,7 +26,7 @@ class Problem:
 
 
 def list_problems(path: Path | str) -> list[Problem]:
-    """The problems that `info.json` names, without their documents."""
+    """Return the problems that `info.json` names, without their documents."""
     info = Path(path) / INFO
     problems: dict[str, Problem] = {}
     for number, entry in enumerate(read_list(info), 1):
@@ -46,12 +46,12 @@ def list_problems(path: Path | str) -> list[Problem]:
 
 
 def load_problems(path: Path | str) -> list[Problem]:
-    """The problems with their documents. This never opens `truth/`."""
+    """Return the problems with their documents. This never opens `truth/`."""
     return [_with_documents(Path(path), problem) for problem in list_problems(path)]
 
 
 def load_truth(path: Path | str, problem: Problem) -> dict[str, int]:
-    """Each document's author, as a number."""
+    """Return each document's author, as a number."""
     file = Path(path) / "truth" / problem.name / CLUSTERING
     truth = read_clustering(file)
     if not truth:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, quantiles
 
-from authclust.core.errors import UsageError
+from authclust.core.errors import NotFoundError, UsageError, warn
 from authclust.datasets.answers import CLUSTERING, RANKING, Link
 from authclust.datasets.dataset import list_problems, load_truth
 from authclust.datasets.files import read_clustering, read_ranking
-from authclust.datasets.measures import Labels, average_precision, bcubed
+from authclust.datasets.measures import BCubed, Labels, average_precision, bcubed
 
 _RESAMPLES = 10_000
 
@@ -65,11 +65,20 @@ class Comparison:
 
 
 def score_answer(truth: Labels, found: Labels, links: Iterable[Link]) -> Scores:
-    return Scores(1, *bcubed(truth, found), average_precision(truth, links), bcubed(truth, {}).f)
+    """Score one problem. An answer that clusters no document at all gets 0, as PAN gives it."""
+    clustering = bcubed(truth, found) if found else BCubed(0.0, 0.0, 0.0)
+    return Scores(1, *clustering, average_precision(truth, links), bcubed(truth, {}).f)
 
 
 def mean_scores(scores: Sequence[Scores]) -> Scores:
-    """The mean over problems, each of which counts alike."""
+    """Return the mean of several problems' scores, each of which counts alike.
+
+    Args:
+        scores: One result of `evaluate` for each problem.
+
+    Example:
+        >>> mean_scores([evaluate(p, truth) for p, truth in problems]).f  # doctest: +SKIP
+    """
     ranked = [score.map for score in scores if score.map is not None]
     return Scores(
         len(scores),
@@ -82,18 +91,37 @@ def mean_scores(scores: Sequence[Scores]) -> Scores:
 
 
 def evaluate(dataset: Path | str, answers: Path | str) -> Evaluation:
-    """Score a folder that has `clustering.json` and `ranking.json` for each problem."""
-    rows = []
+    """Score answers in PAN's format against a dataset's truth.
+
+    A problem with no answer scores 0, and so does the BCubed of an empty clustering. Both give a
+    warning.
+
+    Args:
+        dataset: A folder in PAN's layout, with `info.json` and `truth/`.
+        answers: A folder that has `clustering.json` and `ranking.json` for each problem.
+
+    Example:
+        >>> authclust.evaluate("pan17-train", "answers").overall.f  # doctest: +SKIP
+    """
+    if not Path(answers).is_dir():
+        raise NotFoundError(f"There is no folder {answers}; give the one that holds the answers.")
+    rows, unanswered = [], []
     groups: dict[tuple[str, str | None], list[Scores]] = {}
     for problem in list_problems(dataset):
         truth, folder = load_truth(dataset, problem), Path(answers) / problem.name
-        scores = score_answer(
-            truth,
-            read_clustering(folder / CLUSTERING, known=truth),
-            read_ranking(folder / RANKING, known=truth),
-        )
+        answered = any((folder / file).exists() for file in (CLUSTERING, RANKING))
+        found = read_clustering(folder / CLUSTERING, known=truth) if answered else {}
+        links = read_ranking(folder / RANKING, known=truth) if answered else []
+        if not found:
+            unanswered.append(problem.name)
+        scores = score_answer(truth, found, links)
         rows.append(Row(problem.name, problem.language, problem.genre, scores))
         groups.setdefault((problem.language, problem.genre), []).append(scores)
+    if unanswered:
+        warn(
+            f"{answers} has no clusters for {len(unanswered):,} of {len(rows):,} problems, "
+            f"starting with {unanswered[0]!r}. Each of those gets an F of 0."
+        )
     return Evaluation(
         tuple(rows),
         tuple(Row(None, *group, mean_scores(scores)) for group, scores in groups.items()),
@@ -102,13 +130,23 @@ def evaluate(dataset: Path | str, answers: Path | str) -> Evaluation:
 
 
 def compare(dataset: Path | str, first: Path | str, second: Path | str) -> Comparison:
-    """How much better the second folder of answers is than the first."""
+    """Return how much better the second folder of answers is than the first."""
     before, after = (evaluate(dataset, answers).problems for answers in (first, second))
     return compare_scores([row.scores for row in before], [row.scores for row in after])
 
 
 def compare_scores(first: Sequence[Scores], second: Sequence[Scores]) -> Comparison:
-    """A paired percentile bootstrap that resamples the problems, with a fixed seed."""
+    """Return the second method's gain over the first, with a 95% interval.
+
+    The interval is a paired percentile bootstrap that resamples the problems, with a fixed seed.
+
+    Args:
+        first: One result of `evaluate` for each of at least two problems.
+        second: The other method's results for the same problems, in the same order.
+
+    Example:
+        >>> compare_scores(theirs, ours).map.difference  # doctest: +SKIP
+    """
     pairs = list(zip(first, second, strict=True))
     if len(pairs) < 2:
         raise UsageError(f"An interval needs at least 2 problems; this dataset has {len(pairs)}.")

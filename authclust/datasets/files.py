@@ -5,14 +5,14 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from authclust.core.errors import AuthclustError
+from authclust.core.errors import AuthclustError, NotFoundError
 from authclust.datasets.answers import Link
 from authclust.reading import read_json
 
 
 def read_list(path: Path) -> list[Any]:
     if not path.is_file():
-        raise AuthclustError(f"{path} is missing; check the folder's name and that it is complete.")
+        raise NotFoundError(f"{path} is missing; check the folder's name and that it is complete.")
     content = read_json(path)
     if not isinstance(content, list):
         raise AuthclustError(f"{path} must hold a JSON list, but holds {content!r:.60}.")
@@ -27,7 +27,7 @@ def text_field(path: Path, place: str, entry: object, key: str) -> str:
 
 
 def read_clustering(path: Path, *, known: Collection[str] | None = None) -> dict[str, int]:
-    """Each document's cluster, numbered in the file's order."""
+    """Return each document's cluster, numbered in the file's order."""
     labels: dict[str, int] = {}
     for number, cluster in enumerate(read_list(path), 1):
         place = f"cluster {number}"

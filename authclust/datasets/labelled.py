@@ -22,10 +22,19 @@ def load_labelled(
     language: str | None = None,
     reading: ReadOptions | None = None,
 ) -> list[Labelled]:
-    """A PAN dataset's problems, or else a problem for each language.
+    """Return each problem of a labelled dataset, with its documents' authors by id.
 
-    A user's document takes its author from the field `by` if any document has that field, and
-    otherwise from its sub-folder. One with no author is among the first problem's `refused`.
+    A PAN dataset gives its own problems, and anything else one problem for each language. A
+    document with no author is among the first problem's `refused`.
+
+    Args:
+        path: A PAN dataset, a folder with a sub-folder for each author, or a table.
+        by: The field that names a document's author. If no document has it, the sub-folder does.
+        language: The language of all the texts. By default it is detected for each.
+        reading: How to read the files, such as which column holds the text.
+
+    Example:
+        >>> [(problem, truth)] = load_labelled("known.csv", by="writer")  # doctest: +SKIP
     """
     path = Path(path)
     if (path / INFO).is_file():

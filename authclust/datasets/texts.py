@@ -7,7 +7,7 @@ from authclust.text.tokens import parse
 
 
 def linking_order(problem: Problem) -> list[int]:
-    """The documents' positions in the order that a corpus links in, so that ties fall alike."""
+    """Return the documents' positions in a corpus's linking order, so that ties fall alike."""
     keys = [(document.sha256, document.id) for document in problem.documents]
     return sorted(range(len(keys)), key=keys.__getitem__)
 
@@ -17,7 +17,7 @@ def in_linking_order(problem: Problem) -> list[Document]:
 
 
 def texts_of(problem: Problem, *, pipeline: str | None = None) -> list[Text]:
-    """The parsed documents, in linking order."""
+    """Return the parsed documents, in linking order."""
     texts = [document.text for document in in_linking_order(problem)]
     parsed = parse(texts, language=problem.language, pipeline=pipeline)
     return [

@@ -19,17 +19,25 @@ _MOST_NEIGHBOURS = 100_000
 
 @dataclass(frozen=True, kw_only=True)
 class LinkOptions:
-    """`None` keeps what the corpus had."""
+    """How a corpus is linked. An option that is `None` keeps what the corpus had.
+
+    Args:
+        methods: The methods to link by. A new corpus has all of them.
+        neighbours: How many of each document's best links are stored, or `all`.
+        settings: By method. A settings object replaces the old settings, and a mapping changes
+            only the ones that it names.
+        model: A file from `calibrate`, or `default` for the shipped model.
+        pipeline: A trained spaCy pipeline, or `none`.
+
+    Example:
+        >>> corpus.relink(LinkOptions(neighbours=20))  # doctest: +SKIP
+    """
 
     methods: Sequence[str] | None = None
     neighbours: int | Literal["all"] | None = None
-    """How many of each document's best links are stored."""
     settings: "Mapping[str, BetaSettings | SpatiumSettings | Mapping[str, Any]] | None" = None
-    """By method: a settings object replaces the old settings, and a mapping changes some."""
     model: StrPath | None = None
-    """A file from `calibrate`, or `default` for the shipped model."""
     pipeline: str | None = None
-    """A trained spaCy pipeline, or `none`."""
 
     def __post_init__(self) -> None:
         if self.methods is not None:

@@ -1,24 +1,27 @@
 """Solve a PAN dataset through the graph, each problem in a corpus of its own."""
 
+import logging
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from authclust.core.document import Refusal
-from authclust.core.errors import AuthclustError, UsageError
+from authclust.core.errors import AuthclustError, ConflictError, UsageError
 from authclust.core.progress import listening, silence, stage
 from authclust.datasets.dataset import Problem, load_problems
 from authclust.graph.connection import connect
 from authclust.graph.head import Head, read_head
 from authclust.graph.writer import writing
-from authclust.linking.options import METHODS, LinkOptions, StrPath
+from authclust.linking.options import LinkOptions, StrPath
+from authclust.linking.registry import DEFAULT
 from authclust.outputs.export import Findings, write
 from authclust.state import methods
 from authclust.updates import upkeep
 from authclust.updates.plan import Stated, plan
 from authclust.updates.revise import Request, revise
+
+_log = logging.getLogger(__name__)
 
 # MAP rewards a long ranking.
 _BEST_PAIRS = 100_000
@@ -33,13 +36,21 @@ def solve_pan(
     dataset: StrPath,
     answers: StrPath,
     *,
-    method: str = METHODS[0],
+    method: str = DEFAULT,
     linking: LinkOptions | None = None,
     keep: bool = False,
 ) -> list[Refusal]:
     """Write each problem's clusters and ranking, and return the files that could not be read.
 
-    With `keep`, each problem stays as a corpus named `DATASET/PROBLEM`.
+    Args:
+        dataset: A folder in PAN's layout. Its `truth/` is never opened.
+        answers: The folder to write, with a sub-folder for each problem.
+        method: The linking method.
+        linking: Its settings, model and pipeline.
+        keep: Whether each problem stays as a corpus named `DATASET/PROBLEM`.
+
+    Example:
+        >>> authclust.solve_pan("pan17-train", "answers")  # doctest: +SKIP
     """
     source, target = Path(dataset).resolve(), Path(answers)
     if target.resolve() in (source, source / "truth"):
@@ -53,7 +64,7 @@ def solve_pan(
     names = [f"{prefix}/{problem.name}" for problem in problems]
     for name in names if keep else ():
         if read_head(connection, name):
-            raise AuthclustError(f"The corpus {name!r} exists; drop it, or leave out --keep.")
+            raise ConflictError(f"The corpus {name!r} exists; drop it, or leave out --keep.")
 
     def solve(name: str, problem: Problem) -> list[Refusal]:
         size, head = len(problem.documents), wanted
@@ -63,8 +74,10 @@ def solve_pan(
         try:
             findings, also_refused = _solved(name, problem, head, keep=keep)
         except BaseException:
-            with suppress(AuthclustError):
+            try:
                 upkeep.drop(name)
+            except AuthclustError:
+                _log.info("The unfinished corpus %r could not be dropped.", name, exc_info=True)
             raise
         write(findings, target / problem.name, format="pan")
         return [*problem.refused, *also_refused]

@@ -12,35 +12,21 @@ from authclust.reading import read_json
 SETTINGS = {name: spec.settings for name, spec in SPECS.items() if spec.settings}
 
 
-def _check_keys(method: str, values: Mapping[str, Any]) -> None:
+def settings_of(method: str, values: Mapping[str, Any]) -> Any:
+    """Return the method's settings object, from values that may be text."""
     if method not in SETTINGS:
         raise UsageError(f"There are settings for {' and '.join(SETTINGS)}, but not {method!r}.")
-    known = _keys(method)
     for key in values:
-        if key not in known:
+        if key not in (known := _keys(method)):
             raise UsageError(f"{method} has no setting {key!r}; it has {', '.join(known)}.")
-
-
-def settings_of(method: str, values: Mapping[str, Any]) -> Any:
-    """The method's settings object, from values that may be text."""
-    _check_keys(method, values)
-    if not values:
-        return SETTINGS[method]()
-    from pydantic import TypeAdapter, ValidationError
-
     try:
-        return TypeAdapter(SETTINGS[method]).validate_python(values)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        if ours := fault.get("ctx", {}).get("error"):
-            raise UsageError(f"In the {method} settings, {ours}") from error
-        raise UsageError(
-            f"The {method} setting {fault['loc'][0]} cannot be {fault['input']!r}: {fault['msg']}."
-        ) from error
+        return SETTINGS[method](**values)
+    except UsageError as error:
+        raise UsageError(f"In the {method} settings, {error}") from error
 
 
 def merged(method: str, stored: Mapping[str, Any], given: Any) -> dict[str, Any]:
-    """Only what differs from the defaults is stored, so that equal settings look equal."""
+    """Return the values to store: all but defaults, so that equal settings look equal."""
     if is_dataclass(given) and not isinstance(given, type):
         values = asdict(given)
     elif isinstance(given, Mapping):
@@ -54,10 +40,13 @@ def merged(method: str, stored: Mapping[str, Any], given: Any) -> dict[str, Any]
 def gathered(
     file: Path | None, assignments: Sequence[str], methods: Sequence[str]
 ) -> dict[str, dict[str, Any]]:
-    """Values by method. A key that names no method goes to each of `methods` that has it."""
+    """Return the values of a settings file and of `KEY=VALUE` assignments, by method.
+
+    A key that names no method goes to each of `methods` that has it.
+    """
     content = read_json(file) if file else {}
     if not isinstance(content, dict):
-        raise UsageError(f'{file} must hold an object, such as {{"spatium": {{"terms": 300}}}}.')
+        raise UsageError(f'{file} must hold an object of the form {{"METHOD": {{"KEY": VALUE}}}}.')
     given = {key: value for key, value in content.items() if key not in SETTINGS}
     for method in SETTINGS.keys() & content.keys():
         if not isinstance(content[method], dict):

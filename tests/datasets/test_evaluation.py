@@ -1,9 +1,10 @@
 import random
+import shutil
 from statistics import stdev
 
 import pytest
 
-from authclust.core.errors import AuthclustError
+from authclust.core.errors import AuthclustError, AuthclustWarning, NotFoundError
 from authclust.datasets.evaluation import Scores, compare, compare_scores, evaluate
 from tests.datasets.datasets import write_answers, write_dataset
 
@@ -72,3 +73,15 @@ def test_the_interval_is_paired_and_near_the_normal_one():
         2 * 1.96 * stdev(gains) / 80**0.5, rel=0.05
     )
     assert result.map is None
+
+
+def test_an_empty_clustering_or_a_missing_problem_scores_zero(folders):
+    dataset, answers = folders
+    (answers / "problem1" / "clustering.json").write_text("[]")
+    shutil.rmtree(answers / "problem2")
+    with pytest.warns(AuthclustWarning, match="2 of 3 problems"):
+        empty, missing, answered = (row.scores for row in evaluate(dataset, answers).problems)
+    assert (empty.precision, empty.recall, empty.f, empty.map) == (0, 0, 0, 0.5)
+    assert (missing.f, missing.map, answered.f) == (0, 0, pytest.approx(0.8))
+    with pytest.raises(NotFoundError, match="no folder"):
+        evaluate(dataset, answers / "mistyped")

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, ClassVar, Literal
+
+from annotated_types import Interval
 
 from authclust.core.errors import UsageError
-from authclust.linking.checks import check_choice, check_number, check_whole
+from authclust.linking.checks import check_fields
 
 Features = Literal["characters", "words", "lemmas", "tags"]
 Similarity = Literal["dice", "jaccard", "cosine"]
@@ -16,40 +18,53 @@ Ranking = Literal["all", "paper"]
 
 LONGEST_NGRAM = 5
 
+NgramLength = Annotated[int, Interval(ge=1, le=LONGEST_NGRAM)]
+Beta = Annotated[float, Interval(ge=0.001, le=0.999)]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Choice:
     """What the training phase chooses for one language and genre."""
 
     features: Features
-    n: int
+    n: NgramLength
     similarity: Similarity = "dice"
-    beta: float
+    beta: Beta
 
-    def __post_init__(self) -> None:
-        _check(self)
+    __pydantic_config__: ClassVar = {"revalidate_instances": "always"}
 
 
 @dataclass(frozen=True, kw_only=True)
 class BetaSettings:
-    """The first four fields, where given, overrule the choice for every language and genre."""
+    """β-compact's settings. The first four, where given, overrule every language's choice.
+
+    Args:
+        features: What the n-grams are made of. `tags` needs a trained spaCy pipeline.
+        n: How many characters, words, lemmas or tags make an n-gram, from 1 to 5.
+        similarity: How two bags of n-grams are compared.
+        beta: Two texts are joined only at or above this similarity.
+        weighting: Whether an n-gram counts once, by its frequency, or by TF-IDF.
+        clustering: `compact` joins a text to its most similar one, `connected` joins every pair
+            that reaches β, and `strongly-compact` joins only mutual nearest neighbours.
+        ranking: `paper` ranks only the pairs inside clusters.
+        choices: Replacements for the paper's choices, by `language/genre` or by `language`.
+
+    Example:
+        >>> BetaSettings(features="words", beta=0.3).beta
+        0.3
+    """
 
     features: Features | None = None
-    n: int | None = None
+    n: NgramLength | None = None
     similarity: Similarity | None = None
-    beta: float | None = None
+    beta: Beta | None = None
     weighting: Weighting = "binary"
     clustering: Clustering = "compact"
     ranking: Ranking = "all"
-    """`paper` ranks only the pairs inside clusters."""
     choices: Mapping[str, Choice] = field(default_factory=dict)
-    """Choices that replace the paper's, by `language/genre` or by `language`."""
 
     def __post_init__(self) -> None:
-        _check(self)
-        check_choice("weighting", self.weighting, Weighting)
-        check_choice("clustering", self.clustering, Clustering)
-        check_choice("ranking", self.ranking, Ranking)
+        check_fields(self)
         for key in self.choices:
             language, _, genre = key.partition("/")
             if not re.fullmatch("[a-z]{2,3}", language) or key != choice_key(language, genre):
@@ -60,7 +75,7 @@ class BetaSettings:
 
 
 def choice_for(settings: BetaSettings, language: str, genre: str | None) -> Choice:
-    """The settings for texts of this language, and of this genre if they all share one."""
+    """Return the choice for texts of this language, and of this genre if they all share one."""
     keys = (choice_key(language, genre), language)
     found = (table[key] for table in (settings.choices, _PAPER) for key in keys if key in table)
     base = next(found, _PAPER["en"])
@@ -75,20 +90,13 @@ def choice_for(settings: BetaSettings, language: str, genre: str | None) -> Choi
 
 
 def genre_name(genre: str | None) -> str:
-    """One spelling for a genre; empty for none."""
+    """Return one spelling for a genre, which is empty for none."""
     name = (genre or "").strip().casefold()
     return {"article": "articles", "review": "reviews"}.get(name, name)
 
 
 def choice_key(language: str, genre: str | None) -> str:
     return f"{language}/{genre_name(genre)}" if genre_name(genre) else language
-
-
-def _check(settings: Choice | BetaSettings) -> None:
-    check_choice("features", settings.features, Features)
-    check_whole("n", settings.n, 1, LONGEST_NGRAM)
-    check_choice("similarity", settings.similarity, Similarity)
-    check_number("beta", settings.beta, 0.001, 0.999)
 
 
 # The paper's Table 2. Without its genres, a language takes its character 3-gram setting.

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from authclust.text.scripts import is_unspaced
+
 BASE = 0x9E3779B97F4A7C15
 """The base of the polynomial hashes, which wrap at 64 bits."""
 
@@ -15,10 +17,6 @@ _UNSEEN, SILENT, GAP, LETTER, WORD = range(5)
 """A silent character is skipped, a gap ends a word, and some letters are a word each."""
 
 _APOSTROPHES = "'`´ʹʻʼ‘’‚‛′＇"
-_UNSPACED = (
-    *("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "BOPOMOFO", "YI "),
-    *("THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN"),
-)
 
 
 class Letters(NamedTuple):
@@ -57,7 +55,7 @@ def _fold(character: str) -> tuple[int, str]:
     plain = "".join(filter(_is_sounded, folded))
     if not plain:
         return SILENT, ""
-    return (WORD if _is_unspaced(plain[0]) else LETTER), plain
+    return (WORD if is_unspaced(plain[0]) else LETTER), plain
 
 
 def _is_sounded(character: str) -> bool:
@@ -66,10 +64,6 @@ def _is_sounded(character: str) -> bool:
     # What is left of the marks are the vowels of Indic scripts.
     return not (
         unicodedata.combining(character)
-        or _is_unspaced(character)
+        or is_unspaced(character)
         or unicodedata.name(character, "").startswith(("VARIATION", "COMBINING"))
     )
-
-
-def _is_unspaced(character: str) -> bool:
-    return unicodedata.name(character, "").startswith(_UNSPACED)

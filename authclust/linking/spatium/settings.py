@@ -1,9 +1,12 @@
 """SPATIUM's settings, and its two published forms."""
 
 from dataclasses import asdict, dataclass, replace
-from typing import Literal
+from typing import Annotated, Literal
 
-from authclust.linking.checks import check_choice, check_number, check_whole
+from annotated_types import Interval
+
+from authclust.core.errors import UsageError
+from authclust.linking.checks import check_fields
 
 Preset = Literal["2016", "2017"]
 Features = Literal["words", "characters"]
@@ -49,48 +52,51 @@ _PRESETS = {
 
 @dataclass(frozen=True, kw_only=True)
 class SpatiumSettings:
-    """A field that is not given takes its value from the preset."""
+    """SPATIUM's settings. One that is not given takes its value from the preset.
 
-    preset: Preset | Literal[2016, 2017] = "2016"
+    Args:
+        preset: The year of the paper whose values are the defaults.
+        features: Whether terms are made of words or of characters.
+        n: How many words or characters make a term.
+        terms: The most terms in a text's profile.
+        min_count: How often a term must occur in a text to enter its profile.
+        distance: How two texts' frequencies of the terms are compared.
+        tests: Whether the distance from A to B is held against A's distances only (`rows`), or
+            also against all distances to B.
+        threshold: A test is an indication if its z-score is at or above this.
+        indications: How many indications join a pair.
+        topical_below: A term found in a smaller share of the documents enters no profile.
+        names: `skip` leaves out words that a text always capitalises, even inside a sentence.
+        ranking: `paper` ranks only the pairs with an indication.
+
+    Example:
+        >>> SpatiumSettings(preset="2017", terms=300).terms
+        300
+    """
+
+    preset: Literal[Preset, 2016, 2017] = "2016"
     features: Features | None = None
-    n: int | None = None
-    """How many words or characters make a term."""
-    terms: int | None = None
-    """The most terms in a profile."""
-    min_count: int | None = None
-    """How often a term must occur in a text to enter its profile."""
+    n: Annotated[int, Interval(ge=1, le=10)] | None = None
+    terms: Annotated[int, Interval(ge=1, le=5_000)] | None = None
+    min_count: Annotated[int, Interval(ge=1, le=1_000)] | None = None
     distance: Distance | None = None
     tests: Tests | None = None
-    """Whether a distance from A to B is held against A's others only, or also those to B."""
-    threshold: float | None = None
-    """The z from which a test is an indication."""
-    indications: int | None = None
-    """How many indications join a pair."""
-    topical_below: float | None = None
-    """A term found in a smaller share of the documents is topical, and enters no profile."""
+    threshold: Annotated[float, Interval(ge=0.01, le=100)] | None = None
+    indications: Annotated[int, Interval(ge=1)] | None = None
+    topical_below: Annotated[float, Interval(ge=0, le=1)] | None = None
     names: Names | None = None
-    """`skip` leaves out words that a text always capitalises, even inside a sentence."""
     ranking: Ranking | None = None
-    """`paper` ranks only the pairs with an indication."""
 
     def __post_init__(self) -> None:
         # JSON and the command line both make a number of a bare year.
         object.__setattr__(self, "preset", str(self.preset))
-        check_choice("preset", self.preset, Preset)
-        check_choice("features", self.features, Features)
-        check_whole("n", self.n, 1, 10)
-        check_whole("terms", self.terms, 1, 5_000)
-        check_whole("min_count", self.min_count, 1, 1_000)
-        check_choice("distance", self.distance, Distance)
-        check_choice("tests", self.tests, Tests)
-        check_number("threshold", self.threshold, 0.01, 100)
-        check_whole("indications", self.indications, 1, recipe_of(self).tests_a_pair)
-        check_number("topical_below", self.topical_below, 0, 1)
-        check_choice("names", self.names, Names)
-        check_choice("ranking", self.ranking, Ranking)
+        check_fields(self)
+        if (self.indications or 0) > (most := recipe_of(self).tests_a_pair):
+            raise UsageError(f"indications is {self.indications}; a pair has only {most} tests.")
 
 
 def recipe_of(settings: SpatiumSettings) -> Recipe:
+    """Fill in the settings that were not given."""
     given = {name: value for name, value in asdict(settings).items() if value is not None}
     preset = _PRESETS[given.pop("preset")]
     if settings.features:

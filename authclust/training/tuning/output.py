@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from authclust.core.errors import AuthclustError, UsageError
+from authclust.core.errors import UsageError
 from authclust.core.files import replacing
 from authclust.linking.beta.settings import choice_key
 from authclust.training.tuning.results import Tuning, Winner
@@ -27,19 +27,13 @@ def save_settings(tuning: Tuning, path: Path | str) -> None:
 
 
 def check_plot(path: Path | str) -> None:
-    """Refuse a plot that could not be drawn; worth asking before the search."""
+    """Refuse a file that is no picture, so that the mistake shows before the search."""
     if Path(path).suffix.lower() not in _PICTURES:
         raise UsageError(f"The plot {path} must end in {' or '.join(_PICTURES)}.")
-    try:
-        import matplotlib  # noqa: F401
-    except ImportError as error:
-        raise AuthclustError(
-            "Plots need Matplotlib. Install it with: pip install matplotlib"
-        ) from error
 
 
 def plot_curves(tuning: Tuning, path: Path | str) -> None:
-    """A panel for each language and genre, with the best curve of each kind of feature."""
+    """Draw a panel for each language and genre, with the best curve of each kind of feature."""
     check_plot(path)
     from matplotlib.figure import Figure
 

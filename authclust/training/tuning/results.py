@@ -8,7 +8,7 @@ from authclust.linking.beta.settings import Choice, Features, Similarity
 
 
 @dataclass(frozen=True)
-class Figures:
+class TuningFigures:
     problems: int
     in_sample: float
     """The winner, on the problems that chose it: an overestimate."""
@@ -36,14 +36,14 @@ class Winner:
     genre: str | None
     choice: Choice
     paper: Choice
-    figures: Figures
+    figures: TuningFigures
     curves: tuple[Curve, ...]
 
 
 @dataclass(frozen=True)
 class Tuning:
     winners: tuple[Winner, ...]
-    overall: Figures
+    overall: TuningFigures
     betas: tuple[float, ...]
     choices: Mapping[str, Choice]
     """For `BetaSettings`: the winners, and each language's best for texts of any other genre."""

@@ -15,7 +15,7 @@ from authclust.linking.beta.settings import BetaSettings, choice_for, choice_key
 from authclust.reading import ReadOptions
 from authclust.text.tokens import pipeline_language
 from authclust.training.tuning.grid import BETAS, ROWS, cell_of, choice_at, score_grid
-from authclust.training.tuning.results import Curve, Figures, Tuning, Winner
+from authclust.training.tuning.results import Curve, Tuning, TuningFigures, Winner
 from authclust.training.tuning.validation import Trial, best_cell, held_out, held_out_by_halves
 
 Group = tuple[str, str]
@@ -96,7 +96,7 @@ def _winner(group: Group, groups: dict[Group, list[Trial]], notes: list[str]) ->
         )
     if cell[1] in (0, len(BETAS) - 1):
         notes.append(f"{name}: the best β is at the edge of the grid; a better may lie beyond it.")
-    figures = Figures(
+    figures = TuningFigures(
         len(trials),
         float(mean[cell]),
         _mean(validated),
@@ -110,9 +110,9 @@ def _winner(group: Group, groups: dict[Group, list[Trial]], notes: list[str]) ->
     return Winner(group[0], group[1] or None, choice_at(*cell), paper, figures, curves)
 
 
-def _overall(groups: Sequence[Figures]) -> Figures:
+def _overall(groups: Sequence[TuningFigures]) -> TuningFigures:
     each = [figures for figures in groups for _ in range(figures.problems)]
-    return Figures(
+    return TuningFigures(
         len(each),
         fmean(figures.in_sample for figures in each),
         _mean([figures.cross_validated for figures in each]),
