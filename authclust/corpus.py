@@ -3,53 +3,105 @@
 What only writing needs is imported in the methods that write, so that listings start quickly.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Concatenate, Literal, ParamSpec, TypeVar
 
-from authclust.core.document import Document
-from authclust.core.errors import UsageError
+from authclust.core.document import Document, MetadataValue
+from authclust.core.errors import NotFoundError, UsageError
 from authclust.core.records import (
     Changes,
     CorpusInfo,
     DocumentInfo,
+    GroupInfo,
     Link,
+    Page,
+    ScoreChange,
+    SearchHit,
     SharedText,
     StoredDocument,
     Verdict,
     VerdictKind,
 )
-from authclust.graph.connection import connect
-from authclust.graph.groups import GroupView, require_groups
-from authclust.graph.reader import NoSuchCorpus, corpus_names, read
+from authclust.graph import search as text_index
+from authclust.graph.connection import Connection, connect, using
+from authclust.graph.groups import GroupView
+from authclust.graph.reader import corpus_names, read, with_unapplied_verdicts
 from authclust.graph.view import View
 from authclust.linking.options import LinkOptions, StrPath
+from authclust.queries import documents as document_queries
+from authclust.queries import links as link_queries
 from authclust.queries import listing
+from authclust.queries.paging import Paging
 
 if TYPE_CHECKING:
     from authclust.analysis.attribution.records import Identification, Validation
     from authclust.analysis.explaining.records import Explanation
     from authclust.reading import ReadOptions
 
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
 _LONGEST_NAME = 200
 
 
-class Corpus:
-    """A named set of documents and their links. The first `ingest` or `add` creates it."""
+def _connected(
+    method: Callable[Concatenate["Corpus", Arguments], Result],
+) -> Callable[Concatenate["Corpus", Arguments], Result]:
+    """Run a method with the connection and the rights that its corpus was given."""
 
-    def __init__(self, name: str = "default") -> None:
+    @wraps(method)
+    def run(self: "Corpus", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        with using(self._connection, read_only=self._read_only, timeout=self._timeout):
+            return method(self, *args, **kwargs)
+
+    return run
+
+
+class Corpus:
+    """A named set of documents and their links. The first `ingest` or `add` creates it.
+
+    Threads may share a `Corpus`, and it needs no closing.
+
+    Args:
+        name: The corpus's name, of up to 200 printable characters.
+        connection: The server to use. By default it is `Connection.default()`.
+        read_only: Never write to the graph. A change then raises `ConflictError`, and a question
+            about groups or a search that `prepare` has not made ready raises `NotReadyError`.
+        timeout: How many seconds a change waits for another to end, before it raises
+            `ConflictError`. By default it waits as long as it takes.
+
+    Example:
+        corpus = Corpus("case-7")
+        corpus.ingest("letters/")
+        print(corpus.clusters(min_score=0.9))
+    """
+
+    def __init__(
+        self,
+        name: str = "default",
+        *,
+        connection: Connection | None = None,
+        read_only: bool = False,
+        timeout: float | None = None,
+    ) -> None:
         if not (name.strip() and name.isprintable() and len(name) <= _LONGEST_NAME):
             raise UsageError(
                 f"A corpus cannot be named {name[:_LONGEST_NAME]!r}; use 1 to {_LONGEST_NAME} "
                 "printable characters."
             )
+        if timeout is not None and not timeout > 0:
+            raise UsageError(f"timeout is {timeout}; give a number of seconds above 0.")
         self.name = name
+        self._connection, self._read_only, self._timeout = connection, read_only, timeout
 
     def __repr__(self) -> str:
         return f"Corpus({self.name!r})"
 
+    @_connected
     def ingest(
         self,
         *paths: StrPath,
@@ -62,7 +114,25 @@ class Corpus:
         reading: "ReadOptions | None" = None,
         linking: LinkOptions | None = None,
     ) -> Changes:
-        """Add or update the documents in these files and folders, and link them."""
+        """Add or update the documents in files and folders, and link them.
+
+        An input that is refused raises nothing: it is in `Changes.refused`, and the rest go in.
+
+        Args:
+            paths: Files and folders.
+            language: The language of all the texts, such as `en`. By default it is detected.
+            genre: The kind of all the texts, such as `reviews`.
+            reference: Whether these are reference texts, which show what is usual and are in no
+                link or cluster. By default a stored document keeps its role.
+            replace: Let a text replace a stored one that has its id and came from another file.
+            prune: Remove the documents whose files, under these paths, are gone.
+            dry_run: Only say what would happen.
+            reading: How the files are read.
+            linking: How the corpus is linked from now on.
+
+        Example:
+            changes = corpus.ingest("letters/", "posts.csv", language="en")
+        """
         from authclust.updates import ingest
 
         stated = ingest.stated(language, genre, reference=reference, replace=replace)
@@ -73,6 +143,7 @@ class Corpus:
             self.name, found, stated, options, paths=files, prune=prune, dry_run=dry_run
         )
 
+    @_connected
     def add(
         self,
         documents: Iterable[Document],
@@ -81,38 +152,173 @@ class Corpus:
         replace: bool = False,
         linking: LinkOptions | None = None,
     ) -> Changes:
-        """Like `ingest`, for documents in memory."""
+        """Add or update documents that are in memory, and link them.
+
+        Args:
+            documents: The texts, with their ids and metadata.
+            reference: Whether these are reference texts, as in `ingest`.
+            replace: Let a text replace a stored one that has its id and came from a file.
+            linking: How the corpus is linked from now on.
+
+        Example:
+            corpus.add([Document("note-1", "A text from memory.", metadata={"account": "ann"})])
+        """
         from authclust.updates import ingest
 
         stated = ingest.stated(None, None, reference=reference, replace=replace)
         options = linking or LinkOptions()
         return ingest.ingest(self.name, ingest.from_memory(documents), stated, options)
 
+    @_connected
+    def prepare(self, *, by: str | None = None) -> None:
+        """Make now what the first search, or the first question about groups, would make.
+
+        Args:
+            by: The metadata field whose groups to compare; every later change keeps them current.
+                Without it, the texts of all corpora on the server are indexed for `search`.
+
+        Example:
+            corpus.prepare(by="account")
+        """
+        if by is None:
+            text_index.prepare()
+        else:
+            listing.by_field(self.name, by, None, lambda _: None, warnings=False)
+
+    @_connected
     def info(self) -> CorpusInfo:
+        """The corpus's size, options and state.
+
+        Example:
+            print(corpus.info().documents)
+        """
         return read(self.name, listing.info)
 
-    def documents(self) -> list[DocumentInfo]:
-        return read(self.name, View.documents)
+    @_connected
+    def fields(self) -> list[str]:
+        """The names of the metadata fields that any document has.
 
+        Example:
+            assert "account" in corpus.fields()
+        """
+        return read(self.name, View.metadata_fields)
+
+    @_connected
+    def documents(
+        self,
+        *,
+        where: Mapping[str, MetadataValue] | None = None,
+        ids: Collection[str] | None = None,
+        limit: int | None = None,
+        after: str | None = None,
+    ) -> Page[DocumentInfo]:
+        """The documents, without their texts, in the order of their ids.
+
+        Args:
+            where: Only those whose metadata has these values, which are compared as text.
+            ids: Only those with these ids.
+            limit: The most to return. By default there is no limit.
+            after: The `next` of the page before.
+
+        Example:
+            page = corpus.documents(where={"account": "ann"}, limit=50)
+        """
+        return document_queries.documents(self.name, Paging(limit, after), where=where, ids=ids)
+
+    @_connected
+    def search(
+        self,
+        words: str,
+        *,
+        where: Mapping[str, MetadataValue] | None = None,
+        limit: int | None = None,
+        after: str | None = None,
+    ) -> Page[SearchHit]:
+        """The documents that have all the words, best match first, each with an excerpt.
+
+        Args:
+            words: Whole words, in any case. Double quotes make a phrase, and nothing else is
+                syntax. A blank search finds every document, in the order of their ids.
+            where: Only documents whose metadata has these values, which are compared as text.
+            limit: The most to return.
+            after: The `next` of the page before.
+
+        Example:
+            hits = corpus.search('"it would appear" council', limit=20)
+        """
+        return document_queries.search(self.name, words, Paging(limit, after), where=where)
+
+    @_connected
     def show(self, id: str) -> StoredDocument:
+        """One document whole, with what was left out of it.
+
+        Args:
+            id: The document's id.
+
+        Example:
+            print(corpus.show("letter-01.txt").text)
+        """
         return read(self.name, lambda view: view.document(id))
 
-    def clusters(
-        self, *, method: str | None = None, min_score: float = 0, by: str | None = None
-    ) -> list[list[str]]:
-        """The ids in each cluster, largest first. A link scored just `min_score` counts.
+    @_connected
+    def groups(
+        self,
+        by: str,
+        *,
+        matching: str = "",
+        values: Collection[str] | None = None,
+        limit: int | None = None,
+        after: str | None = None,
+    ) -> Page[GroupInfo]:
+        """The groups of documents that a metadata field makes, in the order of their values.
 
-        Here and below, `by` names a metadata field, whose values then take the place of ids.
+        Args:
+            by: The field.
+            matching: Only the groups whose value contains this, in any case.
+            values: Only the groups with these values.
+            limit: The most to return.
+            after: The `next` of the page before.
+
+        Example:
+            accounts = corpus.groups("account")
         """
-        listing.check_limits(min_score=min_score)
-        if by is not None:
-            return listing.by_field(
-                self.name, by, method, lambda g: g.clusters(min_score=min_score)
-            )
-        return listing.by_method(
-            self.name, method, lambda view, chosen: view.clusters(chosen, min_score=min_score)
+        paging = Paging(limit, after)
+        return link_queries.groups(self.name, by, paging, matching=matching, values=values)
+
+    @_connected
+    def clusters(
+        self,
+        *,
+        method: str | None = None,
+        min_score: float = 0,
+        by: str | None = None,
+        containing: str | None = None,
+        limit: int | None = None,
+        after: str | None = None,
+    ) -> Page[list[str]]:
+        """The ids in each cluster, largest cluster first. A lone document is a cluster of one.
+
+        Args:
+            method: The linking method. By default it is the corpus's first.
+            min_score: Only links that score at or above this join a cluster.
+            by: A metadata field. Its groups are clustered, and its values take the place of ids.
+            containing: Only the cluster of this id.
+            limit: The most clusters to return.
+            after: The `next` of the page before.
+
+        Example:
+            sure = [ids for ids in corpus.clusters(min_score=0.9) if len(ids) > 1]
+        """
+        return link_queries.clusters(
+            self.name,
+            Paging(limit, after),
+            method=method,
+            min_score=min_score,
+            by=by,
+            containing=containing,
         )
 
+    @_connected
     def links(
         self,
         id: str | None = None,
@@ -122,36 +328,104 @@ class Corpus:
         min_score: float = 0,
         since: date | None = None,
         by: str | None = None,
-    ) -> list[Link]:
-        """The stored links, best first: all, one document's, or those of documents added since."""
-        listing.check_limits(min_score=min_score, top=top)
-        start = listing.moment(since)
+        among: Collection[str] | None = None,
+        undecided: bool = False,
+        limit: int | None = None,
+        after: str | None = None,
+    ) -> Page[Link]:
+        """The stored links, best first, each with what verdicts say of its pair.
 
-        def links(view: View, chosen: str) -> list[Link]:
-            view.require([] if id is None else [id])
-            return view.links(chosen, id_=id, top=top, min_score=min_score, since=start)
+        Args:
+            id: Only this document's links.
+            method: The linking method. By default it is the corpus's first.
+            top: Only the best so many, over all pages.
+            min_score: Only links that score at or above this.
+            since: Only the links of documents that were added from this day or time on.
+            by: A metadata field. Its groups' links are listed, with values in place of ids.
+            among: Only links that have both ends among these ids.
+            undecided: Leave out the pairs that verdicts decide, which gives a queue to review.
+            limit: The most links in a page.
+            after: The `next` of the page before.
 
-        def group_links(groups: GroupView) -> list[Link]:
-            if id is not None:
-                require_groups(groups.field, [id], groups.groups())
-            return groups.links(value=id, top=top, min_score=min_score, since=start)
+        Example:
+            for link in corpus.links(by="account", undecided=True, top=10):
+                print(link.document1, link.document2, link.score)
+        """
+        return link_queries.links(
+            self.name,
+            id,
+            Paging(limit, after),
+            method=method,
+            top=top,
+            min_score=min_score,
+            since=since,
+            by=by,
+            among=among,
+            undecided=undecided,
+        )
 
+    @_connected
+    def changes(
+        self,
+        *,
+        by: str | None = None,
+        since: int | date | None = None,
+        limit: int | None = None,
+        after: str | None = None,
+    ) -> Page[ScoreChange]:
+        """The pairs whose scores are new, have risen or have fallen, by the default method.
+
+        A pair is listed if it scores 0.2 or more before or after, and has moved by 0.05 or across
+        0.5. The highest scores come first, and the pairs that verdicts decide come last.
+
+        Args:
+            by: A metadata field, to list pairs of its groups.
+            since: A revision, from `info()`, to list what changed after it; or a day or time.
+                By default, what the last ingest, removal or relink changed is listed.
+            limit: The most to return.
+            after: The `next` of the page before.
+
+        Example:
+            news = corpus.changes(by="account", since=datetime.date(2026, 3, 31))
+        """
+        return link_queries.changes(self.name, Paging(limit, after), by=by, since=since)
+
+    @_connected
+    def shared_text(
+        self, *, by: str | None = None, limit: int | None = None, after: str | None = None
+    ) -> Page[SharedText]:
+        """The copies and shared passages, which count as no evidence of style.
+
+        Args:
+            by: A metadata field, to list the text that its groups share.
+            limit: The most to return.
+            after: The `next` of the page before.
+
+        Example:
+            copies = [pair for pair in corpus.shared_text() if pair.copy]
+        """
+        paging = Paging(limit, after)
         if by is not None:
-            return listing.by_field(self.name, by, method, group_links)
-        return listing.by_method(self.name, method, links)
+            return paging.cut(listing.by_field(self.name, by, None, GroupView.shared_text))
+        return paging.cut(read(self.name, View.shared_text))
 
-    def shared_text(self, *, by: str | None = None) -> list[SharedText]:
-        """The copies and shared passages that `style` found."""
-        if by is not None:
-            return listing.by_field(self.name, by, None, GroupView.shared_text)
-        return read(self.name, View.shared_text)
-
+    @_connected
     def explain(self, id1: str, id2: str, *, by: str | None = None) -> "Explanation":
-        """Each method's score for a pair, and the evidence that it used."""
+        """Each method's score for a pair, and the evidence that it used.
+
+        Args:
+            id1: One document's id.
+            id2: The other's.
+            by: A metadata field, of which the two are then values.
+
+        Example:
+            explanation = corpus.explain("letter-01.txt", "letter-08.txt")
+        """
         from authclust.analysis.explaining import explain
 
         return explain(self.name, id1, id2, by=by)
 
+    @_connected
     def identify(
         self,
         *questioned: StrPath | Document,
@@ -176,12 +450,14 @@ class Corpus:
             reading=reading,
         )
 
+    @_connected
     def validate(self, *, by: str, without: Sequence[str] = ()) -> "Validation":
         """Error rates on the authors that a field names, less the values in `without`."""
         from authclust.analysis.attribution import validate
 
         return validate(self.name, by=by, without=without)
 
+    @_connected
     def report(
         self,
         file: StrPath,
@@ -211,16 +487,28 @@ class Corpus:
             top=top,
         )
 
+    @_connected
     def export(
         self,
         folder: StrPath,
         *,
         method: str | None = None,
-        format: Literal["pan", "csv", "graphml"] = "pan",
+        format: Literal["pan", "csv", "xlsx", "graphml"] = "pan",
         min_score: float = 0,
         by: str | None = None,
     ) -> list[Path]:
-        """Write one method's clusters and links, and return the files."""
+        """Write one method's clusters and links, and return the files.
+
+        Args:
+            folder: Where to write them.
+            method: The linking method. By default it is the corpus's first.
+            format: PAN's two JSON files, CSV tables, an Excel workbook or a GraphML graph.
+            min_score: Only links that score at or above this count.
+            by: A metadata field, to export its groups.
+
+        Example:
+            corpus.export("answers/", format="csv")
+        """
         from authclust.outputs.export import export
 
         listing.check_limits(min_score=min_score)
@@ -228,6 +516,7 @@ class Corpus:
             self.name, Path(folder), method=method, format=format, min_score=min_score, by=by
         )
 
+    @_connected
     def verdict(
         self,
         kind: VerdictKind,
@@ -238,62 +527,187 @@ class Corpus:
         who: str | None = None,
         by: str | None = None,
     ) -> Verdict:
-        """Record what is known of a pair; clusters obey it. `who` defaults to the user."""
-        from authclust.updates import upkeep
+        """Record what is known of a pair. The clusters obey it at once, and no score changes.
 
-        return upkeep.judge(self.name, kind, (id1, id2), note=note, who=who, by=by)
+        A verdict that contradicts earlier ones raises `ConflictError`.
 
-    def verdicts(self, *, by: str | None = None) -> list[Verdict]:
-        """Every verdict ever given, oldest first."""
+        Args:
+            kind: `same` or `different`; or `clear`, which withdraws the pair's verdict.
+            id1: One document's id.
+            id2: The other's.
+            note: How it is known.
+            who: Who gives the verdict. By default it is the user's login name.
+            by: A metadata field, of which the two are then values.
+
+        Example:
+            corpus.verdict("same", "a.txt", "b.txt", note="Both are signed.")
+        """
+        from authclust.updates import verdicts
+
+        return verdicts.record(self.name, kind, (id1, id2), note=note, who=who, by=by)
+
+    @_connected
+    def undo_verdict(
+        self, id1: str, id2: str, *, who: str | None = None, by: str | None = None
+    ) -> Verdict:
+        """Put back what held for a pair before its last verdict, and return that as a new verdict.
+
+        Args:
+            id1: One document's id.
+            id2: The other's.
+            who: Who undoes it. By default it is the user's login name.
+            by: A metadata field, of which the two are then values.
+
+        Example:
+            corpus.undo_verdict("a.txt", "b.txt")
+        """
+        from authclust.updates import verdicts
+
+        return verdicts.undo(self.name, (id1, id2), who=who, by=by)
+
+    @_connected
+    def apply_verdicts(self) -> bool:
+        """Put in force the verdicts that were recorded or deleted in Neo4j Browser.
+
+        It returns whether there were any. If there are none, it is one cheap read.
+
+        Example:
+            corpus.apply_verdicts()
+        """
+        if self.name not in with_unapplied_verdicts():
+            return read(self.name, lambda _: False)  # refuses a corpus that does not exist
+        from authclust.updates import verdicts
+
+        verdicts.apply(self.name)
+        return True
+
+    @_connected
+    def verdicts(
+        self, *, by: str | None = None, limit: int | None = None, after: str | None = None
+    ) -> Page[Verdict]:
+        """Every verdict ever given, oldest first.
+
+        Args:
+            by: A metadata field, to list the verdicts on its groups.
+            limit: The most to return.
+            after: The `next` of the page before.
+
+        Example:
+            in_force = [v for v in corpus.verdicts() if v.state == "current"]
+        """
+        paging = Paging(limit, after)
         if by is not None:
-            return list(listing.by_field(self.name, by, None, GroupView.verdicts).values())
-        return list(read(self.name, View.verdicts).values())
+            return paging.cut([*listing.by_field(self.name, by, None, GroupView.verdicts).values()])
+        return paging.cut([*read(self.name, View.verdicts).values()])
 
+    @_connected
     def store_links(
         self, method: str, links: Iterable[tuple[str, str, float]], *, threshold: float = 0.5
     ) -> None:
-        """Store your own scored pairs as a method. Those scored `threshold` or more are joined."""
+        """Store your own scored pairs as a method, which can then be listed and exported.
+
+        Args:
+            method: A name for it.
+            links: Two ids and a score from 0 to 1, for each pair.
+            threshold: Pairs that score at or above this join a cluster.
+
+        Example:
+            corpus.store_links("mine", [("a.txt", "b.txt", 0.8)])
+        """
         from authclust.updates import upkeep
 
         upkeep.store_links(self.name, method, links, threshold)
 
+    @_connected
     def remove(self, *ids: str) -> None:
-        """Remove documents with their links and verdicts. One unknown id refuses them all."""
+        """Remove documents, with their links and verdicts.
+
+        Args:
+            ids: The documents' ids. If one is unknown, none is removed.
+
+        Example:
+            corpus.remove("a.txt", "b.txt")
+        """
         from authclust.updates import upkeep
 
         upkeep.remove(self.name, ids)
 
+    @_connected
     def relink(self, linking: LinkOptions | None = None, *, forget_groups: bool = False) -> Changes:
-        """Link everything anew, as one ingest of all the documents would."""
+        """Link everything anew, as one ingest of all the documents would.
+
+        Args:
+            linking: How the corpus is linked from now on.
+            forget_groups: Stop keeping the groups that `by` has made, unless they have verdicts.
+
+        Example:
+            corpus.relink(LinkOptions(neighbours="all"))
+        """
         from authclust.updates import upkeep
 
         return upkeep.relink(self.name, linking or LinkOptions(), forget_groups=forget_groups)
 
+    @_connected
     def backup(self, file: StrPath) -> None:
+        """Save the texts, metadata, verdicts and options in one file, for `restore`.
+
+        Args:
+            file: Where to write. An earlier backup there is replaced once the new one is whole.
+
+        Example:
+            corpus.backup("case-7.jsonl.gz")
+        """
         from authclust.outputs.backup import backup
 
         backup(self.name, Path(file))
 
     @classmethod
-    def restore(cls, file: StrPath, *, name: str | None = None) -> "Corpus":
-        """Rebuild a backup as a new corpus, under its old name unless another is given."""
+    def restore(
+        cls, file: StrPath, *, name: str | None = None, connection: Connection | None = None
+    ) -> "Corpus":
+        """Rebuild a backup as a new corpus.
+
+        Args:
+            file: The backup.
+            name: The new corpus's name. By default it is the one that it had.
+            connection: The server to use.
+
+        Example:
+            copy = Corpus.restore("case-7.jsonl.gz", name="case-7-copy")
+        """
         from authclust.outputs.backup import load, restore
 
         saved = load(Path(file))
-        corpus = cls(saved.header.name if name is None else name)
-        restore(corpus.name, saved)
+        corpus = cls(saved.header.name if name is None else name, connection=connection)
+        with using(connection):
+            restore(corpus.name, saved)
         return corpus
 
+    @_connected
     def drop(self) -> None:
-        """Delete the corpus for good."""
+        """Delete the corpus for good.
+
+        Example:
+            Corpus("demo").drop()
+        """
         from authclust.updates import upkeep
 
         upkeep.drop(self.name)
 
 
-def corpora() -> list[CorpusInfo]:
+def corpora(*, connection: Connection | None = None, read_only: bool = False) -> list[CorpusInfo]:
+    """Describe every corpus on a server, in the order of their names.
+
+    Args:
+        connection: The server to use. By default it is `Connection.default()`.
+        read_only: Never write to the graph, even to mend or migrate a corpus.
+
+    Example:
+        names = [info.name for info in corpora()]
+    """
     found = []
-    for name in corpus_names(connect()):
-        with suppress(NoSuchCorpus):  # dropped since it was listed
-            found.append(read(name, listing.info))
+    with using(connection, read_only=read_only):
+        for name in corpus_names(connect()):
+            with suppress(NotFoundError):  # dropped since it was listed
+                found.append(read(name, listing.info))
     return found

@@ -1,4 +1,4 @@
-// Every verdict ever given, oldest first. One with no `state` awaits the next relink.
+// Every verdict ever given, oldest first. One with no `state` is not yet in force.
 // :params {corpus: 'default'}
 MATCH (a:Authclust:Document {corpus: $corpus})-[v:VERDICT]->(b:Authclust:Document {corpus: $corpus})
 RETURN a.id AS document1, b.id AS document2, v.same AS same, v.note AS note, v.by AS by,

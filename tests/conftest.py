@@ -1,6 +1,7 @@
 """One real Neo4j for each test process, started only if a test asks for `server`."""
 
 import os
+import signal
 import sys
 import uuid
 from contextlib import suppress
@@ -10,6 +11,21 @@ import pytest
 from authclust import AuthclustError, Corpus, cli
 from authclust import server as local
 from tests.corpora import Ran
+
+
+def pytest_configure():
+    # A script's background job inherits an ignored SIGINT, and so would the tests' children.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark the tests that need Neo4j, before `-m` selects by the marks."""
+    for item in items:
+        if "server" in item.fixturenames or item.get_closest_marker("restarts"):
+            item.add_marker(pytest.mark.server)
+        if item.get_closest_marker("posix") and os.name != "posix":
+            item.add_marker(pytest.mark.skip("needs a POSIX system"))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -55,6 +71,26 @@ def new_corpus(server, name):
 @pytest.fixture
 def corpus(new_corpus):
     return new_corpus()
+
+
+@pytest.fixture
+def as_if_large(monkeypatch):
+    """Has a corpus of over ten documents treated as one of many thousands is."""
+    for constant in (
+        "graph.view.LARGE",
+        "state.sections._SMALL",
+        "updates.regroup.LARGE",
+        "updates.revise.EXACT_UP_TO",
+    ):
+        monkeypatch.setattr(f"authclust.{constant}", 10)
+
+
+@pytest.fixture(scope="module")
+def module_corpus(server):
+    """A corpus that the tests of one file share."""
+    yield (corpus := Corpus(f"test-{uuid.uuid4().hex[:12]}"))
+    with suppress(AuthclustError):
+        corpus.drop()
 
 
 @pytest.fixture

@@ -4,11 +4,13 @@ import json
 import random
 import subprocess
 import sys
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import authclust
 from authclust import Document
+from authclust.core import progress
 from authclust.graph.connection import connect
 
 SAMPLE = Path(authclust.__file__).parent / "sample" / "texts"
@@ -72,6 +74,16 @@ def shown(corpus):
     return [(document.id, document.cluster) for document in corpus.documents()], [
         (corpus.clusters(method=method), corpus.links(method=method)) for method in methods
     ]
+
+
+@contextmanager
+def stages():
+    """Collects the names of the stages of work that begin in the block."""
+    seen = []
+    with progress.listening(
+        lambda name, total: (seen.append(name), progress.silence(name, total))[1]
+    ):
+        yield seen
 
 
 @dataclass

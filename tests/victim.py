@@ -6,9 +6,9 @@ import os
 import signal
 import warnings
 
-from authclust import backup, fitting  # noqa: F401 (loaded once, before the forks)
 from authclust.graph import batches, edges, writer
-from authclust.graph.connection import Connection
+from authclust.graph.client import Client
+from authclust.outputs import backup  # noqa: F401 (loaded once, before the forks)
 from authclust.text.tokens import parse
 from authclust.updates import revise, upkeep  # noqa: F401
 
@@ -16,8 +16,8 @@ list(parse(["Load the tokenizer once."], language="en"))
 
 
 def striking(strike, point):
-    """`Connection.write`, but calling `strike` before a commit at even points, and after at odd."""
-    write, moments = Connection.write, itertools.count()
+    """`Client.write`, but calling `strike` before a commit at even points, and after at odd."""
+    write, moments = Client.write, itertools.count()
 
     def moment():
         if next(moments) == point:
@@ -36,7 +36,7 @@ def _run(point, limits, change, arguments, options):
     # Small batches, so that a small corpus takes many transactions as a large one does.
     batches._NODES, writer._SWEPT_DOCUMENTS, edges._BATCH = 3, 10, 100
     revise.EXACT_UP_TO, batches.ROOM = limits
-    Connection.write = striking(lambda: os.kill(os.getpid(), signal.SIGKILL), point)
+    Client.write = striking(lambda: os.kill(os.getpid(), signal.SIGKILL), point)
     change(*arguments, **options)
 
 

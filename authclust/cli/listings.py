@@ -140,8 +140,8 @@ def links(
     links_table(found, title="The strongest links" if found else "No links", by=by)
     if by is not None:
         shown = {end for link in found for end in (link.document1, link.document2)}
-        passages = authclust.Corpus(corpus).shared_text(by=by)
-        if passages := [s for s in passages if {s.holder, s.representative} <= shown]:
+        every = authclust.Corpus(corpus).shared_text(by=by)
+        if passages := [s for s in every if {s.holder, s.representative} <= shown]:
             print()
             _shared_table(passages[:_TOP], "Shared text, which is no part of the scores", by)
     return None

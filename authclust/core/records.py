@@ -1,14 +1,24 @@
 """What a corpus answers with: plain, frozen records."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Generic, Literal, TypeVar
 
 from authclust.core.document import MetadataValue, Omission, Refusal
 
 VerdictKind = Literal["same", "different", "clear"]
 VerdictState = Literal["current", "replaced", "refused", "pending"]
+Decision = Literal["same", "different"]
+Item = TypeVar("Item")
+
+
+class Page(list[Item], Generic[Item]):
+    """A listing, or a part of one. Pass `next` as `after` to get the part that follows."""
+
+    def __init__(self, items: Iterable[Item] = (), next: str | None = None) -> None:
+        super().__init__(items)
+        self.next = next
 
 
 @dataclass(frozen=True)
@@ -40,6 +50,27 @@ class StoredDocument(DocumentInfo):
 
 
 @dataclass(frozen=True)
+class SearchHit(DocumentInfo):
+    """A document that has the words searched for."""
+
+    excerpt: str
+    marks: tuple[tuple[int, int], ...]
+    """Where each of the words starts and stops in the excerpt."""
+
+
+@dataclass(frozen=True)
+class GroupInfo:
+    """The documents that have one value of a metadata field, such as one account's posts."""
+
+    value: str
+    documents: int
+    words: int
+    language: str
+    cluster: str
+    """The smallest value in its cluster."""
+
+
+@dataclass(frozen=True)
 class Link:
     """A scored pair. `accepted` says whether it joins the two in a cluster."""
 
@@ -47,6 +78,22 @@ class Link:
     document2: str
     score: float
     accepted: bool
+    verdict: Decision | None = None
+    """What the verdicts in force say of the pair, if anything."""
+    implied: bool = False
+    """Whether that follows from verdicts on other pairs, as A = C does from A = B and B = C."""
+
+
+@dataclass(frozen=True)
+class ScoreChange:
+    """A pair whose score has changed. A score is `None` where the pair had no stored link."""
+
+    document1: str
+    document2: str
+    change: Literal["new", "risen", "fallen"]
+    before: float | None
+    after: float | None
+    verdict: Decision | None = None
 
 
 @dataclass(frozen=True)
@@ -108,7 +155,7 @@ class ClusterChange:
 
 @dataclass(frozen=True)
 class Changes:
-    """The account of an ingest: what became of each input, and what is new in the clusters."""
+    """What an ingest did with each input, and what is new in the clusters and scores."""
 
     added: tuple[str, ...] = ()
     updated: tuple[str, ...] = ()
@@ -118,9 +165,15 @@ class Changes:
     """Stored documents whose files, under the paths given, are gone."""
     refused: tuple[Refusal, ...] = ()
     skipped: tuple[str, ...] = ()
-    """System litter, such as `.DS_Store`."""
+    """Inputs that are nobody's words, such as `.DS_Store` or a chat's notices."""
     languages: Mapping[str, int] = field(default_factory=dict)
     """How many documents the corpus now has in each; they are linked only within one."""
     clusters: tuple[ClusterChange, ...] = ()
     links: tuple[Link, ...] = ()
     """The strongest links of the added and updated documents, by the default method."""
+    pairs: tuple[ScoreChange, ...] = ()
+    """The pairs of documents that are new, have risen or have fallen, as `Corpus.changes` has."""
+    groups: Mapping[str, tuple[ScoreChange, ...]] = field(default_factory=dict)
+    """The same for the groups of each metadata field that is kept current."""
+    omitted: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each reason, such as a quoted reply, the new texts that had a part left out."""

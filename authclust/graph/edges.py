@@ -25,6 +25,10 @@ class Edges:
     def ends(self) -> list[tuple[NodeId, NodeId]]:
         return list(zip(self.starts, self.stops, strict=True))
 
+    def rows(self) -> list[tuple[NodeId, NodeId, dict[str, Any]]]:
+        columns = zip(self.starts, self.stops, *self.properties.values(), strict=True)
+        return [(a, b, dict(zip(self.properties, row, strict=True))) for a, b, *row in columns]
+
     def batches(self, generation: int) -> Iterator[tuple[int, dict[str, Any]]]:
         """The size and parameters of each run of `store/edges_create`."""
         for start in range(0, len(self), _BATCH):

@@ -5,24 +5,48 @@ A Group's `id` is `[field, value]`. No document can have it, and the same writes
 
 from collections.abc import Collection, Iterable
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
-from authclust.core.errors import AuthclustError
-from authclust.core.records import Link, SharedText, Verdict
-from authclust.graph.view import View, limit, verdicts_from
+from authclust.core.errors import NotFoundError
+from authclust.core.records import GroupInfo, Link, SharedText, Verdict
+from authclust.graph.verdicts import Decisions, verdicts_from
+from authclust.graph.view import View, limit
 
 
 def require_groups(field: str, values: Iterable[str], known: Collection[str]) -> None:
     for value in values:
         if value not in known:
-            raise AuthclustError(
+            raise NotFoundError(
                 f"No document has {value!r} as its {field}; `authclust documents` lists them."
             )
+
+
+def grouped_fields(view: View) -> list[str]:
+    """The fields that have Group nodes."""
+    return [field for (field,) in view.read("store/group_fields")]
 
 
 class GroupView:
     def __init__(self, view: View, field: str) -> None:
         self.view, self.field = view, field
+
+    @cached_property
+    def decisions(self) -> Decisions:
+        return Decisions(self.verdicts().values())
+
+    def listing(self) -> list[GroupInfo]:
+        return [GroupInfo(*row[:-1]) for row in self.view.read("store/groups", field=self.field)]
+
+    def digests(self) -> dict[str, tuple[str | None, str]]:
+        """By value, the digest of each group's documents when it was stored, and its cluster."""
+        rows = self.view.read("store/groups", field=self.field)
+        return {value: (digest, cluster) for value, *_, cluster, digest in rows}
+
+    def members(self, values: Iterable[str]) -> list[tuple[str, str]]:
+        """The stored members of these groups, as pairs of an id and a value."""
+        rows = self.view.read("store/group_members", field=self.field, values=list(values))
+        return [(id_, value) for id_, value in rows]
 
     def groups(self) -> dict[str, dict[str, Any]]:
         """Each group's size and language, by its value."""
@@ -36,13 +60,21 @@ class GroupView:
         self,
         *,
         value: str | None = None,
+        among: Collection[str] | None = None,
         top: int | None = None,
         min_score: float = 0,
         since: datetime | None = None,
     ) -> list[Link]:
-        limits = {"min_score": min_score, "since": since, "top": limit(top)}
-        rows = self.view.read("group_links", field=self.field, value=value, **limits)
-        return [Link(*row) for row in rows]
+        rows = self.view.read(
+            "group_links" if among is None else "store/group_links_among",
+            field=self.field,
+            value=value,
+            values=sorted(set(among or ())),
+            min_score=min_score,
+            since=since,
+            top=limit(top),
+        )
+        return [self.decisions.link(*row) for row in rows]
 
     def shared_text(self) -> list[SharedText]:
         return [SharedText(*row) for row in self.view.read("group_shared_text", field=self.field)]

@@ -3,12 +3,15 @@
 import json
 import uuid
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import datetime
 from typing import Any
 
+from authclust.core.errors import NotFoundError
 from authclust.graph import schema
-from authclust.graph.connection import Connection
+from authclust.graph.client import Client, WriteForbidden
+from authclust.graph.connection import access
 from authclust.graph.queries import EDGE_TYPES
 from authclust.graph.values import native
 
@@ -16,8 +19,18 @@ from authclust.graph.values import native
 _AS_JSON = ("settings", "custom", "versions", "languages", "prior", "warnings", "groups")
 
 
+class NoSuchCorpus(NotFoundError):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"There is no corpus {name!r}; `authclust corpora` lists those there are, and "
+            "`authclust ingest` makes one."
+        )
+
+
 @dataclass(frozen=True, kw_only=True)
 class Head:
+    """The properties of a Corpus node. The names of the fields are stored, and must stay."""
+
     name: str
     uid: str = field(default_factory=lambda: uuid.uuid4().hex)
     schema: int = schema.VERSION
@@ -46,6 +59,11 @@ class Head:
     languages: dict[str, int] = field(default_factory=dict)
     linked_documents: int = 0
     changed_documents: int = 0
+    sure: float | None = None
+    """The lowest score of the links that `sure_cluster` follows. It is `None` for links of an
+    earlier release, which have neither that property nor `overruled`."""
+    strongest: list[str] = field(default_factory=list)
+    """In a large corpus, the documents at which the default method's best links start."""
     prior: dict[str, float] = field(default_factory=dict)
     warnings: dict[str, list[str]] = field(default_factory=dict)
     linked_at: datetime | None = None
@@ -55,10 +73,17 @@ class Head:
     """The metadata fields whose groups are kept, each with its `prior` and `warnings`."""
     group_generation: int = 0
     groups_stale: bool = False
+    group_snapshot: str | None = None
+    group_verdicts: int | None = None
 
     def properties(self) -> dict[str, Any]:
         properties = asdict(self) | {key: json.dumps(getattr(self, key)) for key in _AS_JSON}
         return properties | {"neighbours": self.neighbours or "all"}
+
+
+def minor_languages_key(method: str) -> str:
+    """Where `Head.warnings` keeps a method's note on minor languages. Ingests leave it unsaid."""
+    return f"{method}: minor languages"
 
 
 def _parsed(properties: Mapping[str, Any]) -> Head:
@@ -70,25 +95,23 @@ def _parsed(properties: Mapping[str, Any]) -> Head:
     return Head(**values)
 
 
-def read_head(connection: Connection, name: str) -> Head | None:
+def read_head(client: Client, name: str) -> Head | None:
     """The head as of a whole commit, or `None` if there is no such corpus."""
-    rows = connection.read("store/corpus", corpus=name)
+    rows = client.read("store/corpus", corpus=name)
     if rows and rows[0][0].get("writer"):
-        with connection.uncommitted() as transaction:
-            rows = transaction.run("store/corpus_settled", corpus=name)
-    return _parsed(rows[0][0]) if rows else _recovered(connection, name)
+        with suppress(WriteForbidden):  # no lock can be taken on a read-only database
+            rows = client.read_locked("store/corpus_settled", corpus=name)
+    return _parsed(rows[0][0]) if rows else _recovered(client, name)
 
 
-def create_head(connection: Connection, head: Head) -> None:
+def create_head(client: Client, head: Head) -> None:
     properties = head.properties()
-    connection.write(
-        lambda tx: tx.run("store/corpus_create", corpus=head.name, properties=properties)
-    )
+    client.write(lambda tx: tx.run("store/corpus_create", corpus=head.name, properties=properties))
 
 
-def _recovered(connection: Connection, name: str) -> Head | None:
+def _recovered(client: Client, name: str) -> Head | None:
     """Put back a Corpus node that was deleted by hand. Its settings are lost."""
-    [(documents, generation, types, custom)] = connection.read("store/corpus_remains", corpus=name)
+    [(documents, generation, types, custom)] = client.read("store/corpus_remains", corpus=name)
     if not documents:
         return None
     methods = [method for method, type_ in EDGE_TYPES.items() if type_ in types]
@@ -100,8 +123,10 @@ def _recovered(connection: Connection, name: str) -> Head | None:
         methods=methods or list(EDGE_TYPES),
         custom=dict.fromkeys(custom, 0.5),
         documents=documents,
-        groups={field: {} for (field,) in connection.read("store/group_fields", corpus=name)},
+        groups={field: {} for (field,) in client.read("store/group_fields", corpus=name)},
         groups_stale=True,
     )
-    create_head(connection, head)
-    return read_head(connection, name)
+    if access().read_only:
+        return replace(head, uid="")
+    create_head(client, head)
+    return read_head(client, name)

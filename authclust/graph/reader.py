@@ -3,46 +3,53 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from authclust.core.errors import AuthclustError
+from authclust.core.errors import ConflictError
 from authclust.graph import schema
-from authclust.graph.connection import Connection, Vanished, connect
+from authclust.graph.client import Client, DeletedMeanwhile
+from authclust.graph.connection import connect
 from authclust.graph.head import Head, read_head
+from authclust.graph.head import NoSuchCorpus as NoSuchCorpus
 from authclust.graph.view import View
+from authclust.graph.writer import writing
 
 Result = TypeVar("Result")
 
-
-class NoSuchCorpus(AuthclustError):
-    def __init__(self, name: str) -> None:
-        super().__init__(
-            f"There is no corpus {name!r}; `authclust corpora` lists those there are, and "
-            "`authclust ingest` makes one."
-        )
+_ATTEMPTS = 5
 
 
-def corpus_names(connection: Connection) -> list[str]:
-    return [name for (name,) in connection.read("store/corpus_names")]
+def corpus_names(client: Client) -> list[str]:
+    return [name for (name,) in client.read("store/corpus_names")]
+
+
+def with_unapplied_verdicts() -> list[str]:
+    """The corpora in which verdicts were recorded or deleted by hand. This is cheap to poll."""
+    return [name for (name,) in connect().read("store/verdicts_unapplied")]
 
 
 def read(name: str, question: Callable[[View], Result]) -> Result:
-    """Answer from one revision. Neo4j shows commits to a read under way, so such a read repeats."""
-    connection = connect()
-    head = read_head(connection, name)
-    while head is not None:
-        if head.schema < schema.VERSION:
-            from authclust.graph.writer import writing
+    """Answer from one revision.
 
+    Neo4j shows commits to a read that is under way, so the question is asked again, a few times
+    at most, if the corpus has changed by the time that it is answered.
+    """
+    client = connect()
+    head = read_head(client, name)
+    for _ in range(_ATTEMPTS):
+        if head is None:
+            raise NoSuchCorpus(name)
+        if head.schema < schema.VERSION:
             with writing(name) as writer:
                 head = writer.head
+        before = _state(head)
         try:
-            result = question(View(connection, head))
-        except Vanished:
-            head = read_head(connection, name)
+            result = question(View(client, head))
+        except DeletedMeanwhile:
+            head = read_head(client, name)
             continue
-        before, head = head, read_head(connection, name)
-        if head and _state(head) == _state(before):
+        head = read_head(client, name)
+        if head and _state(head) == before:
             return result
-    raise NoSuchCorpus(name)
+    raise ConflictError(f"The corpus {name!r} kept changing while it was being read; try again.")
 
 
 def _state(head: Head) -> tuple[object, ...]:

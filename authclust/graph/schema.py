@@ -3,24 +3,24 @@
 from collections.abc import Callable
 from functools import cache
 
-from authclust.core.errors import AuthclustError
-from authclust.graph.connection import Connection
+from authclust.core.errors import AuthclustError, ConflictError
+from authclust.graph.client import Client
 
 VERSION = 1
 
-# MIGRATIONS[n] takes the named corpus from version n to n + 1. It runs in the writer's turn, and
+# MIGRATIONS[n] takes the named corpus from version n to n + 1. It runs under the write lock, and
 # must be safe to run again, since it may be killed before the new version is recorded.
-MIGRATIONS: dict[int, Callable[[Connection, str], None]] = {}
+MIGRATIONS: dict[int, Callable[[Client, str], None]] = {}
 
 
 @cache
-def ensure_constraints(connection: Connection) -> None:
+def ensure_constraints(client: Client) -> None:
     def missing() -> list[str]:
-        present = {name for (name,) in connection.read("store/constraints")}
+        present = {name for (name,) in client.read("store/constraints")}
         return [kind for kind in ("corpus", "document") if f"authclust_{kind}" not in present]
 
     def create(kind: str) -> None:
-        connection.write(lambda tx: tx.run(f"store/constraint_{kind}"))
+        client.write(lambda tx: tx.run(f"store/constraint_{kind}"))
 
     for kind in missing():
         try:
@@ -32,17 +32,17 @@ def ensure_constraints(connection: Connection) -> None:
 
 def refuse_newer(name: str, version: int) -> None:
     if version > VERSION:
-        raise AuthclustError(
+        raise ConflictError(
             f"The corpus {name!r} has schema version {version}, and this authclust knows up to "
             f"{VERSION}; upgrade authclust."
         )
 
 
-def migrate(connection: Connection, name: str, version: int) -> None:
+def migrate(client: Client, name: str, version: int) -> None:
     def record(reached: int) -> None:
         properties = {"schema": reached}
-        connection.write(lambda tx: tx.run("store/corpus_set", corpus=name, properties=properties))
+        client.write(lambda tx: tx.run("store/corpus_set", corpus=name, properties=properties))
 
     for step in range(version, VERSION):
-        MIGRATIONS[step](connection, name)
+        MIGRATIONS[step](client, name)
         record(step + 1)

@@ -1,8 +1,10 @@
 """Between Python's values and a Document node's properties."""
 
+import datetime
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from authclust.core.document import Document, MetadataValue, Omission
@@ -19,6 +21,31 @@ def metadata_from(properties: Iterable[Sequence[Any]]) -> dict[str, MetadataValu
     return {
         key.removeprefix(_METADATA): native(value) for key, value in sorted(map(tuple, properties))
     }
+
+
+def as_text(value: MetadataValue) -> str:
+    """A metadata value as it names a group."""
+    return value.isoformat() if isinstance(value, datetime.date) else str(value)
+
+
+def filters(where: Mapping[str, MetadataValue]) -> list[list[Any]]:
+    """For each field, its property and every stored value that reads as the wanted one does."""
+    parsers: list[Callable[[str], MetadataValue]] = [
+        str,
+        float,
+        lambda text: int.from_bytes(int(text).to_bytes(8, signed=True), signed=True),  # 64 bits
+        lambda text: text == "True",
+        datetime.date.fromisoformat,
+        datetime.datetime.fromisoformat,
+    ]
+    found = []
+    for field, wanted in where.items():
+        text, values = as_text(wanted), []
+        for parse in parsers:
+            with suppress(ValueError, OverflowError):
+                values.append(parse(text))
+        found.append([_METADATA + field, [value for value in values if as_text(value) == text]])
+    return found
 
 
 def omitted_from(

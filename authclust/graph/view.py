@@ -1,28 +1,27 @@
 """What can be read of one revision of a corpus."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from authclust.core.errors import AuthclustError
-from authclust.core.records import (
-    DocumentInfo,
-    Link,
-    SharedText,
-    StoredDocument,
-    Verdict,
-    VerdictKind,
-)
-from authclust.graph.connection import Connection, Rows
+from authclust.core.errors import NotFoundError
+from authclust.core.records import DocumentInfo, Link, SharedText, StoredDocument, Verdict
+from authclust.graph.client import Client, Rows
 from authclust.graph.head import Head
-from authclust.graph.values import metadata_from, native, omitted_from
+from authclust.graph.values import filters, metadata_from, native, omitted_from
+from authclust.graph.verdicts import Decisions, verdicts_from
+
+LARGE = 2_000
+"""Above this many documents, listings use what the last write worked out, and search no graph."""
+STRONGEST = 1_000
+"""`Head.strongest` leads to this many links."""
 
 _BATCH = 1_000
+_PAGE = 20_000
 _NO_LIMIT = 2**31 - 1
-_KINDS: dict[bool | None, VerdictKind] = {True: "same", False: "different", None: "clear"}
 
 
 class Entry(NamedTuple):
@@ -37,18 +36,39 @@ class Entry(NamedTuple):
     file: str
     metadata_sha256: str | None
     cluster: str | None
+    sure_cluster: str | None = None
+    """The name of its cluster by sure links alone, if it has any."""
 
 
 class View:
-    def __init__(self, connection: Connection, head: Head) -> None:
-        self.connection, self.head = connection, head
+    """A corpus's documents and links. `reader.read` makes sure that they are of one revision."""
+
+    def __init__(self, client: Client, head: Head) -> None:
+        self.client, self.head = client, head
 
     def read(self, name: str, /, **parameters: Any) -> Rows:
-        return self.connection.read(name, corpus=self.head.name, **parameters)
+        return self.client.read(name, corpus=self.head.name, **parameters)
+
+    def scan(self, name: str, /, **parameters: Any) -> Iterator[list[Any]]:
+        """Stream a query that collects a page of rows in the order of their ids, which come first.
+
+        One list of rows arrives several times faster than the rows would singly.
+        """
+        after = ""
+        while True:
+            [(rows,)] = self.read(name, after=after, limit=_PAGE, **parameters)
+            yield from rows
+            if len(rows) < _PAGE:
+                return
+            after = rows[-1][0]
 
     @cached_property
     def index(self) -> dict[str, Entry]:
-        return {row[0]: Entry(*row) for row in self.read("store/index")[0][0]}
+        return {row[0]: Entry(*row) for row in self.scan("store/index")}
+
+    @cached_property
+    def decisions(self) -> Decisions:
+        return Decisions(self.verdicts().values())
 
     @cached_property
     def counts(self) -> tuple[int, Counter[str]]:
@@ -58,14 +78,24 @@ class View:
 
     def staleness(self) -> str | None:
         """Why the links no longer fit the documents and verdicts, if they do not."""
-        documents, verdicts = self.counts
-        if self.head.stale:
-            return "a change to the corpus was not finished"
-        if documents != self.head.documents:
-            return "documents were deleted outside authclust"
+        verdicts = self.counts[1]
+        if cause := self.damage():
+            return cause
         if verdicts["pending"] or verdicts["current"] != self.head.verdicts:
             return "verdicts were recorded or deleted outside authclust and are not yet in force"
         return None
+
+    def damage(self) -> str | None:
+        """Why the links no longer fit the documents, which only linking again can mend."""
+        if self.head.stale:
+            return "a change to the corpus was not finished"
+        if self.counts[0] != self.head.documents:
+            return "documents were deleted outside authclust"
+        return None
+
+    def summarised(self, method: str) -> bool:
+        """Whether the stored cluster names and `Head.strongest` may stand in for a search."""
+        return self.head.documents > LARGE and method == self.head.methods[0] and not self.damage()
 
     def properties(
         self, ids: Sequence[str], keys: Sequence[str], *, metadata: bool = False
@@ -83,18 +113,44 @@ class View:
         known = {document["id"] for document in self.properties(ids, ())}
         for id_ in ids:
             if id_ not in known:
-                raise AuthclustError(
+                raise NotFoundError(
                     f"The corpus {self.head.name!r} has no document {id_!r}; "
                     "`authclust documents` lists the ids."
                 )
 
-    def documents(self) -> list[DocumentInfo]:
+    def metadata_fields(self) -> list[str]:
+        return [name for (name,) in self.read("store/metadata_keys")]
+
+    def metadata_values(self, field: str) -> Iterator[tuple[str, Any]]:
+        """The id and value of each document that has the field and is no reference text."""
+        rows = self.scan("store/metadata_values", field=field)
+        return ((id_, native(value)) for id_, value in rows if value is not None)
+
+    def documents(
+        self,
+        *,
+        ids: Collection[str] | None = None,
+        where: Mapping[str, Any] | None = None,
+        after: str = "",
+        top: int | None = None,
+    ) -> list[DocumentInfo]:
+        """In the order of their ids, starting past `after`."""
+        if ids is None and not (where or after or top):
+            rows = self.read("documents")
+        else:
+            rows = self.read(
+                "store/documents_page" if ids is None else "store/documents_named",
+                ids=sorted(set(ids or ())),
+                where=filters(where or {}),
+                after=after,
+                top=limit(top),
+            )
         found = [
             DocumentInfo(
                 **document | {"added_at": native(document["added_at"])},
                 metadata=metadata_from(metadata),
             )
-            for document, metadata in self.read("documents")
+            for document, metadata in rows
         ]
         if not self.head.stale:
             return found
@@ -112,26 +168,50 @@ class View:
         return StoredDocument(**found)
 
     def clusters(self, method: str, *, min_score: float = 0) -> list[list[str]]:
+        if key := self.cluster_key(method, min_score):
+            return self.named_clusters(key)
         return [ids for (ids,) in self.read("clusters", method=method, min_score=min_score)]
+
+    def cluster_key(self, method: str, min_score: float) -> str | None:
+        """The property of the documents that names these clusters, if one may be used."""
+        keys = {0.0: "cluster"} | ({self.head.sure: "sure_cluster"} if self.head.sure else {})
+        return keys[min_score] if min_score in keys and self.summarised(method) else None
+
+    def named_clusters(
+        self, key: str, *, name: str | None = None, skip: int = 0, top: int | None = None
+    ) -> list[list[str]]:
+        """The clusters as the documents' `cluster` or `sure_cluster` names them, largest first."""
+        rows = self.read("store/clusters_named", key=key, name=name, skip=skip, top=limit(top))
+        return list(rows[0][0])
 
     def links(
         self,
         method: str,
         *,
         id_: str | None = None,
+        among: Collection[str] | None = None,
         top: int | None = None,
         min_score: float = 0,
         since: datetime | None = None,
     ) -> list[Link]:
+        """Best first: all, those of one document, or those with both ends `among` some."""
+        name, starts = "links" if id_ is None else "document_links", None
+        from_the_top = id_ is None and since is None and limit(top) <= STRONGEST
+        if among is not None:
+            name, starts = "store/links_from", sorted(set(among))
+        elif from_the_top and self.head.strongest and self.summarised(method):
+            name, starts = "store/links_from", self.head.strongest
         rows = self.read(
-            "links" if id_ is None else "document_links",
+            name,
             id=id_,
+            ids=starts,
+            among=among is not None,
             method=method,
             min_score=min_score,
             since=since,
             top=limit(top),
         )
-        return [Link(*row) for row in rows]
+        return [self.decisions.link(*row) for row in rows]
 
     def custom_links(self, method: str) -> list[tuple[str, str, float]]:
         rows = self.read("store/custom_links", generation=self.head.generation, method=method)
@@ -146,21 +226,3 @@ class View:
 
 def limit(top: int | None) -> int:
     return min(top or _NO_LIMIT, _NO_LIMIT)
-
-
-def verdicts_from(rows: Rows) -> dict[str, Verdict]:
-    """The whole history, oldest first, by the graph's own name for each edge."""
-    now, found = datetime.now(UTC), {}
-    for first, second, same, note, by, at, state, element in rows:
-        # One typed into Browser may hold anything.
-        legible, at = same is None or isinstance(same, bool), native(at)
-        found[element] = Verdict(
-            first,
-            second,
-            _KINDS[same if legible else None],
-            str(note or ""),
-            str(by or ""),
-            at.astimezone(UTC) if isinstance(at, datetime) else now,
-            state or ("pending" if legible else "refused"),
-        )
-    return dict(sorted(found.items(), key=lambda item: item[1].at))

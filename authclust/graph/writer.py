@@ -4,20 +4,22 @@ New documents and the next generation of links are first written where no query 
 transaction, the switch, then makes them current, and a sweep deletes what they replace.
 """
 
+import threading
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
-from authclust.core.errors import AuthclustError
+from authclust.core.errors import AuthclustError, ConflictError
 from authclust.core.progress import stage
 from authclust.graph import batches, schema
-from authclust.graph.connection import Connection, Rows, Transaction, connect
+from authclust.graph.client import Client, Rows, TimedOut, Transaction
+from authclust.graph.connection import access, connect
 from authclust.graph.edges import Edges, NodeId
-from authclust.graph.head import Head, create_head, read_head
-from authclust.graph.reader import NoSuchCorpus
+from authclust.graph.head import Head, NoSuchCorpus, create_head, read_head
+from authclust.graph.history import KEPT_REVISIONS, Revision
 from authclust.graph.view import View
 
 Result = TypeVar("Result")
@@ -25,11 +27,13 @@ Properties = dict[str, Any]
 
 _SWEPT_DOCUMENTS = 1_000
 _SWEPT_EDGES = 20_000
+_ADMITTED_AT_ONCE = 60_000
+_SIZED_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True, kw_only=True)
 class Switch:
-    """Everything that becomes true at once."""
+    """The changes that one transaction makes current."""
 
     head: Head
     label: Literal["Document", "Group"] = "Document"
@@ -42,28 +46,47 @@ class Switch:
     """Documents with a new cluster, source or metadata."""
     deleted_edges: Sequence[Edges] = ()
     created_edges: Sequence[Edges] = ()
+    redecided_edges: Sequence[Edges] = ()
+    """Stored links whose properties are set, and whose scores stay."""
+    history: Sequence[Revision] = ()
     verdicts: Sequence[Properties] = ()
     """One with an `element` is stored already, and only gets its state."""
 
 
 class Writer(View):
-    """The corpus as seen by the one process whose turn it is to change it."""
+    """The corpus as seen by the one process that holds its write lock.
 
-    def __init__(self, connection: Connection, head: Head, *, interrupted: bool) -> None:
-        super().__init__(connection, head)
+    Before its first write it marks the Corpus node with a token, which it clears at the end. So a
+    mark that is found later tells of a writer that died, and a refused change leaves none.
+    """
+
+    def __init__(self, client: Client, head: Head, *, interrupted: bool) -> None:
+        super().__init__(client, head)
         self.interrupted = interrupted
+        self.written = False
+        self.token = head.writer
+        self._marking = threading.Lock()
 
     def transact(self, work: Callable[[Transaction], Result]) -> Result:
+        """Commit `work` only if the mark is still this writer's, as the lock may have been lost."""
+        name = self.head.name
+        with self._marking:
+            self.written = True
+            if self.token is None:
+                self.token = uuid.uuid4().hex
+                mark = {"corpus": name, "revision": self.head.revision, "writer": self.token}
+                self.client.write(lambda tx: tx.run("store/corpus_mark", **mark))
+
         def fenced(transaction: Transaction) -> Result:
             result = work(transaction)
-            if transaction.run("store/fence", corpus=self.head.name) != [[self.head.writer]]:
-                raise AuthclustError(
-                    f"Something else changed the corpus {self.head.name!r} meanwhile; "
+            if transaction.run("store/fence", corpus=name) != [[self.token]]:
+                raise ConflictError(
+                    f"Something else changed the corpus {name!r} meanwhile; "
                     "nothing stored is lost, so repeat the command."
                 )
             return result
 
-        return self.connection.write(fenced)
+        return self.client.write(fenced)
 
     def write(self, name: str, /, **parameters: Any) -> Rows:
         return self.transact(lambda tx: tx.run(name, corpus=self.head.name, **parameters))
@@ -93,35 +116,51 @@ class Writer(View):
 
     def switch(self, switch: Switch) -> None:
         updates = self._update_early([*switch.rewritten, *switch.relabelled], set(switch.admitted))
-        old = self.head
-        head = replace(switch.head, revision=old.revision + 1, writer=old.writer, stale=False)
+        admitted, old = self._admit_early(switch), self.head
+        head = replace(switch.head, revision=old.revision + 1, stale=False)
+        generation = head.generation if switch.label == "Document" else head.group_generation
 
         def work(transaction: Transaction) -> None:
             def run(name: str, key: str, items: Sequence[Any], **more: Any) -> None:
                 if items:
                     transaction.run(f"store/{name}", corpus=head.name, **{key: list(items)}, **more)
 
-            run("nodes_admit", "ids", switch.admitted, label=switch.label)
+            run("nodes_admit", "ids", admitted, label=switch.label)
             run("nodes_update", "nodes", updates)
             run("verdicts_create", "verdicts", [v for v in switch.verdicts if not v["element"]])
             run("verdicts_settle", "verdicts", [v for v in switch.verdicts if v["element"]])
             run("nodes_retire", "ids", switch.retired)
+            run("revisions_forget", "ids", switch.retired)
             for edges in switch.deleted_edges:
                 run("edges_delete", "ends", edges.ends(), type=edges.type)
             for edges in switch.created_edges:
-                for _, parameters in edges.batches(head.generation):
+                for _, parameters in edges.batches(generation):
                     transaction.run("store/edges_create", corpus=head.name, **parameters)
-            transaction.run("store/corpus_set", corpus=head.name, properties=head.properties())
+            for edges in switch.redecided_edges:
+                run("edges_update", "edges", edges.rows(), type=edges.type)
+            history = [revision.properties() for revision in switch.history]
+            run("revisions_create", "revisions", history, number=head.revision, kept=KEPT_REVISIONS)
+            properties = replace(head, writer=self.token).properties()
+            transaction.run("store/corpus_set", corpus=head.name, properties=properties)
 
         with stage("Switching to the new links"):
             self.transact(work)
         self.head = head
-        for cached in ("index", "counts"):
+        for cached in ("index", "counts", "decisions"):
             vars(self).pop(cached, None)
         if (old.revision or old.documents) and _generations(head) != _generations(old):
             self.sweep()
         else:
             self._delete_nodes(switch.retired)
+
+    def _admit_early(self, switch: Switch) -> Sequence[NodeId]:
+        """Admit now the nodes that would overfill the switch's transaction. Returns the rest."""
+        ids = switch.admitted
+        while len(ids) > _ADMITTED_AT_ONCE:
+            self._mark_stale()
+            self.write("store/nodes_admit", ids=list(ids[:_ADMITTED_AT_ONCE]), label=switch.label)
+            ids = ids[_ADMITTED_AT_ONCE:]
+        return ids
 
     def _update_early(self, updates: list[Properties], staged: set[NodeId]) -> list[Properties]:
         """Write now what would overfill the switch's transaction. Returns the rest."""
@@ -141,22 +180,23 @@ class Writer(View):
         return [node for node, _ in rest]
 
     def _sizes(self, ids: Sequence[NodeId]) -> list[int]:
-        return list(self.read("store/node_sizes", ids=list(ids))[0][0]) if ids else []
+        parts = (ids[at : at + _SIZED_AT_ONCE] for at in range(0, len(ids), _SIZED_AT_ONCE))
+        return [n for part in parts for n in self.read("store/node_sizes", ids=list(part))[0][0]]
 
     def sweep(self) -> None:
         """Delete what is no part of the current revision."""
-        [(everything, pending)] = self.read("store/node_ids")
-        self._delete_edges(everything, keep=_generations(self.head))
-        self._delete_nodes(pending)
+        nodes = self.read("store/node_ids")
+        self._delete_edges([id_ for id_, _ in nodes], keep=_generations(self.head))
+        self._delete_nodes([id_ for id_, pending in nodes if pending])
 
     def drop(self) -> None:
-        [(everything, _)] = self.read("store/node_ids")
+        everything = [id_ for id_, _ in self.read("store/node_ids")]
         if len(everything) > _SWEPT_EDGES**0.5:  # fewer go in one transaction, links and all
             self._mark_stale()
             self._delete_edges(everything, keep=dict.fromkeys(_generations(self.head), -1))
         self._delete_nodes(everything)
-        name, writer = self.head.name, self.head.writer
-        self.connection.write(lambda tx: tx.run("store/corpus_delete", corpus=name, writer=writer))
+        name = self.head.name
+        self.client.write(lambda tx: tx.run("store/corpus_delete", corpus=name, writer=self.token))
 
     def _mark_stale(self) -> None:
         self.write("store/corpus_set", properties={"stale": True})
@@ -180,33 +220,61 @@ def _generations(head: Head) -> dict[str, int]:
     return {"generation": head.generation, "group_generation": head.group_generation}
 
 
+def refuse_read_only() -> None:
+    if access().read_only:
+        raise ConflictError("This would write to the graph, and the corpus is open read-only.")
+
+
 @contextmanager
 def writing(name: str, *, create: bool = False) -> Iterator[Writer]:
-    """Wait for the turn to write, and first clear up after a writer that died."""
-    connection = connect()
-    schema.ensure_constraints(connection)
-    token = uuid.uuid4().hex
+    """Wait for the corpus's write lock, and first clear up after a writer that died."""
+    refuse_read_only()
+    client = connect()
+    schema.ensure_constraints(client)
 
-    def set_writer(writer: str | None) -> None:
-        properties = {"writer": writer}
-        connection.write(lambda tx: tx.run("store/corpus_set", corpus=name, properties=properties))
+    def set_mark(token: str | None) -> None:
+        properties = {"writer": token}
+        client.write(lambda tx: tx.run("store/corpus_set", corpus=name, properties=properties))
 
-    with connection.uncommitted() as turn:
-        with stage("Waiting for other writers"):
-            turn.run("store/turn", corpus=name)
-        head = read_head(connection, name)
+    with _locked(client, name):
+        head = read_head(client, name)
         interrupted = bool(head and head.writer)
-        if head:
-            set_writer(token)
-            schema.migrate(connection, name, head.schema)
-            # Read again: a dying writer's last commit may have landed before the claim did.
-            head = read_head(connection, name)
-        elif create:
-            create_head(connection, head := Head(name=name, writer=token))
+        if head and (interrupted or head.schema < schema.VERSION):
+            set_mark(uuid.uuid4().hex)
+            schema.migrate(client, name, head.schema)
+            # Read again: a dying writer's last commit may have landed before the mark did.
+            head = read_head(client, name)
+        elif create and not head:
+            create_head(client, head := Head(name=name, writer=uuid.uuid4().hex))
         if head is None:
             raise NoSuchCorpus(name)
-        writer = Writer(connection, head, interrupted=interrupted)
+        writer = Writer(client, head, interrupted=interrupted)
         if interrupted:
             writer.sweep()
-        yield writer
-        set_writer(None)
+            writer.written = False
+        try:
+            yield writer
+        except AuthclustError:
+            if writer.token and not writer.written:
+                with suppress(AuthclustError):  # the first error is the one to report
+                    set_mark(None)
+            raise
+        if writer.token:
+            set_mark(None)
+
+
+@contextmanager
+def _locked(client: Client, name: str) -> Iterator[None]:
+    with client.uncommitted() as lock:
+        with stage("Waiting for other writers"):
+            if timeout := access().timeout:
+                # The time limit must not bind the transaction that goes on to hold the lock.
+                try:
+                    with client.uncommitted(timeout=timeout) as trial:
+                        trial.run("store/lock", corpus=name)
+                except TimedOut as error:
+                    raise ConflictError(
+                        f"Another change to the corpus {name!r} is under way; try again later."
+                    ) from error
+            lock.run("store/lock", corpus=name)
+        yield

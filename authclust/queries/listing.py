@@ -1,12 +1,15 @@
 """What every listing does first: choose the method, and pass on what its reader should know."""
 
+import shlex
 from collections.abc import Callable
 from datetime import UTC, date, datetime, time
 from typing import TypeVar
 
-from authclust.core.errors import AuthclustError, UsageError, warn
+from authclust.core.errors import NotFoundError, NotReadyError, UsageError, warn
 from authclust.core.records import CorpusInfo
+from authclust.graph.connection import access, using
 from authclust.graph.groups import GroupView
+from authclust.graph.head import minor_languages_key
 from authclust.graph.reader import read
 from authclust.graph.view import View
 from authclust.linking.options import METHODS
@@ -29,40 +32,67 @@ def by_method(name: str, method: str | None, question: Callable[[View, str], Res
 
 
 def by_field(
-    name: str, field: str, method: str | None, question: Callable[[GroupView], Result]
+    name: str,
+    field: str,
+    method: str | None,
+    question: Callable[[GroupView], Result],
+    *,
+    warnings: bool = True,
 ) -> Result:
-    """Answer for a field's groups. The first question makes them, and ingests keep them current."""
+    """Answer for a field's groups. Unless access is read-only, they are first made if need be."""
     if method not in (None, "style"):
         raise UsageError(f"Groups are compared by style only, not by {method}; leave out --method.")
 
-    def answered(view: View) -> tuple[str, tuple[Result, list[str]] | None]:
+    def answered(view: View) -> tuple[Result, list[str]]:
         groups = GroupView(view, field_name(view, field))
-        if view.head.groups_stale or groups.field not in view.head.groups:
-            return groups.field, None
-        return groups.field, (question(groups), group_warnings(groups))
+        made = "warnings" in view.head.groups.get(groups.field, ())
+        if not made or (view.head.groups_stale and not access().read_only):
+            message = f"The groups of {groups.field!r} have not yet been compared."
+            raise NotReadyError(message, groups.field)
+        return question(groups), group_warnings(groups)
 
-    while True:
-        stored, answer = read(name, answered)
-        if answer:
-            for warning in answer[1]:
-                warn(warning)
-            return answer[0]
+    try:
+        result, said = read(name, answered)
+    except NotReadyError:
+        if access().read_only:
+            raise
         from authclust.updates.upkeep import keep_groups
 
-        keep_groups(name, stored)
+        keep_groups(name, field)
+        # If another ingest has begun since, the groups just made will do.
+        with using(access().connection, read_only=True):
+            result, said = read(name, answered)
+    for warning in said if warnings else ():
+        warn(warning)
+    return result
 
 
 def group_warnings(groups: GroupView) -> list[str]:
-    warnings = [*warnings_of(groups.view, ""), *groups.view.head.groups[groups.field]["warnings"]]
+    head = groups.view.head
+    warnings = [*warnings_of(groups.view, ""), *head.groups[groups.field]["warnings"]]
+    if head.groups_stale:
+        warnings.append("The groups have not yet been brought up to the latest documents.")
     if any(verdict.state == "pending" for verdict in groups.verdicts().values()):
-        warnings.append("Verdicts on groups are not yet in force; run `authclust relink`.")
+        warnings.append(f"Verdicts on groups are not yet in force; run `{_apply(groups.view)}`.")
     return warnings
 
 
 def warnings_of(view: View, method: str) -> list[str]:
-    cause = view.staleness()
-    stale = [f"The links are stale: {cause}; run `authclust relink`."] if cause else []
-    return [*stale, *view.head.warnings.get(method, ())]
+    warnings = []
+    if cause := view.staleness():
+        remedy = _command(view, "relink") if view.damage() else _apply(view)
+        warnings.append(f"The links are stale: {cause}; run `{remedy}`.")
+    stored = view.head.warnings
+    return [*warnings, *stored.get(method, ()), *stored.get(minor_languages_key(method), ())]
+
+
+def _apply(view: View) -> str:
+    return _command(view, "verdicts --apply")
+
+
+def _command(view: View, command: str) -> str:
+    name = view.head.name
+    return f"authclust {command}" + ("" if name == "default" else f" --corpus {shlex.quote(name)}")
 
 
 def _chosen(view: View, method: str | None) -> str:
@@ -70,7 +100,7 @@ def _chosen(view: View, method: str | None) -> str:
     if method is None or method in stored:
         return method or stored[0]
     if method in METHODS:
-        raise AuthclustError(
+        raise NotFoundError(
             f"The corpus {view.head.name!r} was not linked by {method}; run `authclust relink "
             f"--methods {','.join([*view.head.methods, method])}`."
         )

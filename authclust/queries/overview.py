@@ -1,7 +1,6 @@
 """What the table of clusters shows, all from one revision."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -25,12 +24,8 @@ def overview(name: str, *, method: str | None, min_score: float, by: str | None)
     listing.check_limits(min_score=min_score)
 
     def calibrated(clusters: Callable[..., Clusters]) -> Overview:
-        if min_score >= SURE:
-            return Overview(clusters(min_score=min_score))
-        # The server gives a query one core, and at 50,000 documents each takes seconds.
-        with ThreadPoolExecutor(1) as pool:
-            sure = pool.submit(clusters, min_score=SURE)
-            return Overview(clusters(min_score=min_score), sure.result())
+        sure = clusters(min_score=SURE) if min_score < SURE else None
+        return Overview(clusters(min_score=min_score), sure)
 
     def of_documents(view: View, chosen: str) -> Overview:
         if chosen != "style":

@@ -1,10 +1,9 @@
 """The groups of documents that a metadata field makes."""
 
-import datetime
 import re
 
-from authclust.core.errors import AuthclustError
-from authclust.graph.values import native
+from authclust.core.errors import NotFoundError
+from authclust.graph.values import as_text
 from authclust.graph.view import View
 
 
@@ -12,13 +11,13 @@ def field_name(view: View, field: str) -> str:
     """The field as it is stored, without `meta_`. The user may spell it as their table did."""
     if field in view.head.groups:
         return field
-    known: list[str] = [name for (name,) in view.read("store/metadata_keys")]
+    known = view.metadata_fields()
     for wanted in (field, field.removeprefix("meta_")):
         for name in sorted(known, key=lambda name: name != wanted):
             if _bare(name) == _bare(wanted):
                 return name
     choice = f"it has {', '.join(known)}" if known else "ingest a table, or use --metadata"
-    raise AuthclustError(f"The corpus {view.head.name!r} has no field {field!r}; {choice}.")
+    raise NotFoundError(f"The corpus {view.head.name!r} has no field {field!r}; {choice}.")
 
 
 def _bare(name: str) -> str:
@@ -28,8 +27,6 @@ def _bare(name: str) -> str:
 def members(view: View, field: str) -> dict[str, list[str]]:
     """The ids that have each value, less the reference texts."""
     groups: dict[str, list[str]] = {}
-    for id_, stored in sorted(view.read("store/metadata_values", field=field)[0][0]):
-        value = native(stored)
-        text = value.isoformat() if isinstance(value, datetime.date) else str(value)
-        groups.setdefault(text, []).append(id_)
+    for id_, value in sorted(view.metadata_values(field)):
+        groups.setdefault(as_text(value), []).append(id_)
     return dict(sorted(groups.items()))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, TypeVar
 
-from authclust.core.errors import AuthclustError, warn
+from authclust.core.errors import ConflictError, warn
 from authclust.core.records import Verdict
 
 Key = TypeVar("Key")
@@ -14,6 +14,8 @@ Ends = tuple[str, str]
 
 @dataclass(frozen=True)
 class Rules:
+    """The pairs that must share a cluster, and those that must not."""
+
     same: Sequence[Ends]
     different: Sequence[Ends]
 
@@ -27,10 +29,11 @@ class Rules:
 
 
 @dataclass(frozen=True)
-class Settlement:
-    """The stored verdicts, by their edges' names, and new ones, by number, settled together."""
+class ResolvedVerdicts:
+    """Stored verdicts, by element id, and new ones, by number, each with its state decided."""
 
     verdicts: Mapping[str | int, Verdict]
+    stored: Mapping[str, Verdict]
 
     @classmethod
     def of(
@@ -39,13 +42,13 @@ class Settlement:
         new: Sequence[Verdict],
         staying: Collection[str],
         judged: Collection[str],
-    ) -> "Settlement":
+    ) -> "ResolvedVerdicts":
         given: list[tuple[str | int, Verdict]] = [*stored.items(), *enumerate(new)]
         history = {key: v for key, v in given if v.document1 in staying and v.document2 in staying}
         settled, refusals = settle(history, judged)
         for cause in refusals.values():
             warn(f"A verdict was set aside. {cause}")
-        return cls(settled)
+        return cls(settled, stored)
 
     @property
     def rules(self) -> Rules:
@@ -54,6 +57,15 @@ class Settlement:
     @property
     def in_force(self) -> int:
         return sum(verdict.state == "current" for verdict in self.verdicts.values())
+
+    @property
+    def changed(self) -> dict[str | int, Verdict]:
+        """Those that are new or have a new state. An illegible one reads as refused at once."""
+        return {
+            k: v
+            for k, v in self.verdicts.items()
+            if self.stored.get(str(k)) != v or v.state == "refused"
+        }
 
     def rows(self, field: str | None = None) -> list[dict[str, Any]]:
         """What the switch writes: of documents, or of a field's groups."""
@@ -65,7 +77,7 @@ class Settlement:
                 "same": None if verdict.kind == "clear" else verdict.kind == "same",
                 "element": key if isinstance(key, str) else None,
             }
-            for key, verdict in self.verdicts.items()
+            for key, verdict in self.changed.items()
         ]
 
 
@@ -73,7 +85,7 @@ def check(verdict: Verdict, stored: Iterable[Verdict], judged: Collection[str]) 
     """Refuse a new verdict that would be set aside."""
     history = dict(enumerate([*stored, verdict]))
     if cause := settle(history, judged)[1].get(len(history) - 1):
-        raise AuthclustError(cause)
+        raise ConflictError(cause)
 
 
 def settle(

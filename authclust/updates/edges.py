@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from authclust.graph.edges import Edges
-from authclust.graph.queries import CUSTOM_TYPE, EDGE_TYPES, SHARED_TYPE
+from authclust.graph.queries import CUSTOM_TYPE, SHARED_TYPE, link_type
 from authclust.linking.pairs import Flags, Pairs
 from authclust.state.sections import Section, Sections
 
@@ -35,12 +35,11 @@ def _edges(method: str, section: Section, other: Section | None) -> Iterator[Edg
         pairs, accepted = _unlike(pairs, accepted, other.linked.pairs, other.accepted)
     properties: dict[str, list[Any]] = {
         "score": pairs.score.tolist(),
-        "accepted": accepted.tolist(),
+        **_decision(pairs, accepted),
     }
     properties |= {name: column.tolist() for name, column in pairs.details.items()}
-    if method not in EDGE_TYPES:
+    if (type_ := link_type(method)) == CUSTOM_TYPE:
         properties["method"] = [method] * len(pairs)
-    type_ = EDGE_TYPES.get(method, CUSTOM_TYPE)
     yield Edges(type_, ids[pairs.first].tolist(), ids[pairs.second].tolist(), properties)
 
     shared, accepted = section.linked.shared, section.copies_accepted
@@ -56,13 +55,23 @@ def _edges(method: str, section: Section, other: Section | None) -> Iterator[Edg
                 "share": shared.score.tolist(),
                 "words": shared.details["words"].astype(int).tolist(),
                 "copy": shared.proposed.tolist(),
-                "accepted": accepted.tolist(),
+                **_decision(shared, accepted),
             },
         )
 
 
+def _decision(pairs: Pairs, accepted: Flags) -> dict[str, list[Any]]:
+    """`overruled` marks the few links that would join their ends, were it not for a verdict."""
+    overruled = pairs.proposed & ~accepted
+    marks = {"overruled": [flag or None for flag in overruled.tolist()]} if overruled.any() else {}
+    return {"accepted": accepted.tolist(), **marks}
+
+
 def _unlike(pairs: Pairs, accepted: Flags, others: Pairs, theirs: Flags) -> tuple[Pairs, Flags]:
-    _, here, there = np.intersect1d(pairs.keys(), others.keys(), return_indices=True)
+    _, here, there = np.intersect1d(
+        pairs.keys(), others.keys(), assume_unique=True, return_indices=True
+    )
     unlike = np.ones(len(pairs), bool)
     unlike[here] = (accepted[here] != theirs[there]) | (pairs.score[here] != others.score[there])
+    unlike[here] |= pairs.proposed[here] != others.proposed[there]
     return pairs[unlike], accepted[unlike]

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import groupby
 
+from authclust.graph.view import Entry
 from authclust.graph.writer import Properties, Writer
 from authclust.state.texts import Texts
 from authclust.text import worker
@@ -33,6 +34,11 @@ def nodes(
             yield properties
 
 
+def first_cluster(entry: Entry) -> str | None:
+    """A document is staged as a cluster of its own, which spares a write if it stays one."""
+    return None if entry.reference else entry.id
+
+
 @contextmanager
 def staging(
     writer: Writer, items: Sequence[Incoming], texts: Texts, pipeline: str | None
@@ -41,8 +47,9 @@ def staging(
 
     def stage(parser: worker.Parse) -> None:
         made = nodes(items, texts, pipeline, parser)
-        corpus = {"corpus": writer.head.name}
-        writer.stage_nodes((node | corpus for node in made), count=len(items))
+        name, clusters = writer.head.name, {i.entry.id: first_cluster(i.entry) for i in items}
+        staged = (node | {"corpus": name, "cluster": clusters[node["id"]]} for node in made)
+        writer.stage_nodes(staged, count=len(items))
 
     if len(items) < _MANY:
         stage(parse_joined)

@@ -1,156 +1,323 @@
-"""Bring the Group nodes and their links up to the corpus's documents."""
+"""Bring the Group nodes and their links up to the corpus's documents.
+
+Where the documents were extended and not relinked, so are the groups: only those whose documents
+changed are compared again, and only the links that differ are written.
+"""
 
 import hashlib
+import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from authclust.core.errors import TooLargeError
 from authclust.core.progress import stage
-from authclust.core.records import Verdict
+from authclust.core.records import ScoreChange, Verdict
 from authclust.graph.edges import Edges
-from authclust.graph.groups import GroupView
-from authclust.graph.queries import SHARED_TYPE
+from authclust.graph.groups import GroupView, grouped_fields
+from authclust.graph.history import Revision, score_changes
+from authclust.graph.queries import GROUP_TYPE, SHARED_TYPE
 from authclust.graph.values import key_of
-from authclust.graph.view import Entry
+from authclust.graph.view import LARGE, Entry
 from authclust.graph.writer import Switch, Writer
-from authclust.linking.groups import ACROSS_GENRES
+from authclust.linking import groups as group_method
+from authclust.linking.method import NeedsRelink
+from authclust.state import snapshot
+from authclust.state.cache import Cache
 from authclust.state.deciding import decide
 from authclust.state.grouping import members
 from authclust.state.sections import Section, Sections, in_linking_order
 from authclust.state.texts import Texts
-from authclust.state.verdicts import Settlement
-from authclust.updates.edges import edges_of
+from authclust.state.verdicts import ResolvedVerdicts
+from authclust.updates import history, news
+from authclust.updates.edges import difference, edges_of
+
+# Neo4j indexes a group's field and value, and an indexed key may not pass about 8 kB.
+_LONGEST_VALUE = 1_000
+# More changed links than this might not fit the switch's one transaction.
+_MOST_EDGES_AT_ONCE = 50_000
+
+
+def group_cache(uid: str) -> Cache:
+    return Cache(group_cache_name(uid))
+
+
+def group_cache_name(uid: str) -> str:
+    return f"{uid}/groups"
+
+
+@dataclass(frozen=True)
+class _Grouping:
+    """One field's groups as they are to be, each by its value."""
+
+    field: str
+    ids: Mapping[str, Sequence[str]]
+    compared: Mapping[str, Sequence[Entry]]
+    digests: Mapping[str, str]
+    stored: Mapping[str, tuple[str | None, str]]
+    """The digest and the cluster of each group that the graph has now."""
+
+    @classmethod
+    def of(cls, writer: Writer, field: str) -> "_Grouping":
+        ids = members(writer, field)
+        if len(longest := max(ids, key=len, default="")) > _LONGEST_VALUE:
+            raise TooLargeError(
+                f"The {field} of {ids[longest][0]!r} has {len(longest):,} characters, and a "
+                f"group's name may have {_LONGEST_VALUE:,}; group by another field, or shorten it."
+            )
+        entries = {value: [writer.index[id_] for id_ in ids[value]] for value in ids}
+        compared = {value: _in_main_language(own) for value, own in entries.items()}
+        digests = {value: _members_digest(own) for value, own in entries.items()}
+        return cls(field, ids, compared, digests, GroupView(writer, field).digests())
+
+    @property
+    def changed(self) -> set[str]:
+        """The groups that are new, or whose documents differ."""
+        return {v for v in self.ids if self.stored.get(v, (None,))[0] != self.digests[v]}
 
 
 def regroup(
     writer: Writer, fields: Sequence[str], verdicts: Mapping[str, Sequence[Verdict]] | None = None
-) -> None:
-    """Compare the groups of each field, with any new verdicts, and forget those of other fields."""
-    head, texts = writer.head, Texts(writer, ())
-    generation = head.group_generation + 1
-    stored = {
-        (field, value)
-        for (field,) in writer.read("store/group_fields")
-        for value in GroupView(writer, field).groups()
-    }
-    sizes = {d["id"]: d for d in writer.properties(list(writer.index), ["words", "added_at"])}
-    nodes: dict[tuple[str, str], dict[str, Any]] = {}
-    edges: list[Edges] = []
-    settlements, about = {}, {}
-    for field in fields:
-        ids = members(writer, field)
-        groups = {value: _compared([writer.index[id_] for id_ in ids[value]]) for value in ids}
-        settlements[field] = Settlement.of(
-            GroupView(writer, field).verdicts(), (verdicts or {}).get(field, ()), ids, ids
-        )
-        with stage(f"Comparing the groups of {field}"):
-            sections = _scored(writer, texts, groups)
-        sections, clusters = decide(
-            sections, settlements[field].rules, neighbours=head.neighbours, best_pairs=None
-        )
-        edges += _edges(field, sections, ids)
-        about[field] = _about(writer, field, sections, ids, groups)
-        for value, entries in groups.items():
-            nodes[field, value] = {
-                "corpus": head.name,
-                "id": (field, value),
-                "field": field,
-                "value": value,
-                "key": key_of(value),
-                "sha256": _digest(entries),
-                "language": entries[0].language,
-                "documents": len(ids[value]),
-                "words": sum(sizes[id_]["words"] for id_ in ids[value]),
-                "added_at": max(sizes[id_]["added_at"] for id_ in ids[value]),
-                "cluster": clusters[value],
-            }
+) -> dict[str, tuple[ScoreChange, ...]]:
+    """Compare the groups of each field, with any new verdicts, and forget those of other fields.
 
-    new = [id_ for id_ in nodes if id_ not in stored]
-    writer.stage_nodes((nodes[id_] for id_ in new), count=len(new))
-    writer.stage_edges(edges, generation=generation)
+    Returns, by field, the pairs of groups whose scores have changed.
+    """
+    head, texts, cache = writer.head, Texts(writer, ()), group_cache(writer.head.uid)
+    groupings = [_Grouping.of(writer, field) for field in fields]
+    references = [entry for entry in writer.index.values() if entry.reference]
+    background = in_linking_order(references, references=True)
+    # Cached statistics hold until the documents are relinked or the reference texts change.
+    basis = f"{head.generation} {group_method.VERSION} {_members_digest(references)}"
+    large = len(writer.index) > LARGE and head.neighbours is not None
+    cached = (large and snapshot.load(cache, head.group_snapshot)) or {}
+    old = {f: own for f, own in cached.items() if head.groups.get(f, {}).get("basis") == basis}
+
+    resolved, decided, clusters = {}, {}, {}
+    for grouping in groupings:
+        field, new = grouping.field, (verdicts or {}).get(grouping.field, ())
+        stored = GroupView(writer, field).verdicts()
+        resolved[field] = ResolvedVerdicts.of(stored, new, grouping.ids, grouping.ids)
+        with stage(f"Comparing the groups of {field}"):
+            sections = _scored(grouping, old.get(field, {}), texts, background, head.neighbours)
+        decided[field], clusters[field] = decide(
+            sections, resolved[field].rules, neighbours=head.neighbours, best_pairs=None
+        )
+
+    in_place = bool(old) and old.keys() == decided.keys() == head.groups.keys()
+    switch = _difference(writer, groupings, old, decided) if in_place else None
+    switch = switch or _next_generation(writer, groupings, decided)
+    admitted, relabelled = _nodes(writer, groupings, clusters)
+    writer.stage_nodes(admitted, count=len(admitted))
+    if switch.head.group_generation != head.group_generation:
+        writer.stage_edges(switch.created_edges, generation=switch.head.group_generation)
+        switch = replace(switch, created_edges=())
+    retired = [(g.field, value) for g in groupings for value in g.stored if value not in g.ids]
+    for field in grouped_fields(writer):
+        if field not in fields:
+            retired += [(field, value) for value in GroupView(writer, field).groups()]
+    entry = snapshot.save(cache, decided) if large else None
+    head = replace(
+        switch.head,
+        groups={g.field: _about(writer, g, decided[g.field]) | {"basis": basis} for g in groupings},
+        groups_stale=False,
+        group_snapshot=entry,
+        group_verdicts=sum(own.in_force for own in resolved.values()),
+    )
+    # Adding one field must not hide the last changes of the others.
+    log = [
+        r for r in switch.history if writer.head.groups_stale or r.field not in writer.head.groups
+    ]
     writer.switch(
-        Switch(
-            head=replace(head, groups=about, group_generation=generation, groups_stale=False),
+        replace(
+            switch,
+            head=head,
             label="Group",
-            admitted=new,
-            retired=sorted(stored - nodes.keys()),
-            relabelled=[nodes[id_] for id_ in nodes if id_ in stored],
-            verdicts=[row for field, s in settlements.items() for row in s.rows(field)],
+            admitted=[node["id"] for node in admitted],
+            retired=retired,
+            relabelled=relabelled,
+            history=log,
+            verdicts=[row for field, own in resolved.items() for row in own.rows(field)],
         )
     )
+    cache.keep_only(entry)
+    return {
+        r.field: tuple(score_changes([r], GroupView(writer, r.field).decisions))
+        for r in log
+        if r.field
+    }
 
 
-def _compared(entries: Sequence[Entry]) -> list[Entry]:
+def _in_main_language(entries: Sequence[Entry]) -> list[Entry]:
     """A group is compared in the language that most of its documents have."""
     [(language, _)] = Counter(sorted(entry.language for entry in entries)).most_common(1)
     return in_linking_order(entries, references=False)[language]
 
 
-def _digest(entries: Sequence[Entry]) -> str:
+def _texts_digest(entries: Iterable[Entry]) -> str:
     return hashlib.sha256("".join(entry.sha256 for entry in entries).encode()).hexdigest()
 
 
-def _scored(writer: Writer, texts: Texts, groups: Mapping[str, Sequence[Entry]]) -> Sections:
-    from authclust.linking.groups import compare_groups
+def _members_digest(entries: Iterable[Entry]) -> str:
+    described = sorted((entry.id, entry.sha256, entry.language, entry.genre) for entry in entries)
+    return hashlib.sha256(json.dumps(described).encode()).hexdigest()
 
-    references = (entry for entry in writer.index.values() if entry.reference)
-    background = in_linking_order(references, references=True)
-    texts.of([entry for entries in groups.values() for entry in entries])  # in few round trips
-    by_language: dict[str, list[str]] = {}
-    for value in sorted(groups, key=lambda v: (groups[v][0].language, _digest(groups[v]), v)):
-        by_language.setdefault(groups[value][0].language, []).append(value)
-    return {
-        language: Section(
-            values,
-            np.ones(len(values), bool),
-            compare_groups(
-                [texts.of(groups[value]) for value in values],
-                background=texts.of(background.get(language, ())),
-                neighbours=writer.head.neighbours,
-            ),
+
+def _scored(
+    grouping: _Grouping,
+    old: Sections,
+    texts: Texts,
+    background: Mapping[str, Sequence[Entry]],
+    neighbours: int | None,
+) -> Sections:
+    groups, changed = grouping.compared, grouping.changed
+
+    def read(values: Sequence[str]) -> list[list[Any]]:
+        texts.of([entry for value in values for entry in groups[value]])  # in few round trips
+        return [texts.of(groups[value]) for value in values]
+
+    def extended(section: Section, values: Sequence[str]) -> Section:
+        staying = set(values) - changed
+        present = section.present & np.array([value in staying for value in section.ids], bool)
+        new = [value for value in values if value in changed]
+        if not new and np.array_equal(present, section.present):
+            return replace(section, extended=True)
+        pairs, shared = (
+            own[present[own.first] & present[own.second]]
+            for own in (section.linked.pairs, section.linked.shared)
         )
-        for language, values in by_language.items()
-    }
+        before = replace(section.linked, pairs=pairs, shared=shared)
+        linked = _extend_groups(before, read(new), present=present, neighbours=neighbours)
+        present = np.append(present, np.ones(len(new), bool))
+        return Section([*section.ids, *new], present, linked, extended=True)
+
+    by_language: dict[str, list[str]] = {}
+    for value in sorted(groups, key=lambda v: (groups[v][0].language, _texts_digest(groups[v]), v)):
+        by_language.setdefault(groups[value][0].language, []).append(value)
+    sections = {}
+    for language, values in by_language.items():
+        if language in old:
+            with suppress(NeedsRelink):
+                sections[language] = extended(old[language], values)
+                continue
+        linked = group_method.compare_groups(
+            read(values), background=texts.of(background.get(language, ())), neighbours=neighbours
+        )
+        sections[language] = Section(values, np.ones(len(values), bool), linked)
+    return sections
 
 
-def _edges(field: str, sections: Sections, ids: Mapping[str, Sequence[str]]) -> list[Edges]:
-    edges = [
+def _extend_groups(*_: Any, **__: Any) -> Any:
+    raise NeedsRelink
+
+
+def _next_generation(
+    writer: Writer, groupings: Sequence[_Grouping], decided: Mapping[str, Sections]
+) -> Switch:
+    """Every link and membership anew, which are to be staged before the switch."""
+    edges, log = [], []
+    for grouping in groupings:
+        field = grouping.field
+        links = _between_groups(field, edges_of("", decided[field]))
+        edges += [*links, _memberships(field, _member_pairs(grouping, grouping.ids))]
+        log.append(history.of_relink(writer, links, grouping.ids, method="", field=field))
+    head = replace(writer.head, group_generation=writer.head.group_generation + 1)
+    return Switch(head=head, history=log, created_edges=edges)
+
+
+def _difference(
+    writer: Writer,
+    groupings: Sequence[_Grouping],
+    old: Mapping[str, Sections],
+    decided: Mapping[str, Sections],
+) -> Switch | None:
+    """The links and memberships to delete and to create, unless they are too many."""
+    deleted, created = [], []
+    log: list[Revision] = []
+    for grouping in groupings:
+        field, changed = grouping.field, grouping.changed
+        gone, new = (_between_groups(field, e) for e in difference("", old[field], decided[field]))
+        log.append(history.of_difference(gone, new, grouping.ids, changed, method="", field=field))
+        were = set(GroupView(writer, field).members(changed))
+        are = set(_member_pairs(grouping, changed))
+        deleted += [*gone, _memberships(field, were - are)]
+        created += [*new, _memberships(field, are - were)]
+    if sum(map(len, deleted + created)) > _MOST_EDGES_AT_ONCE:
+        return None
+    return Switch(head=writer.head, history=log, deleted_edges=deleted, created_edges=created)
+
+
+def _between_groups(field: str, edges: Iterable[Edges]) -> list[Edges]:
+    return [
         Edges(
-            "GROUP_SHARES_TEXT" if part.type == SHARED_TYPE else "GROUP_LINK",
+            "GROUP_SHARES_TEXT" if part.type == SHARED_TYPE else GROUP_TYPE,
             [(field, value) for value in part.starts],
             [(field, value) for value in part.stops],
-            part.properties,
+            {name: column for name, column in part.properties.items() if name != "method"},
         )
-        for part in edges_of("style", sections)
+        for part in edges
     ]
-    documents = [id_ for value in ids for id_ in ids[value]]
-    groups = [(field, value) for value in ids for _ in ids[value]]
-    return [*edges, Edges("IN_GROUP", documents, groups, {})]
 
 
-def _about(
-    writer: Writer,
-    field: str,
-    sections: Sections,
-    ids: Mapping[str, Sequence[str]],
-    groups: Mapping[str, Sequence[Entry]],
-) -> dict[str, Any]:
-    warnings = [warning for section in sections.values() for warning in section.linked.warnings]
-    grouped, compared = sum(map(len, ids.values())), sum(map(len, groups.values()))
+def _member_pairs(grouping: _Grouping, values: Iterable[str]) -> list[tuple[str, str]]:
+    return [(id_, value) for value in values for id_ in grouping.ids[value]]
+
+
+def _memberships(field: str, pairs: Collection[tuple[str, str]]) -> Edges:
+    return Edges("IN_GROUP", [id_ for id_, _ in pairs], [(field, value) for _, value in pairs], {})
+
+
+def _nodes(
+    writer: Writer, groupings: Sequence[_Grouping], clusters: Mapping[str, Mapping[str, str]]
+) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+    """The properties of the new Group nodes, and those that change in the stored ones."""
+    new, updated = [], []
+    for grouping in groupings:
+        field, changed = grouping.field, grouping.changed
+        wanted = [id_ for id_, _ in _member_pairs(grouping, changed)]
+        sizes = {d["id"]: d for d in writer.properties(wanted, ["words", "added_at"])}
+        for value, ids in grouping.ids.items():
+            node: dict[str, Any] = {"id": (field, value), "cluster": clusters[field][value]}
+            if value in changed:
+                node |= {
+                    "corpus": writer.head.name,
+                    "field": field,
+                    "value": value,
+                    "key": key_of(value),
+                    "sha256": _texts_digest(grouping.compared[value]),
+                    "members_sha256": grouping.digests[value],
+                    "language": grouping.compared[value][0].language,
+                    "documents": len(ids),
+                    "words": sum(sizes[id_]["words"] for id_ in ids),
+                    "added_at": max(sizes[id_]["added_at"] for id_ in ids),
+                }
+            if value not in grouping.stored:
+                new.append(node)
+            elif value in changed or node["cluster"] != grouping.stored[value][1]:
+                updated.append(node)
+    return new, updated
+
+
+def _about(writer: Writer, grouping: _Grouping, sections: Sections) -> dict[str, Any]:
+    """What the Corpus node keeps of a field: the prior of its scores, and its warnings."""
+    field, groups = grouping.field, grouping.compared
+    warnings = news.method_warnings(sections)
+    grouped, compared = sum(map(len, grouping.ids.values())), sum(map(len, groups.values()))
     if without := sum(not entry.reference for entry in writer.index.values()) - grouped:
         warnings.append(f"Documents with no value of {field!r}, and so no group: {without:,}.")
     if len(sections) > 1:
-        counts = ", ".join(f"{language} {len(own.ids):,}" for language, own in sections.items())
+        counts = ", ".join(f"{code} {own.present.sum():,}" for code, own in sections.items())
         warnings.append(f"Groups are compared only within their main language: {counts}.")
     elif len(groups) == 1:
         warnings.append(f"The field {field!r} has one value, so there is nothing to compare.")
     genres = [{entry.genre and entry.genre.casefold() for entry in own} for own in groups.values()]
     known = [own for own in genres if None not in own]
     if known and not set.intersection(*known):
-        warnings.append(f"The groups are of different genres. {ACROSS_GENRES}")
+        warnings.append(f"The groups are of different genres. {group_method.ACROSS_GENRES}")
     if grouped > compared:
         warnings.append(
             "Documents that are not in their group's main language, and were not compared: "
@@ -158,5 +325,5 @@ def _about(
         )
     return {
         "prior": {language: section.linked.prior for language, section in sections.items()},
-        "warnings": list(dict.fromkeys(warnings)),
+        "warnings": warnings,
     }

@@ -1,28 +1,31 @@
 """Make a corpus's next revision: score, decide, write beside the old, and switch."""
 
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from authclust.core.errors import warn
 from authclust.core.progress import stage
 from authclust.core.records import Changes, Verdict
-from authclust.graph.head import Head
-from authclust.graph.view import Entry
+from authclust.graph.head import Head, minor_languages_key
+from authclust.graph.history import score_changes
+from authclust.graph.view import LARGE, Entry
 from authclust.graph.writer import Switch, Writer
 from authclust.linking.method import NeedsRelink
+from authclust.linking.style import SURE
 from authclust.state import methods, sections, snapshot
 from authclust.state.cache import Cache
-from authclust.state.deciding import decide
+from authclust.state.deciding import cluster_names, decide
 from authclust.state.sections import ScoredPair, Scorer, Sections
 from authclust.state.texts import Texts
-from authclust.state.verdicts import Settlement
+from authclust.state.verdicts import ResolvedVerdicts
 from authclust.text.tokens import parse_joined
-from authclust.updates import news, parsing
+from authclust.updates import history, news, parsing
 from authclust.updates.edges import difference, edges_of
 from authclust.updates.plan import Incoming, Plan, languages
 from authclust.updates.regroup import regroup
 
-EXACT_UP_TO = 2_000
+EXACT_UP_TO = LARGE
 """A corpus of up to this many documents is always linked in full."""
 _FROZEN_SHARE = 0.1
 # More changed links than these documents bring might not fit the switch's one transaction.
@@ -40,6 +43,7 @@ class Request:
     custom: Mapping[str, Sequence[ScoredPair]] = field(default_factory=dict)
     operation: str | None = None
     cached: bool = True
+    """False for a corpus that is about to be dropped, which needs no cache and no history."""
 
 
 def revise(writer: Writer, request: Request) -> Changes:
@@ -47,7 +51,7 @@ def revise(writer: Writer, request: Request) -> Changes:
     stored, plan = writer.index, _with_reparsing(writer, request)
     index = plan.index_after(stored)
     judged = {id_ for id_, document in index.items() if not document.reference}
-    verdicts = Settlement.of(writer.verdicts(), request.verdicts, index, judged)
+    verdicts = ResolvedVerdicts.of(writer.verdicts(), request.verdicts, index, judged)
     head, cache = request.head, Cache(writer.head.uid)
 
     built = {name: methods.build(head, name) for name in head.methods}
@@ -92,23 +96,26 @@ def revise(writer: Writer, request: Request) -> Changes:
     head = _described(head, decided, index, clusters, plan)
     if head.groups and (changed or plan.relabelled or not old):
         head = replace(head, groups_stale=True)
+    if writer.damage():  # a document that was deleted by hand took its membership along
+        head = replace(head, group_snapshot=None)
     with stage("Caching features"):
         entry = snapshot.save(cache, decided) if request.cached else uuid.uuid4().hex
 
-    deleted, created = [], []
+    fresh = {item.entry.id for item in request.plan.incoming}
+    deleted, created, log = [], [], []
     if old:
         for name in decided:
             gone, new = difference(name, old.get(name, {}), decided[name])
             deleted += gone
             created += new
+        log = [history.of_difference(deleted, created, index, fresh, method=default, field=None)]
     else:
-        edges = [part for name in decided for part in edges_of(name, decided[name])]
-        writer.stage_edges(edges, generation=head.generation)
-    moved = [
-        {"id": id_, "cluster": clusters.get(id_)}
-        for id_, document in index.items()
-        if document.cluster != clusters.get(id_)
-    ]
+        for name in decided:
+            edges = edges_of(name, decided[name])
+            if name == default and request.cached:
+                log = [history.of_relink(writer, edges, index, method=name, field=None)]
+            writer.stage_edges(edges, generation=head.generation)
+    sure = cluster_names(decided[default], verdicts.rules, min_score=SURE)
     writer.switch(
         Switch(
             head=replace(
@@ -117,21 +124,45 @@ def revise(writer: Writer, request: Request) -> Changes:
             admitted=[item.entry.id for item in plan.added],
             retired=plan.removed,
             rewritten=rewritten,
-            relabelled=[*plan.relabelled, *moved],
+            relabelled=[*plan.relabelled, *_renamed(index, plan, clusters, sure)],
             deleted_edges=deleted,
             created_edges=created,
+            history=log,
             verdicts=verdicts.rows(),
         )
     )
     cache.keep_only(entry)
-    if head.groups_stale:
-        regroup(writer, list(head.groups), request.group_verdicts)
-    fresh = {item.entry.id for item in request.plan.incoming}
-    return Changes(
+    changes = Changes(
         languages=head.languages,
         clusters=news.cluster_changes(stored, clusters),
-        links=news.strongest_links(decided[default], fresh),
+        links=news.strongest_links(decided[default], fresh, writer.decisions),
+        pairs=tuple(score_changes(log, writer.decisions)),
     )
+    if head.groups_stale:
+        del texts, scorers, scored, decided, old  # comparing groups needs the memory
+        changes = replace(
+            changes, groups=regroup(writer, list(head.groups), request.group_verdicts)
+        )
+    return changes
+
+
+def announce_warnings(head: Head) -> None:
+    """Pass on what the default method said of the corpus that it has just linked."""
+    for warning in head.warnings.get(head.methods[0], ()):
+        warn(warning)
+
+
+def _renamed(
+    index: Mapping[str, Entry], plan: Plan, clusters: Mapping[str, str], sure: Mapping[str, str]
+) -> list[dict[str, str | None]]:
+    """The documents whose nodes do not yet have the right names of their clusters."""
+    now = {id_: (entry.cluster, entry.sure_cluster) for id_, entry in index.items()}
+    now |= {item.entry.id: (parsing.first_cluster(item.entry), None) for item in plan.added}
+    return [
+        {"id": id_, "cluster": clusters.get(id_), "sure_cluster": sure.get(id_)}
+        for id_ in index
+        if now[id_] != (clusters.get(id_), sure.get(id_))
+    ]
 
 
 def _with_reparsing(writer: Writer, request: Request) -> Plan:
@@ -150,6 +181,7 @@ def _may_extend(writer: Writer, request: Request, index: Mapping[str, Entry], ch
     return (
         len(index) > EXACT_UP_TO
         and not (request.exact or head.stale or head.custom)
+        and head.sure == SURE
         and head.neighbours is not None
         and changed * head.neighbours <= _MOST_AT_ONCE * 10
         and head.changed_documents + changed < _FROZEN_SHARE * head.linked_documents
@@ -175,16 +207,11 @@ def _described(
     clusters: Mapping[str, str],
     plan: Plan,
 ) -> Head:
-    def warnings(name: str) -> Iterator[str]:
-        where: dict[str, list[str]] = {}
-        for language, section in decided[name].items():
-            for warning in section.linked.warnings:
-                where.setdefault(warning, []).append(language)
-        for warning, codes in where.items():
-            yield f"{warning} ({', '.join(codes)})" if len(decided[name]) > 1 else warning
-        if name == head.methods[0]:
-            yield from news.coincidences(index, clusters)
-
+    default = head.methods[0]
+    warnings = {name: news.method_warnings(own) for name, own in decided.items()}
+    warnings[default] += news.coincidences(index, clusters)
+    for name, own in decided.items():
+        warnings[minor_languages_key(name)] = news.minor_languages_warning(own)
     return replace(
         head,
         versions=methods.versions(head),
@@ -195,7 +222,11 @@ def _described(
             for language, section in decided.get("style", {}).items()
             if section.linked.prior is not None
         },
-        warnings={name: list(warnings(name)) for name in decided},
+        warnings=warnings,
+        sure=SURE,
+        strongest=news.starts_of_strongest(decided[default], index)
+        if len(index) > EXACT_UP_TO
+        else [],
         linked_at=plan.at,
         ingested_at=plan.at if plan.incoming else head.ingested_at,
     )

@@ -1,27 +1,24 @@
-"""The changes to a corpus that bring no documents."""
+"""The changes to a corpus that bring no documents and no verdicts."""
 
-import getpass
 import hashlib
 import json
 import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
-from typing import Any, get_args
+from typing import Any
 
 from authclust.core.errors import UsageError, warn
-from authclust.core.records import Changes, Verdict, VerdictKind
-from authclust.graph.groups import GroupView, require_groups
+from authclust.core.records import Changes
+from authclust.graph.groups import GroupView
 from authclust.graph.writer import Writer, writing
 from authclust.linking.options import METHODS, LinkOptions
 from authclust.state import cache, methods
-from authclust.state.grouping import field_name, members
+from authclust.state.grouping import field_name
 from authclust.state.sections import ScoredPair
-from authclust.state.verdicts import check
 from authclust.updates.plan import Plan
-from authclust.updates.regroup import regroup
-from authclust.updates.revise import Request, revise
+from authclust.updates.regroup import group_cache_name, regroup
+from authclust.updates.revise import Request, announce_warnings, revise
 
 
 def remove(name: str, ids: Sequence[str]) -> None:
@@ -29,7 +26,7 @@ def remove(name: str, ids: Sequence[str]) -> None:
     operation = f"remove {hashlib.sha256(json.dumps(removed).encode()).hexdigest()}"
     with writing(name) as writer:
         if writer.interrupted and writer.head.operation == operation:
-            # It was killed after its switch, and taking the turn has swept up the rest.
+            # It was killed after its switch, and taking the lock has swept up the rest.
             cache.Cache(writer.head.uid).keep_only(writer.head.snapshot)
             if writer.head.groups_stale:
                 regroup(writer, list(writer.head.groups))
@@ -44,8 +41,7 @@ def relink(name: str, options: LinkOptions, *, forget_groups: bool) -> Changes:
         if forget_groups:
             head = replace(head, groups=_judged_fields(writer), groups_stale=True)
         changes = revise(writer, Request(head=head, exact=True))
-        for warning in writer.head.warnings.get(head.methods[0], ()):
-            warn(warning)
+        announce_warnings(writer.head)
         return changes
 
 
@@ -57,8 +53,10 @@ def _judged_fields(writer: Writer) -> dict[str, dict[str, Any]]:
     return kept
 
 
-def keep_groups(name: str, field: str) -> None:
+def keep_groups(name: str, by: str) -> None:
+    """Make a field's groups unless they are current. Every later change keeps them so."""
     with writing(name) as writer:
+        field = field_name(writer, by)
         if writer.head.groups_stale or field not in writer.head.groups:
             regroup(writer, list({**writer.head.groups, field: {}}))
 
@@ -66,34 +64,8 @@ def keep_groups(name: str, field: str) -> None:
 def drop(name: str) -> None:
     with writing(name) as writer:
         cache.delete(writer.head.uid)
+        cache.delete(group_cache_name(writer.head.uid))
         writer.drop()
-
-
-def judge(
-    name: str,
-    kind: VerdictKind,
-    ids: tuple[str, str],
-    *,
-    note: str,
-    who: str | None,
-    by: str | None,
-) -> Verdict:
-    if kind not in get_args(VerdictKind):
-        raise UsageError(f"The verdict is {kind!r}; it must be same, different or clear.")
-    with writing(name) as writer:
-        verdict = Verdict(*ids, kind, note, who or getpass.getuser(), datetime.now(UTC), "pending")
-        if by is None:
-            writer.require(ids)
-            judged = {id_ for id_, entry in writer.index.items() if not entry.reference}
-            check(verdict, writer.verdicts().values(), judged)
-            revise(writer, Request(head=writer.head, verdicts=[verdict]))
-        else:
-            field = field_name(writer, by)
-            values = members(writer, field)
-            require_groups(field, ids, values)
-            check(verdict, GroupView(writer, field).verdicts().values(), values)
-            regroup(writer, list({**writer.head.groups, field: {}}), {field: [verdict]})
-    return replace(verdict, state="current")
 
 
 def store_links(name: str, method: str, links: Iterable[ScoredPair], threshold: float) -> None:

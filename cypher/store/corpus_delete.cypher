@@ -1,1 +1,4 @@
-MATCH (corpus:Authclust:Corpus {name: $corpus, writer: $writer}) DETACH DELETE corpus
+MATCH (corpus:Authclust:Corpus {name: $corpus})
+WHERE coalesce(corpus.writer, '') = coalesce($writer, '')
+OPTIONAL MATCH (revision:Authclust:Revision {corpus: $corpus})
+DETACH DELETE revision, corpus

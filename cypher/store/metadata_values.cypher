@@ -1,3 +1,3 @@
-MATCH (d:Authclust:Document {corpus: $corpus})
-WHERE d.id IS NOT NULL AND NOT d.reference AND d['meta_' + $field] IS NOT NULL
+MATCH (d:Authclust:Document {corpus: $corpus}) WHERE d.id > $after AND NOT d.reference
+WITH d ORDER BY d.corpus, d.id LIMIT $limit
 RETURN collect([d.id, d['meta_' + $field]]) AS values

@@ -1,10 +1,11 @@
 """A server named by NEO4J_URI."""
 
 import socket
+from urllib.parse import urlsplit
 
 import pytest
 
-from authclust import AuthclustError, corpora
+from authclust import AuthclustError, Connection, Corpus, UnavailableError, corpora
 from authclust import server as local
 from tests.corpora import documents, run_apart
 
@@ -30,6 +31,7 @@ def test_it_is_used_and_no_other_is_started(corpus, named):
         ("NEO4J_DATABASE", "absent", "has no database 'absent'"),
         ("NEO4J_URI", "localhost:7687", "should look like bolt://"),
         ("NEO4J_URI", "bolt://127.0.0.1:port", "should look like bolt://"),
+        ("NEO4J_URI", "http://localhost:7474", "address of a web page"),
     ],
 )
 def test_a_wrong_value(named, variable, value, said):
@@ -53,3 +55,21 @@ def test_an_unreachable_server(named, scheme):
     ran = run_apart("corpora")
     assert (ran.status, len(ran.err.splitlines())) == (1, 1)
     assert "cannot be reached" in ran.err
+
+
+def test_a_connection_that_is_passed_wins_over_the_environment(corpus, named):
+    given = Connection.default()
+    assert given.database is None
+    assert given.password not in repr(given)
+    with named.context() as patch:
+        patch.setenv("NEO4J_URI", "nonsense")
+        Corpus(corpus.name, connection=given).add(documents(3))
+        assert corpus.name in [info.name for info in corpora(connection=given)]
+
+
+def test_the_wrong_port_or_encryption_is_named(server):
+    http_port, bolt_port = urlsplit(server.browser_url).port, urlsplit(server.bolt_uri).port
+    with pytest.raises(UnavailableError, match="HTTP port"):
+        corpora(connection=Connection(f"bolt://127.0.0.1:{http_port}"))
+    with pytest.raises(UnavailableError, match="may use no TLS"):
+        corpora(connection=Connection(f"bolt+s://127.0.0.1:{bolt_port}"))

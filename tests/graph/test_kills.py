@@ -13,7 +13,7 @@ import pytest
 from authclust import AuthclustError, Corpus, LinkOptions
 from authclust import server as local
 from authclust.graph import batches
-from authclust.graph.connection import Connection
+from authclust.graph.client import Client
 from authclust.graph.writer import writing
 from authclust.updates import revise
 from tests.corpora import command, cypher, documents, graph, run_apart, shown, write_files, written
@@ -151,7 +151,7 @@ def test_a_killed_server_and_one_with_no_room(tmp_path, monkeypatch):
             corpus = Corpus(f"struck-{point}")
             corpus.add(STORED, linking=TWO)
             with monkeypatch.context() as patch:
-                patch.setattr(Connection, "write", striking(strike, point))
+                patch.setattr(Client, "write", striking(strike, point))
                 with pytest.raises(AuthclustError, match="nothing stored is lost"):
                     change(corpus, arguments)
             local.stop()

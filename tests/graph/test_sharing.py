@@ -4,8 +4,20 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from authclust import AuthclustError, AuthclustWarning, Document, LinkOptions, corpora
+from authclust import (
+    AuthclustError,
+    AuthclustWarning,
+    ConflictError,
+    Corpus,
+    Document,
+    LinkOptions,
+    NotFoundError,
+    NotReadyError,
+    collect_warnings,
+    corpora,
+)
 from authclust.graph import schema
+from authclust.graph.reader import read
 from authclust.graph.writer import writing
 from tests.corpora import cypher, documents, graph
 
@@ -128,3 +140,49 @@ def test_an_older_schema_is_migrated_once(corpus, monkeypatch):
     monkeypatch.setitem(schema.MIGRATIONS, 0, lambda _, name: migrated.append(name))
     assert len(corpus.documents()) == len(corpus.documents()) == 2
     assert migrated == [corpus.name]
+
+
+def head(corpus):
+    return cypher("MATCH (c:Authclust {name: $name}) RETURN properties(c)", name=corpus.name)[0][0]
+
+
+def test_a_refused_write_leaves_no_mark(corpus):
+    corpus.add(documents(2))
+    before = head(corpus)
+    with pytest.raises(NotFoundError):
+        corpus.remove("absent")
+    assert head(corpus) == before
+    assert "writer" not in before
+
+
+def test_a_read_only_corpus_never_writes(corpus):
+    corpus.add(documents(8))
+    reader, before = Corpus(corpus.name, read_only=True), head(corpus)
+    with pytest.raises(NotReadyError) as refused:
+        reader.links(by="Author")
+    assert refused.value.field == "author"
+    for change in (reader.relink, reader.drop, lambda: reader.verdict("same", "d0000", "d0001")):
+        with pytest.raises(ConflictError, match="read-only"):
+            change()
+    assert head(corpus) == before
+    corpus.prepare(by="author")
+    # As between the two switches of an ingest.
+    cypher("MATCH (c:Authclust {name: $name}) SET c.groups_stale = true", name=corpus.name)
+    with collect_warnings() as said:
+        assert len(reader.links(by="author")) == 6
+    assert any("not yet been brought up" in warning for warning in said)
+
+
+def test_a_read_gives_up_if_the_corpus_keeps_changing(corpus):
+    corpus.add(documents(2))
+    change = "MATCH (c:Authclust {name: $name}) SET c.revision = c.revision + 1"
+    with pytest.raises(ConflictError, match="kept changing"):
+        read(corpus.name, lambda _: cypher(change, name=corpus.name))
+
+
+def test_a_writer_may_decline_to_wait(corpus):
+    corpus.add(documents(2))
+    impatient = Corpus(corpus.name, timeout=0.5)
+    with writing(corpus.name), pytest.raises(ConflictError, match="under way"):
+        impatient.verdict("same", "d0000", "d0001")
+    assert impatient.verdict("same", "d0000", "d0001").state == "current"

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from authclust import Document, LinkOptions
+from authclust.graph.queries import query
 from authclust.graph.reader import read
-from authclust.state import cache, sections
-from authclust.updates import revise
+from authclust.state import cache
 from tests.corpora import cypher, documents, graph, written
 
 METHODS = ("style", "beta-compact", "spatium")
@@ -47,10 +47,7 @@ def test_names_change_no_score(new_corpus):
 
 
 @pytest.fixture
-def large(corpus, monkeypatch):
-    """A corpus that is treated as one of many thousands is."""
-    monkeypatch.setattr(revise, "EXACT_UP_TO", 10)
-    monkeypatch.setattr(sections, "_SMALL", 10)
+def large(corpus, as_if_large):
     corpus.add(documents(100, authors=10))
     return corpus
 
@@ -62,9 +59,15 @@ def scores(corpus, method):
 def assert_consistent(corpus):
     cached = {d.id: d.cluster for d in corpus.documents()}
     assert cached == {id_: members[0] for members in corpus.clusters() for id_ in members}
+    for min_score in (0, 0.9):
+        searched = cypher(
+            query("clusters"), corpus=corpus.name, method="style", min_score=min_score
+        )
+        assert corpus.clusters(min_score=min_score) == [members for (members,) in searched]
+    assert corpus.links(top=30) == corpus.links()[:30]
     doubles = (
         "MATCH (a:Authclust {corpus: $name})-[r]-(b) WITH a, b, type(r) AS type, count(*) AS edges "
-        "WHERE edges > 1 RETURN a.id"
+        "WHERE edges > 1 AND type <> 'VERDICT' RETURN a.id"
     )
     assert cypher(doubles, name=corpus.name) == []
 
@@ -101,8 +104,22 @@ def test_a_verdict_on_a_large_corpus_changes_no_score(large):
     assert not any({"d0000", "d0010"} <= set(members) for members in large.clusters())
     assert scores(large, "style").items() <= before.items()
     assert_consistent(large)
+    large.add(documents(1, authors=10, start=100))
+    assert not any({"d0000", "d0010"} <= set(members) for members in large.clusters())
+    assert_consistent(large)
+    large.remove("d0100")
     large.verdict("clear", "d0000", "d0010")
     assert large.clusters() == clusters
+    assert_consistent(large)
+
+
+def test_the_top_of_the_ranking_is_found_from_few_documents(corpus, as_if_large, monkeypatch):
+    monkeypatch.setattr("authclust.updates.news.STRONGEST", 7)
+    monkeypatch.setattr("authclust.graph.view.STRONGEST", 7)
+    corpus.add(documents(40), linking=LinkOptions(methods=["style"]))
+    assert 0 < len(read(corpus.name, lambda view: view.head.strongest)) <= 7
+    for top in (7, 8):
+        assert corpus.links(top=top) == corpus.links()[:top]
 
 
 @pytest.mark.parametrize("damage", ["deleted", "cut short"])

@@ -1,0 +1,195 @@
+"""Running the query files through Neo4j's driver, and turning its errors into sentences."""
+
+import atexit
+import logging
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import neo4j
+from neo4j import exceptions
+
+from authclust.core.errors import (
+    AuthclustError,
+    ConflictError,
+    TooLargeError,
+    UnavailableError,
+)
+from authclust.graph.queries import query
+
+Result = TypeVar("Result")
+Rows = list[list[Any]]
+
+_SCHEMES = {f"{kind}{tls}" for kind in ("bolt", "neo4j") for tls in ("", "+s", "+ssc")}
+_ROWS_A_FETCH = 10_000
+
+# The driver logs each failure that it also raises, which would be said twice.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+
+class DeletedMeanwhile(ConflictError):
+    """A node or relationship was deleted while it was being read."""
+
+
+class WriteForbidden(ConflictError):
+    """The database is read-only, or the user may not write to it."""
+
+
+class TimedOut(ConflictError):
+    """A transaction passed its time limit."""
+
+
+class Transaction:
+    def __init__(self, transaction: neo4j.ManagedTransaction | neo4j.Transaction) -> None:
+        self._transaction = transaction
+
+    def run(self, name: str, /, **parameters: Any) -> Rows:
+        return self._transaction.run(query(name, parameters.get("method")), parameters).values()
+
+
+class Client:
+    """A pool of connections to one database. Threads may share it."""
+
+    def __init__(self, uri: str, username: str, password: str, database: str | None) -> None:
+        self._uri, self._username, self._database = uri, username, database
+        routed = uri.startswith("neo4j")
+        self._new_driver = partial(
+            neo4j.GraphDatabase.driver,
+            uri,
+            auth=(username, password),
+            connection_timeout=5,
+            connection_acquisition_timeout=8,
+            # A cluster may need this long to elect a leader; a single server is there or is not.
+            max_transaction_retry_time=30 if routed else 2,
+            liveness_check_timeout=1,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
+        self._driver = self._first_driver()
+        atexit.register(self._driver.close)
+        with self._translated():
+            try:
+                # Without this, a dead port is retried for half a minute.
+                self._driver.verify_connectivity()
+            except (exceptions.DriverError, ValueError) as error:
+                raise UnavailableError(self._why_unreachable()) from error
+        if routed:
+            # The leader's bookmark makes followers show what earlier commands wrote. A read-only
+            # database has no leader to ask, and nothing to catch up with.
+            with suppress(AuthclustError), self._translated(), self._session() as session:
+                session.run("RETURN 1").consume()
+
+    def _first_driver(self) -> neo4j.Driver:
+        example = "it should look like bolt://localhost:7687"
+        try:
+            address = urlsplit(self._uri)
+            _ = address.port  # the driver would take a word for a service's name
+            if address.scheme in _SCHEMES:
+                return self._new_driver()
+        except (ValueError, exceptions.ConfigurationError) as error:
+            raise AuthclustError(f"NEO4J_URI is not a Neo4j address; {example}.") from error
+        kind = "the address of a web page" if "http" in address.scheme else "not a Neo4j address"
+        raise AuthclustError(f"NEO4J_URI is {kind}; {example}.")
+
+    def read(self, name: str, /, **parameters: Any) -> Rows:
+        with self._translated(), self._session() as session:
+            return session.execute_read(lambda tx: Transaction(tx).run(name, **parameters))
+
+    def write(self, work: Callable[[Transaction], Result]) -> Result:
+        """Run `work` as one transaction. It may be run again after a deadlock."""
+        with self._translated(), self._session() as session:
+            return session.execute_write(lambda tx: work(Transaction(tx)))
+
+    def read_locked(self, name: str, /, **parameters: Any) -> Rows:
+        """Run a query that writes only in order to wait for a lock, and roll it back."""
+        with self._translated(), self._session() as session:
+            return Transaction(session.begin_transaction()).run(name, **parameters)
+
+    @contextmanager
+    def uncommitted(self, *, timeout: float = 0) -> Iterator[Transaction]:
+        """A transaction for holding locks, which is never committed. 0 sets no time limit."""
+        with self._translated():
+            driver = self._new_driver()
+            session = driver.session(database=self._database)
+            try:
+                yield Transaction(session.begin_transaction(timeout=timeout))
+            finally:
+                # Hanging up ends the transaction. After Ctrl-C, a rollback would wait for the lock.
+                driver.close()
+                with suppress(exceptions.DriverError, exceptions.Neo4jError):
+                    session.close()
+
+    def _session(self) -> neo4j.Session:
+        return self._driver.session(
+            database=self._database,
+            fetch_size=_ROWS_A_FETCH,
+            bookmark_manager=self._driver.execute_query_bookmark_manager,
+        )
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
+        try:
+            yield
+        except exceptions.Neo4jError as error:
+            raise self._refusal(error) from error
+        except exceptions.DriverError as error:
+            raise UnavailableError(self._lost()) from error
+
+    def _lost(self) -> str:
+        return (
+            f"Neo4j at {self._uri} cannot be reached or the connection was lost; nothing stored "
+            "is lost, so check that it is running and repeat the command."
+        )
+
+    def _why_unreachable(self) -> str:
+        """The driver raises one error for every cause, so see whether anything listens there."""
+        address = urlsplit(self._uri)
+        try:
+            socket.create_connection((address.hostname, address.port or 7687), timeout=2).close()
+        except (OSError, ValueError):
+            return self._lost()
+        kind, _, tls = address.scheme.partition("+")
+        encryption = (
+            f"the server may use no TLS (then write {kind}://), or a certificate that is not "
+            f"trusted here (for a self-signed one, write {kind}+ssc://)"
+            if tls
+            else f"the server may require TLS (then write {kind}+s://)"
+        )
+        return (
+            f"Something listens at {self._uri}, but no Neo4j session could be opened. The port "
+            f"may be Browser's HTTP port and not the Bolt port, which is usually 7687; or "
+            f"{encryption}."
+        )
+
+    def _refusal(self, error: exceptions.Neo4jError) -> AuthclustError:
+        code, server = (error.code or "").rpartition(".")[2], f"Neo4j at {self._uri}"
+        reason = (error.message or "").partition("\n")[0].rstrip(".")
+        if code in ("Unauthorized", "AuthenticationRateLimit"):
+            return UnavailableError(
+                f"{server} refused the password for user {self._username!r}; "
+                "check NEO4J_USERNAME and NEO4J_PASSWORD, or the local server's password file."
+            )
+        if code == "DatabaseNotFound":
+            name = repr(self._database) if self._database else "as this user's home"
+            return UnavailableError(f"{server} has no database {name}; set NEO4J_DATABASE.")
+        if code == "SyntaxError":
+            return AuthclustError(f"{server} did not understand a query; version 5.26 is needed.")
+        if "Memory" in code:
+            return TooLargeError(
+                "Neo4j ran out of memory and nothing was changed; give it a larger heap."
+            )
+        if code.startswith("Forbidden") or "ReadOnly" in code:
+            return WriteForbidden(
+                f"{server} is read-only, or does not allow user {self._username!r} to do this."
+            )
+        if isinstance(error, exceptions.ClientError):
+            timed_out = "TimedOut" in code or code == "LockClientStopped"
+            kind = TimedOut if timed_out else DeletedMeanwhile if code == "EntityNotFound" else None
+            return (kind or AuthclustError)(f"{server} refused the request: {reason}.")
+        return UnavailableError(
+            f"{server} failed ({reason}); nothing stored is lost, so check that its "
+            "disk is not full, restart it and repeat the command."
+        )

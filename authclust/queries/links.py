@@ -1,0 +1,133 @@
+"""Listing groups, clusters, links and the changes in their scores."""
+
+from collections.abc import Callable, Collection
+from datetime import date, datetime
+from functools import partial
+
+from authclust.core.errors import warn
+from authclust.core.records import GroupInfo, Link, Page, ScoreChange
+from authclust.graph import history
+from authclust.graph.groups import GroupView, require_groups
+from authclust.graph.view import View
+from authclust.queries import listing
+from authclust.queries.paging import Paging
+
+
+def groups(
+    name: str, by: str, paging: Paging, *, matching: str, values: Collection[str] | None
+) -> Page[GroupInfo]:
+    found, part = listing.by_field(name, by, None, GroupView.listing), matching.casefold()
+    wanted = {group.value for group in found} if values is None else set(values)
+    return paging.cut([g for g in found if g.value in wanted and part in g.value.casefold()])
+
+
+def clusters(
+    name: str,
+    paging: Paging,
+    *,
+    method: str | None,
+    min_score: float,
+    by: str | None,
+    containing: str | None,
+) -> Page[list[str]]:
+    listing.check_limits(min_score=min_score)
+
+    def chosen(found: list[list[str]]) -> Page[list[str]]:
+        return paging.cut([ids for ids in found if containing is None or containing in ids])
+
+    def of_documents(view: View, method: str) -> Page[list[str]]:
+        view.require([] if containing is None else [containing])
+        if not (key := view.cluster_key(method, min_score)):
+            return chosen(view.clusters(method, min_score=min_score))
+        if containing is None:
+            return paging.of(view.named_clusters(key, skip=paging.skip, top=paging.wanted))
+        [document] = view.properties([containing], [key])
+        return chosen(view.named_clusters(key, name=document[key] or containing))
+
+    def of_groups(groups: GroupView) -> Page[list[str]]:
+        if containing is not None:
+            require_groups(groups.field, [containing], groups.groups())
+        return chosen(groups.clusters(min_score=min_score))
+
+    if by is not None:
+        return listing.by_field(name, by, method, of_groups)
+    return listing.by_method(name, method, of_documents)
+
+
+def links(
+    name: str,
+    id_: str | None,
+    paging: Paging,
+    *,
+    method: str | None,
+    top: int | None,
+    min_score: float,
+    since: date | None,
+    by: str | None,
+    among: Collection[str] | None,
+    undecided: bool,
+) -> Page[Link]:
+    listing.check_limits(min_score=min_score, top=top)
+    start = listing.moment(since)
+
+    def of_documents(view: View, method: str) -> Page[Link]:
+        view.require([] if id_ is None else [id_])
+        ranking = partial(
+            view.links, method, id_=id_, among=among, min_score=min_score, since=start
+        )
+        return _page_of(lambda count: ranking(top=count), paging, top, undecided=undecided)
+
+    def of_groups(groups: GroupView) -> Page[Link]:
+        if id_ is not None:
+            require_groups(groups.field, [id_], groups.groups())
+        ranking = partial(groups.links, value=id_, among=among, min_score=min_score, since=start)
+        return _page_of(lambda count: ranking(top=count), paging, top, undecided=undecided)
+
+    if by is not None:
+        return listing.by_field(name, by, method, of_groups)
+    return listing.by_method(name, method, of_documents)
+
+
+def _page_of(
+    ranking: Callable[[int | None], list[Link]], paging: Paging, top: int | None, *, undecided: bool
+) -> Page[Link]:
+    """The cursor is a place in the whole ranking, so a verdict does not shift the pages."""
+    # `top` counts from the start of the ranking, and a page from the cursor.
+    needed = top or (paging.wanted and paging.skip + paging.wanted)
+    count = needed and needed + 50 * undecided
+    while True:
+        found = ranking(count)
+        kept = [(at, k) for at, k in enumerate(found) if not (undecided and k.verdict)][:top]
+        rest = [(at, link) for at, link in kept if at >= paging.skip]
+        filled = len(kept) == top or len(rest) > (paging.limit or len(rest))
+        if filled or count is None or len(found) < count:
+            break
+        count *= 4
+    shown, following = rest[: paging.limit], rest[paging.limit or len(rest) :]
+    return Page((link for _, link in shown), str(following[0][0]) if following else None)
+
+
+def changes(
+    name: str, paging: Paging, *, by: str | None, since: int | date | None
+) -> Page[ScoreChange]:
+    start: int | datetime | None = since if isinstance(since, int) else listing.moment(since)
+
+    def found(source: View | GroupView) -> tuple[list[ScoreChange], str | None]:
+        view, field = (source, None) if isinstance(source, View) else (source.view, source.field)
+        revisions, caveat = history.revisions(view, field, start), None
+        if not revisions and start is None:
+            caveat = "No changes have been recorded yet; the next ingest will record some."
+        elif not all(revision.complete for revision in revisions):
+            caveat = (
+                "Some changes are missing: only the largest of each change to the corpus are "
+                f"kept, and only for the last {history.KEPT_REVISIONS}."
+            )
+        return history.score_changes(revisions, source.decisions), caveat
+
+    if by is not None:
+        listed, caveat = listing.by_field(name, by, None, found)
+    else:
+        listed, caveat = listing.by_method(name, None, lambda view, _: found(view))
+    if caveat:
+        warn(caveat)
+    return paging.cut(listed)

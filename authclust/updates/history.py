@@ -1,0 +1,86 @@
+"""Work out which scores a write changes, for `changes` to list later."""
+
+import heapq
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+from authclust.graph.edges import Edges
+from authclust.graph.groups import GroupView
+from authclust.graph.history import Pair, Revision, Scores, stored_scores
+from authclust.graph.queries import GROUP_TYPE, link_type
+from authclust.graph.view import View
+
+# A pair is followed only while it scores this much on one side of a change.
+_LOWEST = 0.2
+_LEAST_MOVE = 0.005
+_MOST_PAIRS = 5_000
+
+
+def of_relink(
+    view: View, edges: Iterable[Edges], present: Collection[str], *, method: str, field: str | None
+) -> Revision:
+    """Compare the stored links with those that are to replace them all."""
+    type_ = GROUP_TYPE if field else link_type(method)
+    if field:
+        stored = GroupView(view, field).links(min_score=_LOWEST)
+    else:
+        stored = view.links(method, min_score=_LOWEST)
+    before = {_pair(link.document1, link.document2): link.score for link in stored}
+    after = {
+        pair: score for pair, score in _scores(edges, type_) if score >= _LOWEST or pair in before
+    }
+    revision = _largest(field, before, after, present)
+    # Only the higher old scores were fetched, so a pair that seems new may have had a low one.
+    unknown = [pair for pair in revision.scores if pair not in before]
+    low = stored_scores(view, field, type_, unknown) if view.head.revision else {}
+    scores = {**revision.scores, **{pair: (score, after[pair]) for pair, score in low.items()}}
+    return Revision(field, scores, revision.complete)
+
+
+def of_difference(
+    deleted: Iterable[Edges],
+    created: Iterable[Edges],
+    present: Collection[str],
+    changed: Collection[str],
+    *,
+    method: str,
+    field: str | None,
+) -> Revision:
+    """Compare the links that an addition deletes with those that it creates."""
+    type_ = GROUP_TYPE if field else link_type(method)
+    after = dict(_scores(created, type_))
+    # A link that only lost its place among the stored neighbours has kept its score.
+    before = {
+        pair: score
+        for pair, score in _scores(deleted, type_)
+        if pair in after or pair[0] in changed or pair[1] in changed
+    }
+    return _largest(field, before, after, present)
+
+
+def _pair(first: str, second: str) -> Pair:
+    return (first, second) if first < second else (second, first)
+
+
+def _scores(edges: Iterable[Edges], type_: str) -> Iterator[tuple[Pair, float]]:
+    for part in edges:
+        if part.type == type_:
+            ends = part.starts, part.stops
+            if type_ == GROUP_TYPE:
+                ends = [value for _, value in ends[0]], [value for _, value in ends[1]]
+            yield from zip(map(_pair, *ends), part.properties["score"], strict=True)
+
+
+def _largest(
+    field: str | None,
+    before: Mapping[Pair, float],
+    after: Mapping[Pair, float],
+    present: Collection[str],
+) -> Revision:
+    moves: list[tuple[float, Pair, Scores]] = []
+    for pair in before.keys() | after.keys():
+        old, new = before.get(pair, 0.0), after.get(pair, 0.0)
+        notable = max(old, new) >= _LOWEST and abs(new - old) >= _LEAST_MOVE
+        if notable and pair[0] in present and pair[1] in present:
+            moves.append((abs(new - old), pair, (before.get(pair), after.get(pair))))
+    kept = heapq.nlargest(_MOST_PAIRS, moves)
+    return Revision(field, {pair: scores for _, pair, scores in kept}, len(kept) == len(moves))

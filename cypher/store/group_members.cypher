@@ -1,0 +1,3 @@
+UNWIND $values AS value
+MATCH (:Authclust {corpus: $corpus, id: [$field, value]})<-[:IN_GROUP]-(d)
+RETURN d.id AS id, value

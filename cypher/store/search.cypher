@@ -1,0 +1,4 @@
+// The index gives its best matches first, so the limit ends the search early.
+CALL db.index.fulltext.queryNodes('authclust_text', $words) YIELD node AS d
+WHERE d:Document AND d.corpus = $corpus AND all(filter IN $where WHERE d[filter[0]] IN filter[1])
+RETURN d.id AS id SKIP $skip LIMIT $top

@@ -1,0 +1,1 @@
+CALL db.awaitIndex('authclust_text', 86400)
