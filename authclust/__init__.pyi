@@ -31,3 +31,4 @@ from .linking.options import LinkOptions as LinkOptions
 from .linking.spatium import SpatiumSettings as SpatiumSettings
 from .outputs.pan import solve_pan as solve_pan
 from .reading import ReadOptions as ReadOptions
+from .updates.erasing import erase as erase

@@ -32,6 +32,7 @@ from authclust.graph.groups import GroupView
 from authclust.graph.reader import corpus_names, read, with_unapplied_verdicts
 from authclust.graph.view import View
 from authclust.linking.options import LinkOptions, StrPath
+from authclust.linking.scheduler import on_scheduler
 from authclust.queries import documents as document_queries
 from authclust.queries import links as link_queries
 from authclust.queries import listing
@@ -113,6 +114,7 @@ class Corpus:
         dry_run: bool = False,
         reading: "ReadOptions | None" = None,
         linking: LinkOptions | None = None,
+        scheduler: str | None = None,
     ) -> Changes:
         """Add or update the documents in files and folders, and link them.
 
@@ -129,6 +131,7 @@ class Corpus:
             dry_run: Only say what would happen.
             reading: How the files are read.
             linking: How the corpus is linked from now on.
+            scheduler: The address of a Dask scheduler to run the heavy stages on, or `local`.
 
         Example:
             changes = corpus.ingest("letters/", "posts.csv", language="en")
@@ -138,10 +141,11 @@ class Corpus:
         stated = ingest.stated(language, genre, reference=reference, replace=replace)
         files = [Path(path) for path in paths]
         options = linking or LinkOptions()
-        found = ingest.from_files(files, reading)
-        return ingest.ingest(
-            self.name, found, stated, options, paths=files, prune=prune, dry_run=dry_run
-        )
+        with on_scheduler(scheduler):
+            found = ingest.from_files(files, reading)
+            return ingest.ingest(
+                self.name, found, stated, options, paths=files, prune=prune, dry_run=dry_run
+            )
 
     @_connected
     def add(
@@ -151,6 +155,7 @@ class Corpus:
         reference: bool | None = None,
         replace: bool = False,
         linking: LinkOptions | None = None,
+        scheduler: str | None = None,
     ) -> Changes:
         """Add or update documents that are in memory, and link them.
 
@@ -159,6 +164,7 @@ class Corpus:
             reference: Whether these are reference texts, as in `ingest`.
             replace: Let a text replace a stored one that has its id and came from a file.
             linking: How the corpus is linked from now on.
+            scheduler: The address of a Dask scheduler to run the heavy stages on, or `local`.
 
         Example:
             corpus.add([Document("note-1", "A text from memory.", metadata={"account": "ann"})])
@@ -167,7 +173,8 @@ class Corpus:
 
         stated = ingest.stated(None, None, reference=reference, replace=replace)
         options = linking or LinkOptions()
-        return ingest.ingest(self.name, ingest.from_memory(documents), stated, options)
+        with on_scheduler(scheduler):
+            return ingest.ingest(self.name, ingest.from_memory(documents), stated, options)
 
     @_connected
     def prepare(self, *, by: str | None = None) -> None:
@@ -292,6 +299,7 @@ class Corpus:
         method: str | None = None,
         min_score: float = 0,
         by: str | None = None,
+        authors: int | None = None,
         containing: str | None = None,
         limit: int | None = None,
         after: str | None = None,
@@ -302,6 +310,7 @@ class Corpus:
             method: The linking method. By default it is the corpus's first.
             min_score: Only links that score at or above this join a cluster.
             by: A metadata field. Its groups are clustered, and its values take the place of ids.
+            authors: Cut into exactly so many clusters, if you know the number. Verdicts hold.
             containing: Only the cluster of this id.
             limit: The most clusters to return.
             after: The `next` of the page before.
@@ -315,6 +324,7 @@ class Corpus:
             method=method,
             min_score=min_score,
             by=by,
+            authors=authors,
             containing=containing,
         )
 
@@ -496,6 +506,7 @@ class Corpus:
         format: Literal["pan", "csv", "xlsx", "graphml"] = "pan",
         min_score: float = 0,
         by: str | None = None,
+        authors: int | None = None,
     ) -> list[Path]:
         """Write one method's clusters and links, and return the files.
 
@@ -505,13 +516,14 @@ class Corpus:
             format: PAN's two JSON files, CSV tables, an Excel workbook or a GraphML graph.
             min_score: Only links that score at or above this count.
             by: A metadata field, to export its groups.
+            authors: Cut into exactly so many clusters, if you know the number. Verdicts hold.
 
         Example:
             corpus.export("answers/", format="csv")
         """
         from authclust.outputs.export import export
 
-        listing.check_limits(min_score=min_score)
+        listing.check_limits(min_score=min_score, authors=authors)
         return export(
             self.name, Path(folder), method=method, format=format, min_score=min_score, by=by
         )
@@ -633,19 +645,27 @@ class Corpus:
         upkeep.remove(self.name, ids)
 
     @_connected
-    def relink(self, linking: LinkOptions | None = None, *, forget_groups: bool = False) -> Changes:
+    def relink(
+        self,
+        linking: LinkOptions | None = None,
+        *,
+        forget_groups: bool = False,
+        scheduler: str | None = None,
+    ) -> Changes:
         """Link everything anew, as one ingest of all the documents would.
 
         Args:
             linking: How the corpus is linked from now on.
             forget_groups: Stop keeping the groups that `by` has made, unless they have verdicts.
+            scheduler: The address of a Dask scheduler to run the heavy stages on, or `local`.
 
         Example:
             corpus.relink(LinkOptions(neighbours="all"))
         """
         from authclust.updates import upkeep
 
-        return upkeep.relink(self.name, linking or LinkOptions(), forget_groups=forget_groups)
+        with on_scheduler(scheduler):
+            return upkeep.relink(self.name, linking or LinkOptions(), forget_groups=forget_groups)
 
     @_connected
     def backup(self, file: StrPath) -> None:

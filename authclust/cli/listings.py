@@ -89,7 +89,7 @@ def clusters(
     if as_json:
         found = source.clusters(method=method, min_score=min_score, by=by)
         return print_json(clustering_json(found))
-    from authclust.linking.style import SURE
+    from authclust.linking.spec import SURE
     from authclust.queries.overview import overview
 
     shown = overview(source.name, method=method, min_score=min_score, by=by)

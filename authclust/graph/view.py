@@ -220,6 +220,9 @@ class View:
     def shared_text(self) -> list[SharedText]:
         return [SharedText(*row) for row in self.read("shared_text")]
 
+    def accepted_copies(self) -> list[tuple[str, str]]:
+        return [(holder, original) for holder, original in self.read("store/copies_accepted")]
+
     def verdicts(self) -> dict[str, Verdict]:
         return verdicts_from(self.read("verdicts"))
 

@@ -28,17 +28,18 @@ def clusters(
     method: str | None,
     min_score: float,
     by: str | None,
+    authors: int | None,
     containing: str | None,
 ) -> Page[list[str]]:
-    listing.check_limits(min_score=min_score)
+    listing.check_limits(min_score=min_score, authors=authors)
 
     def chosen(found: list[list[str]]) -> Page[list[str]]:
         return paging.cut([ids for ids in found if containing is None or containing in ids])
 
     def of_documents(view: View, method: str) -> Page[list[str]]:
         view.require([] if containing is None else [containing])
-        if not (key := view.cluster_key(method, min_score)):
-            return chosen(view.clusters(method, min_score=min_score))
+        if authors is not None or not (key := view.cluster_key(method, min_score)):
+            return chosen(all_clusters(view, method, min_score=min_score, authors=authors))
         if containing is None:
             return paging.of(view.named_clusters(key, skip=paging.skip, top=paging.wanted))
         [document] = view.properties([containing], [key])
@@ -47,11 +48,24 @@ def clusters(
     def of_groups(groups: GroupView) -> Page[list[str]]:
         if containing is not None:
             require_groups(groups.field, [containing], groups.groups())
-        return chosen(groups.clusters(min_score=min_score))
+        return chosen(all_clusters(groups, "", min_score=min_score, authors=authors))
 
     if by is not None:
         return listing.by_field(name, by, method, of_groups)
     return listing.by_method(name, method, of_documents)
+
+
+def all_clusters(
+    source: View | GroupView, method: str, *, min_score: float, authors: int | None
+) -> list[list[str]]:
+    """Groups have only one method, so for them `method` is not used."""
+    if authors is not None:
+        from authclust.queries.cutting import cut
+
+        return cut(source, method, authors)
+    if isinstance(source, GroupView):
+        return source.clusters(min_score=min_score)
+    return source.clusters(method, min_score=min_score)
 
 
 def links(

@@ -12,7 +12,7 @@ from authclust.graph.groups import GroupView
 from authclust.graph.head import minor_languages_key
 from authclust.graph.reader import read
 from authclust.graph.view import View
-from authclust.linking.options import METHODS
+from authclust.linking.registry import DEFAULT, METHODS
 from authclust.state.grouping import field_name
 
 Result = TypeVar("Result")
@@ -40,8 +40,10 @@ def by_field(
     warnings: bool = True,
 ) -> Result:
     """Answer for a field's groups. Unless access is read-only, they are first made if need be."""
-    if method not in (None, "style"):
-        raise UsageError(f"Groups are compared by style only, not by {method}; leave out --method.")
+    if method not in (None, DEFAULT):
+        raise UsageError(
+            f"Groups are compared by {DEFAULT} only, not by {method}; leave out --method."
+        )
 
     def answered(view: View) -> tuple[Result, list[str]]:
         groups = GroupView(view, field_name(view, field))
@@ -107,7 +109,9 @@ def _chosen(view: View, method: str | None) -> str:
     raise UsageError(f"There is no method {method!r}; this corpus has {', '.join(stored)}.")
 
 
-def check_limits(*, min_score: float, top: int | None = None) -> None:
+def check_limits(*, min_score: float, top: int | None = None, authors: int | None = None) -> None:
+    if authors is not None and min_score:
+        raise UsageError("Give the number of authors or a lowest score, and not both.")
     if not 0 <= min_score <= 1:
         raise UsageError(f"The lowest score is {min_score}; it must be from 0 to 1.")
     if top is not None and top < 1:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from authclust.graph.view import View
-from authclust.linking.style import SURE
+from authclust.linking.registry import gives_probabilities
+from authclust.linking.spec import SURE
 from authclust.queries import listing
 
 Clusters = list[list[str]]
@@ -28,7 +29,7 @@ def overview(name: str, *, method: str | None, min_score: float, by: str | None)
         return Overview(clusters(min_score=min_score), sure)
 
     def of_documents(view: View, chosen: str) -> Overview:
-        if chosen != "style":
+        if not gives_probabilities(chosen):
             return Overview(view.clusters(chosen, min_score=min_score))
         copies = {s.holder: s.representative for s in view.shared_text() if s.copy}
         return replace(calibrated(partial(view.clusters, chosen)), copies=copies)

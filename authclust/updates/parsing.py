@@ -1,12 +1,14 @@
 """Parse new texts and stage their nodes, in the background if there are many."""
 
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from authclust.graph.view import Entry
 from authclust.graph.writer import Properties, Writer
+from authclust.linking import blocks
 from authclust.state.texts import Texts
 from authclust.text import worker
 from authclust.text.tokens import parse_joined
@@ -15,6 +17,7 @@ from authclust.updates.plan import Incoming
 _WRITTEN_WITHOUT_SPACES = frozenset({"zh", "ja", "th", "lo", "km", "my", "bo", "dz"})
 # Fewer texts are parsed in less time than a second process takes to start.
 _MANY = 1_000
+_TEXTS_A_TASK = 250
 
 
 def nodes(
@@ -45,21 +48,52 @@ def staging(
 ) -> Iterator[None]:
     """The nodes are staged by the end of the block. Methods that need no tokens may run in it."""
 
+    stopped = threading.Event()
+
     def stage(parser: worker.Parse) -> None:
-        made = nodes(items, texts, pipeline, parser)
+        made = takewhile(lambda _: not stopped.is_set(), nodes(items, texts, pipeline, parser))
         name, clusters = writer.head.name, {i.entry.id: first_cluster(i.entry) for i in items}
         staged = (node | {"corpus": name, "cluster": clusters[node["id"]]} for node in made)
         writer.stage_nodes(staged, count=len(items))
 
+    def stage_on_cluster(cluster: blocks.Executor) -> None:
+        blocks.executor.set(cluster)
+        stage(_parse_in_tasks)
+
+    cluster = blocks.executor.get(None)
     if len(items) < _MANY:
-        stage(parse_joined)
+        stage(_parse_in_tasks if cluster else parse_joined)
         yield
         return
     for item in items:
         texts.remember(item.entry, item.text, {})
+    if cluster:
+        with ThreadPoolExecutor(1) as pool:
+            texts.parsing = pool.submit(stage_on_cluster, cluster)
+            try:
+                yield
+                texts.await_tokens()
+            finally:
+                stopped.set()
+        return
     with ThreadPoolExecutor(1) as pool, worker.parser() as (parser, end):
         texts.parsing = pool.submit(stage, parser)
         # Its tables for many languages can take a gigabyte, which linking needs next.
         texts.parsing.add_done_callback(lambda _: end())
         yield
         texts.await_tokens()
+
+
+def _parse_in_tasks(
+    texts: Iterable[str], *, language: str, pipeline: str | None
+) -> Iterator[dict[str, str | None]]:
+    every = list(texts)
+    tasks = [every[part] for part in blocks.slices(len(every), _TEXTS_A_TASK)]
+    for parsed in blocks.map_tasks(
+        _parsed, tasks, language, pipeline, name="Parsing", total=len(tasks)
+    ):
+        yield from parsed
+
+
+def _parsed(texts: list[str], language: str, pipeline: str | None) -> list[dict[str, str | None]]:
+    return list(parse_joined(texts, language=language, pipeline=pipeline))

@@ -6,7 +6,6 @@ changed are compared again, and only the links that differ are written.
 
 import hashlib
 import json
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -27,8 +26,8 @@ from authclust.graph.writer import Switch, Writer
 from authclust.linking import groups as group_method
 from authclust.linking.method import NeedsRelink
 from authclust.state import snapshot
-from authclust.state.cache import Cache
 from authclust.state.deciding import decide
+from authclust.state.group_cache import group_cache, in_main_language
 from authclust.state.grouping import members
 from authclust.state.sections import Section, Sections, in_linking_order
 from authclust.state.texts import Texts
@@ -40,14 +39,6 @@ from authclust.updates.edges import difference, edges_of
 _LONGEST_VALUE = 1_000
 # More changed links than this might not fit the switch's one transaction.
 _MOST_EDGES_AT_ONCE = 50_000
-
-
-def group_cache(uid: str) -> Cache:
-    return Cache(group_cache_name(uid))
-
-
-def group_cache_name(uid: str) -> str:
-    return f"{uid}/groups"
 
 
 @dataclass(frozen=True)
@@ -70,7 +61,7 @@ class _Grouping:
                 f"group's name may have {_LONGEST_VALUE:,}; group by another field, or shorten it."
             )
         entries = {value: [writer.index[id_] for id_ in ids[value]] for value in ids}
-        compared = {value: _in_main_language(own) for value, own in entries.items()}
+        compared = {value: in_main_language(own) for value, own in entries.items()}
         digests = {value: _members_digest(own) for value, own in entries.items()}
         return cls(field, ids, compared, digests, GroupView(writer, field).digests())
 
@@ -92,10 +83,11 @@ def regroup(
     references = [entry for entry in writer.index.values() if entry.reference]
     background = in_linking_order(references, references=True)
     # Cached statistics hold until the documents are relinked or the reference texts change.
-    basis = f"{head.generation} {group_method.VERSION} {_members_digest(references)}"
+    basis = f"{head.generation} {_members_digest(references)}"
+    made = {"version": group_method.VERSION, "basis": basis}
     large = len(writer.index) > LARGE and head.neighbours is not None
     cached = (large and snapshot.load(cache, head.group_snapshot)) or {}
-    old = {f: own for f, own in cached.items() if head.groups.get(f, {}).get("basis") == basis}
+    old = {f: own for f, own in cached.items() if made.items() <= head.groups.get(f, {}).items()}
 
     resolved, decided, clusters = {}, {}, {}
     for grouping in groupings:
@@ -120,10 +112,10 @@ def regroup(
     for field in grouped_fields(writer):
         if field not in fields:
             retired += [(field, value) for value in GroupView(writer, field).groups()]
-    entry = snapshot.save(cache, decided) if large else None
+    entry = snapshot.save(cache, decided) if fields else None
     head = replace(
         switch.head,
-        groups={g.field: _about(writer, g, decided[g.field]) | {"basis": basis} for g in groupings},
+        groups={g.field: _about(writer, g, decided[g.field]) | made for g in groupings},
         groups_stale=False,
         group_snapshot=entry,
         group_verdicts=sum(own.in_force for own in resolved.values()),
@@ -150,12 +142,6 @@ def regroup(
         for r in log
         if r.field
     }
-
-
-def _in_main_language(entries: Sequence[Entry]) -> list[Entry]:
-    """A group is compared in the language that most of its documents have."""
-    [(language, _)] = Counter(sorted(entry.language for entry in entries)).most_common(1)
-    return in_linking_order(entries, references=False)[language]
 
 
 def _texts_digest(entries: Iterable[Entry]) -> str:

@@ -11,13 +11,13 @@ from authclust.graph.head import Head, minor_languages_key
 from authclust.graph.history import score_changes
 from authclust.graph.view import LARGE, Entry
 from authclust.graph.writer import Switch, Writer
+from authclust.linking import registry
 from authclust.linking.method import NeedsRelink
-from authclust.linking.style import SURE
+from authclust.linking.spec import SURE
 from authclust.state import methods, sections, snapshot
 from authclust.state.cache import Cache
 from authclust.state.deciding import cluster_names, decide
 from authclust.state.sections import ScoredPair, Scorer, Sections
-from authclust.state.texts import Texts
 from authclust.state.verdicts import ResolvedVerdicts
 from authclust.text.tokens import parse_joined
 from authclust.updates import history, news, parsing
@@ -54,9 +54,7 @@ def revise(writer: Writer, request: Request) -> Changes:
     verdicts = ResolvedVerdicts.of(writer.verdicts(), request.verdicts, index, judged)
     head, cache = request.head, Cache(writer.head.uid)
 
-    built = {name: methods.build(head, name) for name in head.methods}
-    texts = Texts(writer, {need for m in built.values() for need in getattr(m, "needs", ())})
-    scorers = [Scorer(name, method, texts, head.neighbours) for name, method in built.items()]
+    scorers, texts = sections.scorers(writer, head, head.methods)
     with stage("Parsing changed documents"):
         rewritten = list(parsing.nodes(plan.rewritten, texts, head.pipeline, parse_joined))
 
@@ -219,7 +217,8 @@ def _described(
         languages=languages(index),
         prior={
             language: section.linked.prior
-            for language, section in decided.get("style", {}).items()
+            for name in filter(registry.gives_probabilities, decided)
+            for language, section in decided[name].items()
             if section.linked.prior is not None
         },
         warnings=warnings,

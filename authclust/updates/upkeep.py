@@ -12,12 +12,14 @@ from authclust.core.errors import UsageError, warn
 from authclust.core.records import Changes
 from authclust.graph.groups import GroupView
 from authclust.graph.writer import Writer, writing
-from authclust.linking.options import METHODS, LinkOptions
+from authclust.linking.options import LinkOptions
+from authclust.linking.registry import METHODS
 from authclust.state import cache, methods
+from authclust.state.group_cache import group_cache_name
 from authclust.state.grouping import field_name
 from authclust.state.sections import ScoredPair
 from authclust.updates.plan import Plan
-from authclust.updates.regroup import group_cache_name, regroup
+from authclust.updates.regroup import regroup
 from authclust.updates.revise import Request, announce_warnings, revise
 
 

@@ -25,10 +25,11 @@ from authclust.linking.pairs import Pairs
 from authclust.state import snapshot
 from authclust.state.cache import Cache
 from authclust.state.deciding import cluster_names, decide
+from authclust.state.group_cache import group_cache
 from authclust.state.grouping import field_name, members
 from authclust.state.sections import Section
 from authclust.state.verdicts import Ends, ResolvedVerdicts, Rules, check
-from authclust.updates.regroup import group_cache, regroup
+from authclust.updates.regroup import regroup
 from authclust.updates.revise import Request, revise
 
 
