@@ -62,7 +62,12 @@ def _class_lines(kind, seen, *, made_by_users):
     name = kind.__qualname__
     if made_by_users:
         yield from _parameter_lines(name, kind)
-    members = {key for owner in kind.__mro__[:-1] for key in vars(owner)}
+    members = {
+        key
+        for owner in kind.__mro__
+        if owner.__module__.startswith("authclust")
+        for key in vars(owner)
+    }
     fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
     for key in members | {field.name for field in fields}:
         if not key.startswith("_"):

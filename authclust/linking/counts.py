@@ -1,24 +1,27 @@
 """How often each term occurs in each document, indexed by term."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from authclust.linking.exact import compiled_exactly
 from authclust.linking.ngrams import Hashes
 
 Matrix: TypeAlias = "sparse.csr_array[Any, tuple[int, int]]"
 Tally = tuple[Hashes, NDArray[Any]]
-"""One document's distinct terms, and their counts."""
+"""One document's terms in any order, and their counts. A repeated term's counts are added up."""
 
-_DOCUMENTS_AT_ONCE = 1_000
+_TERMS_AT_ONCE = 1 << 19
 
 
 @dataclass(frozen=True)
 class Counts:
+    """A sparse term-document matrix, whose terms are known by their hashes."""
+
     terms: Hashes
     """Distinct and ascending."""
     matrix: Matrix
@@ -26,36 +29,41 @@ class Counts:
 
     @classmethod
     def of(cls, tallies: Iterable[Tally]) -> Self:
-        hashes, counts = [], []
-        for terms, times in tallies:
-            hashes.append(terms)
-            counts.append(times.astype(np.min_scalar_type(times.max(initial=0))))
-        known = np.zeros(0, np.uint64)
-        for start in range(0, len(hashes), _DOCUMENTS_AT_ONCE):
-            known = _union(known, *hashes[start : start + _DOCUMENTS_AT_ONCE])
-        starts = np.cumsum([0, *map(len, hashes)])
+        """Count documents in batches, in time and memory linear in their terms."""
+        batches = list(map(_counted, _batches(tallies)))
+        known = _union(np.zeros(0, np.uint64), *(batch.terms for batch in batches))
+        starts = np.cumsum(np.concatenate([[0], *(batch.sizes for batch in batches)]))
         starts = starts.astype(np.int32 if starts[-1] < 2**31 else np.int64)
-        rows = np.empty(starts[-1], starts.dtype)
-        for start, terms in zip(starts, hashes, strict=False):
-            rows[start : start + len(terms)] = np.searchsorted(known, terms)
-        values = np.concatenate([np.zeros(0, np.uint8), *counts])
-        shape = (len(known), len(hashes))
-        del hashes, counts
+        rows = np.concatenate(
+            [
+                starts[:0],
+                *(known.searchsorted(b.terms).astype(starts.dtype)[b.rows] for b in batches),
+            ]
+        )
+        values = np.concatenate([np.zeros(0, np.uint8), *(batch.counts for batch in batches)])
+        del batches
+        shape = (len(known), len(starts) - 1)
         return cls(known, sparse.csc_array((values, rows, starts), shape=shape).tocsr())
 
     @property
     def documents(self) -> int:
         return self.matrix.shape[1]
 
+    def binary(self) -> Self:
+        """Return the same terms with every count as 1."""
+        matrix = self.matrix
+        parts = np.ones(matrix.nnz, np.uint8), matrix.indices, matrix.indptr
+        return type(self)(self.terms, sparse.csr_array(parts, shape=matrix.shape))
+
     def spread(self, terms: Hashes) -> NDArray[np.int64]:
-        """In how many documents each of these terms occurs."""
+        """Return in how many documents each of these terms occurs."""
         found, rows = self._find(terms)
         spread = np.zeros(len(terms), np.int64)
         spread[found] = self.matrix.indptr[rows + 1] - self.matrix.indptr[rows]
         return spread
 
     def over(self, terms: Hashes) -> Matrix:
-        """A row for each of these terms; an unknown term's is empty."""
+        """Return a row for each of these terms. An unknown term's row is empty."""
         if terms is self.terms:
             return self.matrix
         found, rows = self._find(terms)
@@ -66,7 +74,7 @@ class Counts:
         return sparse.csr_array((known.data, known.indices, starts), shape=shape)
 
     def select(self, positions: NDArray[np.int64]) -> Self:
-        """Only the documents at these ascending positions, and the terms that they use."""
+        """Return the documents at these ascending positions, and only the terms that they use."""
         if len(positions) == self.documents:
             return self
         if not len(positions):
@@ -134,6 +142,65 @@ class GrowingCounts:
     @classmethod
     def restore(cls, arrays: Mapping[str, NDArray[Any]], name: str) -> Self:
         return cls(Counts.restore(arrays, name), Counts.restore(arrays, f"{name}_added"))
+
+
+class _Batch(NamedTuple):
+    """Some documents' counts, document after document."""
+
+    terms: Hashes
+    rows: NDArray[np.int32]
+    """For each count, its term's place in `terms`."""
+    counts: NDArray[Any]
+    sizes: NDArray[np.int64]
+    """How many distinct terms each document has."""
+
+
+def _batches(tallies: Iterable[Tally]) -> Iterator[list[Tally]]:
+    batch, size = [], 0
+    for tally in tallies:
+        batch.append(tally)
+        size += len(tally[0])
+        if size >= _TERMS_AT_ONCE:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _counted(tallies: list[Tally]) -> _Batch:
+    hashes = np.concatenate([terms for terms, _ in tallies])
+    times = np.concatenate([counts for _, counts in tallies]).astype(np.uint32)
+    ends = np.cumsum([len(terms) for terms, _ in tallies])
+    terms, rows, counts, sizes = _merge_repeats(hashes, times, ends, len(hashes).bit_length() + 1)
+    return _Batch(terms, rows, counts.astype(np.min_scalar_type(counts.max(initial=0))), sizes)
+
+
+@compiled_exactly
+def _merge_repeats(
+    hashes: Hashes, times: NDArray[np.uint32], ends: NDArray[np.int64], bits: int
+) -> tuple[Hashes, NDArray[np.int32], NDArray[np.uint32], NDArray[np.int64]]:
+    """Number the terms through a hash table of 2**bits slots, and add up each document's."""
+    slots, terms = np.full(1 << bits, -1, np.int32), np.empty_like(hashes)
+    latest = np.empty(len(hashes), np.int32)  # For each term, the last entry that counts it.
+    rows, counts = np.empty(len(hashes), np.int32), np.empty_like(times)
+    sizes = np.empty(len(ends), np.int64)
+    start = known = entries = 0
+    for document, end in enumerate(ends):
+        first = entries
+        for at in range(start, end):
+            slot = np.int64(hashes[at] * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(64 - bits))
+            while slots[slot] >= 0 and terms[slots[slot]] != hashes[at]:
+                slot = (slot + 1) & (len(slots) - 1)
+            if slots[slot] < 0:
+                slots[slot], terms[known], latest[known] = known, hashes[at], -1
+                known += 1
+            term = slots[slot]
+            if latest[term] < first:
+                latest[term], rows[entries], counts[entries] = entries, term, 0
+                entries += 1
+            counts[latest[term]] += times[at]
+        start, sizes[document] = end, entries - first
+    return terms[:known].copy(), rows[:entries].copy(), counts[:entries], sizes
 
 
 def _union(*parts: Hashes) -> Hashes:

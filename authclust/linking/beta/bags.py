@@ -15,7 +15,7 @@ FIELDS = {"words": "tokens", "lemmas": "lemmas", "tags": "tags"}
 
 
 def count_ngrams(texts: Sequence[Text], features: Features, n: int, weighting: Weighting) -> Counts:
-    """Case and punctuation are kept. With binary weighting, every count is 1."""
+    """Count n-grams with their case and punctuation. With binary weighting, every count is 1."""
     if features == "tags" and texts and not any(text.tags for text in texts):
         raise UsageError(
             f"Part-of-speech features need tags, and these {texts[0].language} texts have none; "
@@ -28,7 +28,8 @@ def count_ngrams(texts: Sequence[Text], features: Features, n: int, weighting: W
             units = code_points(text.text)
         else:
             units = hasher(getattr(text, FIELDS[features]))
-        terms, counts = np.unique(ngrams(units, n), return_counts=True)
-        return terms, np.ones(len(terms), np.uint8) if weighting == "binary" else counts
+        terms = ngrams(units, n)
+        return terms, np.ones(len(terms), np.uint8)
 
-    return Counts.of(map(tally, texts))
+    counts = Counts.of(map(tally, texts))
+    return counts.binary() if weighting == "binary" else counts

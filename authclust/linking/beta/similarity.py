@@ -7,11 +7,13 @@ and on any machine, and the ties that β-compact depends on are real ties.
 from typing import Any
 
 import numpy as np
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 from scipy import sparse
 
 from authclust.linking.beta.settings import Similarity, Weighting
 from authclust.linking.counts import Counts, GrowingCounts, Matrix
+from authclust.linking.exact import compiled_exactly
 from authclust.linking.ngrams import Hashes
 from authclust.linking.pairs import Floats, Ints
 
@@ -20,10 +22,13 @@ _IDF_STEPS = 1024
 # Measured costs, in dense multiply-adds: of a sparse one, and of making one cell dense.
 _SPARSE_COST = 150
 _CELL_COST = 100
+# A sparse multiply-add costs as much as comparing this many terms as bits.
+_SPARSE_BIT_COST = 250
+_COLUMNS_IN_CACHE = 512
 
 
 def similarity(measure: Similarity, products: Floats, rows: Floats, columns: Floats) -> Floats:
-    """From the dot products and both sides' squared lengths. An empty bag is like nothing."""
+    """Turn dot products and both sides' squared lengths into similarities; 0 for an empty bag."""
     if measure == "cosine":
         divisor = np.sqrt(rows[:, None] * columns)
     elif measure == "dice":
@@ -49,30 +54,98 @@ def dot_products(counts: Counts, rows: Ints, corpus: Counts, weighting: Weightin
 
 
 class Products:
-    """The dot products of some documents with all: widespread terms dense, rare ones sparse."""
+    """The dot products of some documents with all.
+
+    Widespread terms are dense: as bits with binary weighting, and otherwise as a matrix to
+    multiply. Each other term adds to the products of just the documents that have it.
+    """
 
     def __init__(self, counts: GrowingCounts, rows: Ints, weighting: Weighting) -> None:
-        own = counts.select(rows)
+        own, self._binary = counts.select(rows), weighting == "binary"
         parts = [part for part in (counts.base, counts.added) if part.documents]
         documents = sum(part.documents for part in parts)
         spread = counts.base.spread(own.terms) + counts.added.spread(own.terms)
-        work = _SPARSE_COST * own.spread(own.terms) * spread
+        work = (_SPARSE_BIT_COST if self._binary else _SPARSE_COST) * own.spread(own.terms) * spread
         dense = work > (len(rows) + _CELL_COST) * documents
         common, rare = own.terms[dense], own.terms[~dense]
         by_common, by_rare = (_weights(terms, counts.base, weighting) for terms in (common, rare))
-        self._common = [part.over(common).toarray() * by_common[:, None] for part in parts]
-        self._rare = [_weighted(part.over(rare), by_rare) for part in parts]
-        self._own_common = own.over(common).toarray()
-        self._by_common = by_common
-        self._own_rare = _weighted(own.over(rare), by_rare).T.tocsr()
+
+        def densely(part: Counts) -> NDArray[Any]:
+            matrix = part.over(common)
+            if self._binary:
+                return _as_bits(*_indices(matrix), part.documents)
+            return np.asarray(matrix.toarray() * by_common[:, None])
+
+        self._own = densely(own), _weighted(own.over(rare), by_rare).T.tocsr()
+        self._parts = [(densely(part), _weighted(part.over(rare), by_rare)) for part in parts]
 
     def __call__(self, block: slice) -> Floats:
-        common, rare = self._own_common[:, block].T * self._by_common, self._own_rare[block]
-        parts = [
-            common @ all_common + (rare @ all_rare).toarray()
-            for all_common, all_rare in zip(self._common, self._rare, strict=True)
-        ]
-        return np.concatenate(parts, axis=1, dtype=np.float64)
+        """Return the products of a block of the rows, of shape (n_block, n_documents)."""
+        common, rare = np.ascontiguousarray(self._own[0][:, block].T), self._own[1][block]
+        found = []
+        for all_common, all_rare in self._parts:
+            products = _shared_bits(common, all_common) if self._binary else common @ all_common
+            _add_sparse(products, *_indices(rare), rare.data, *_indices(all_rare), all_rare.data)
+            found.append(products)
+        return np.concatenate(found, axis=1, dtype=np.float64)
+
+
+def _indices(matrix: Matrix) -> tuple[NDArray[Any], NDArray[Any]]:
+    # The cache gives read-only arrays, for which Numba would compile each kernel again.
+    return np.require(matrix.indptr, requirements="W"), np.require(matrix.indices, requirements="W")
+
+
+@compiled_exactly
+def _as_bits(starts: NDArray[Any], holders: NDArray[Any], documents: int) -> NDArray[np.uint64]:
+    """Pack 64 terms into each word, in an array of shape (n_words, n_documents)."""
+    bits = np.zeros(((len(starts) + 62) // 64, documents), np.uint64)
+    for term in range(len(starts) - 1):
+        for at in range(starts[term], starts[term + 1]):
+            bits[term // 64, holders[at]] |= np.uint64(1) << np.uint64(term % 64)
+    return bits
+
+
+@compiled_exactly
+def _shared_bits(own: NDArray[np.uint64], others: NDArray[np.uint64]) -> NDArray[np.float32]:
+    """Count the bits that each row of `own` has in common with each column of `others`."""
+    shared = np.empty((len(own), others.shape[1]), np.float32)
+    for start in range(0, others.shape[1], _COLUMNS_IN_CACHE):
+        stop = min(start + _COLUMNS_IN_CACHE, others.shape[1])
+        sums = np.empty(stop - start, np.uint64)
+        for row in range(len(own)):
+            sums[:] = 0
+            for word in range(len(others)):
+                mine, theirs = own[row, word], others[word, start:stop]
+                for at in range(len(sums)):
+                    sums[at] += _popcount(mine & theirs[at])
+            for at in range(len(sums)):
+                shared[row, start + at] = np.int32(sums[at])
+    return shared
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _popcount(_context: Any, word: Any) -> Any:
+    """Give Numba the processor's instruction that counts the set bits of a word."""
+    return word(word), lambda _context, builder, _signature, words: builder.ctpop(words[0])
+
+
+@compiled_exactly
+def _add_sparse(
+    products: NDArray[Any],
+    own_starts: NDArray[Any],
+    own_terms: NDArray[Any],
+    own_weights: NDArray[Any],
+    starts: NDArray[Any],
+    holders: NDArray[Any],
+    weights: NDArray[Any],
+) -> None:
+    """Add the product of two CSR matrices, documents × terms and terms × documents, in place."""
+    for row in range(len(products)):
+        sums = products[row]
+        for entry in range(own_starts[row], own_starts[row + 1]):
+            term, weight = own_terms[entry], own_weights[entry]
+            for at in range(np.uint64(starts[term]), np.uint64(starts[term + 1])):
+                sums[np.uint32(holders[at])] += weight * weights[at]
 
 
 def _weights(terms: Hashes, corpus: Counts, weighting: Weighting) -> NDArray[Any]:

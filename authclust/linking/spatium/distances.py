@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from authclust.core.errors import UsageError
+from authclust.linking.counts import Matrix
+from authclust.linking.exact import compiled_exactly
 from authclust.linking.pairs import Floats, Ints
 from authclust.linking.spatium.profiles import Profiles
 
@@ -72,6 +74,7 @@ class Group:
         self.positions = positions
         self._counts, self._lengths = documents.counts, documents.lengths
         self._terms = documents.profiles.terms
+        self._by_term = _by_term(documents.profiles.matrix, self._lengths)
         by_document = documents.profiles.matrix.tocsc()
         self._starts, self._term_numbers = by_document.indptr, by_document.indices
         self._sizes = np.diff(self._starts)
@@ -82,6 +85,10 @@ class Group:
         """From each of these documents to each of the other's; 0 from an empty profile."""
         width = len(other.positions)
         result = np.zeros((len(self.positions), width), np.float32)
+        if parts in (_l1, _canberra):
+            theirs = _by_term(other._counts.over(self._terms), other._lengths)
+            _add_terms(result, *self._by_term, *theirs, parts is _canberra)
+            return result
         for rows in self._batches(_TABLE_CELLS // width):
             table, table_rows = self._table(rows, other)
             for alike in np.split(rows, np.flatnonzero(np.diff(self._sizes[rows])) + 1):
@@ -110,6 +117,40 @@ class Group:
         shares = _shares(counts.data, other._lengths[counts.indices])
         table = sparse.csr_array((shares, counts.indices, counts.indptr), shape=counts.shape)
         return np.asarray(table.toarray(), np.float32), np.cumsum(used) - 1
+
+
+def _by_term(counts: Matrix, lengths: Floats) -> tuple[Ints, NDArray[np.uint32], Shares]:
+    """Return a CSR matrix's row starts, documents and relative frequencies, in fixed types."""
+    shares = _shares(counts.data, lengths[counts.indices])
+    return counts.indptr.astype(np.int64), counts.indices.astype(np.uint32), shares
+
+
+@compiled_exactly
+def _add_terms(
+    distances: Shares,
+    own_starts: Ints,
+    own_documents: NDArray[np.uint32],
+    own_shares: Shares,
+    starts: Ints,
+    documents: NDArray[np.uint32],
+    shares: Shares,
+    canberra: bool,
+) -> None:
+    """Sum the L1 or Canberra distances term by term, with no table of all the frequencies."""
+    others = np.zeros(distances.shape[1], np.float32)
+    for term in range(len(starts) - 1):
+        for at in range(starts[term], starts[term + 1]):
+            others[documents[at]] = shares[at]
+        for entry in range(own_starts[term], own_starts[term + 1]):
+            row, own = distances[own_documents[entry]], own_shares[entry]
+            if canberra:
+                for column in range(len(row)):
+                    row[column] += abs(others[column] - own) / (others[column] + own)
+            else:
+                for column in range(len(row)):
+                    row[column] += abs(others[column] - own)
+        for at in range(starts[term], starts[term + 1]):
+            others[documents[at]] = 0
 
 
 def _shares(counts: NDArray[Any], lengths: NDArray[Any]) -> NDArray[np.float32]:

@@ -43,9 +43,9 @@ def count_terms(text: Text, recipe: Recipe) -> Counter[str]:
     if recipe.features == "characters":
         characters = text.text.lower()
         return Counter(characters[start : start + n] for start in range(len(characters) - n + 1))
-    words = list(map(str.lower, text.tokens))
     if n == 1:
-        return Counter(words)
+        return Counter(map(str.lower, text.tokens))
+    words = list(map(str.lower, text.tokens))
     return Counter(" ".join(words[start : start + n]) for start in range(len(words) - n + 1))
 
 
@@ -84,6 +84,4 @@ def _names(tokens: Sequence[str]) -> set[str]:
 
 
 def _tally(terms: dict[str, int], hasher: TermHasher) -> Tally:
-    hashes = hasher(terms)
-    order = np.argsort(hashes)
-    return hashes[order], np.fromiter(terms.values(), np.uint32, len(terms))[order]
+    return hasher(terms), np.fromiter(terms.values(), np.uint32, len(terms))
