@@ -1,12 +1,15 @@
-"""The commands, in the order in which `--help` lists them."""
+"""The commands, under the headings that `--help` gives them."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from authclust.cli import (
     attribution,
     explain,
+    failures,
     ingesting,
     listings,
     research,
@@ -15,8 +18,65 @@ from authclust.cli import (
     verdicts,
 )
 
+_SECTIONS: dict[str, list[Callable[..., None]]] = {
+    "Getting started": [ingesting.demo, ingesting.ingest, server.browse],
+    "Results": [
+        listings.clusters,
+        listings.links,
+        listings.changes,
+        listings.shared,
+        listings.documents,
+        listings.show,
+        listings.export,
+    ],
+    "Evidence and verdicts": [
+        explain.explain,
+        attribution.identify,
+        attribution.validate,
+        explain.report,
+        verdicts.verdict,
+        verdicts.verdicts,
+    ],
+    "Research": [research.pan, research.evaluate, research.tune, research.calibrate],
+    "Upkeep": [
+        upkeep.corpora,
+        upkeep.relink,
+        upkeep.remove,
+        upkeep.drop,
+        server.erase,
+        upkeep.backup,
+        upkeep.restore,
+    ],
+}
+
+
+class _Commands(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        names = {title: [command.__name__ for command in own] for title, own in _SECTIONS.items()}
+        names["Upkeep"].append("server")
+        width = max(map(len, self.commands))
+        for title, own in names.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [
+                        (name.ljust(width), self.commands[name].get_short_help_str(80))
+                        for name in own
+                    ]
+                )
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Exception as error:
+            # Typer words and prints its own errors, whose class it does not export in all versions.
+            if hasattr(error, "format_message"):
+                failures.print_if_json("usage", error.format_message())
+            raise
+
+
 # Rich's help pages alone take longer to import than `--help` may take.
 app = typer.Typer(
+    cls=_Commands,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     add_completion=False,
@@ -45,32 +105,7 @@ def _main(
     """
 
 
-for command in (
-    ingesting.demo,
-    ingesting.ingest,
-    listings.documents,
-    listings.show,
-    listings.clusters,
-    listings.links,
-    listings.shared,
-    explain.explain,
-    attribution.identify,
-    attribution.validate,
-    verdicts.verdict,
-    verdicts.verdicts,
-    explain.report,
-    listings.export,
-    server.browse,
-    upkeep.remove,
-    upkeep.relink,
-    upkeep.corpora,
-    upkeep.drop,
-    upkeep.backup,
-    upkeep.restore,
-    research.pan,
-    research.evaluate,
-    research.tune,
-    research.calibrate,
-):
-    app.command()(command)
+for commands in _SECTIONS.values():
+    for command in commands:
+        app.command()(command)
 app.add_typer(server.app, name="server")

@@ -1,13 +1,15 @@
-"""`ingest` and `demo`."""
+"""`ingest` and `demo`, and the summary of what a change did."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 import authclust
-from authclust.cli import arguments as shared
-from authclust.cli import listings, server
+from authclust.cli import arguments, listings, server
+from authclust.cli.arguments import Column as Column
 from authclust.cli.terminal import print_json, result, say, table
 from authclust.core.formatting import counted
 
@@ -17,71 +19,52 @@ if TYPE_CHECKING:
 _SHOWN = 10
 _SAMPLE = Path(authclust.__file__).parent / "sample" / "texts"
 
-Column = Annotated[str | None, Option(metavar="NAME", help="For tables, if it is not obvious.")]
 
+@dataclass(frozen=True)
+class _IngestFlags:
+    """The options that `Corpus.ingest` takes under the same names."""
 
-def ingest(
-    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Files and folders.")],
-    corpus: shared.CorpusName = "default",
-    language: shared.Language = None,
-    genre: Annotated[str | None, Option(metavar="G", help="Such as articles or reviews.")] = None,
+    language: arguments.Language = None
+    genre: Annotated[str | None, Option(metavar="G", help="Such as articles or reviews.")] = None
     reference: Annotated[
-        bool | None, Option(help="These are background texts, which are never findings.")
-    ] = None,
+        bool | None, Option(help="These texts only show what is usual, and are never linked.")
+    ] = None
     replace: Annotated[
         bool, Option("--replace", help="Let a text replace one with its id from another file.")
-    ] = False,
+    ] = False
     prune: Annotated[
         bool, Option("--prune", help="Remove documents whose files, under these paths, are gone.")
-    ] = False,
-    dry_run: Annotated[bool, Option("--dry-run", help="Give the account; store nothing.")] = False,
-    text_column: Column = None,
-    id_column: Column = None,
-    id_prefix: Annotated[str | None, Option(metavar="TEXT", help="Put before every id.")] = None,
-    metadata: Annotated[
-        Path | None, Option(metavar="FILE", help="A table of further fields, keyed by id.")
-    ] = None,
-    keep_signatures: Annotated[
-        bool, Option("--keep-signatures", help="Count e-mail signatures as the author's words.")
-    ] = False,
-    encoding: Annotated[
-        str | None, Option(metavar="NAME", help="Of files that are not Unicode; else detected.")
-    ] = None,
-    methods: shared.Methods = None,
-    neighbours: shared.Neighbours = None,
-    settings: shared.SettingsFile = None,
-    assignments: shared.Assignments = None,
-    model: shared.Model = None,
-    pipeline: shared.Pipeline = None,
-    as_json: shared.AsJson = False,
+    ] = False
+    dry_run: Annotated[bool, Option("--dry-run", help="Only say what would happen.")] = False
+    scheduler: arguments.Scheduler = None
+
+
+@arguments.with_option_sets
+def ingest(
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Files and folders.")],
+    *,
+    corpus: arguments.CorpusName = "default",
+    flags: _IngestFlags,
+    reading: arguments.ReadingFlags,
+    linking: arguments.LinkingFlags,
+    as_json: arguments.AsJson = False,
 ) -> None:
     """Add or update documents, and link them.
 
     Example: authclust ingest letters/ posts.csv --corpus case-7
     """
-    target = authclust.Corpus(corpus)
-    changes = target.ingest(
-        *paths,
-        language=language,
-        genre=genre,
-        reference=reference,
-        replace=replace,
-        prune=prune,
-        dry_run=dry_run,
-        reading=authclust.ReadOptions(
-            text_column=text_column,
-            id_column=id_column,
-            id_prefix=id_prefix,
-            keep_signatures=keep_signatures,
-            metadata=metadata,
-            encoding=encoding,
-        ),
-        linking=shared.link_options(methods, neighbours, settings, assignments, model, pipeline),
+    from authclust.core.system import expand_wildcards
+
+    changes = authclust.Corpus(corpus).ingest(
+        *expand_wildcards(paths),
+        **vars(flags),
+        reading=reading.options(),
+        linking=linking.options(),
     )
     if as_json:
         print_json(changes)
     else:
-        _account(changes, dry_run=dry_run)
+        _summary(changes, dry_run=flags.dry_run)
         news(changes)
     if changes.missing:
         say(
@@ -89,22 +72,26 @@ def ingest(
             f"({_some(changes.missing)}); --prune removes such documents.",
             "yellow",
         )
-    shared.report_refusals(changes.refused)
+    arguments.report_refusals(changes.refused)
 
 
-def _account(changes: "Changes", *, dry_run: bool) -> None:
+def _summary(changes: "Changes", *, dry_run: bool) -> None:
     kinds = {kind: getattr(changes, kind) for kind in ("added", "updated", "unchanged", "removed")}
     if dry_run:
         table(["Would be", "Document"], [(kind, id_) for kind in kinds for id_ in kinds[kind]])
-    counts = kinds | {"refused": changes.refused, "skipped as system litter": changes.skipped}
+    counts = kinds | {"refused": changes.refused, "skipped": changes.skipped}
     said = [f"{len(ids):,} {kind}" for kind, ids in counts.items() if ids or kind == "added"]
     result(f"{'Dry run, nothing stored: ' if dry_run else ''}{', '.join(said)}.")
+    if changes.omitted:
+        parts = [f"{why} ({counted(len(ids), 'text')})" for why, ids in changes.omitted.items()]
+        result(f"Left out: {', '.join(parts)}. `authclust show ID` shows each part.")
     if len(changes.languages) > 1:
         sizes = ", ".join(f"{language} {size:,}" for language, size in changes.languages.items())
         result(f"Documents are linked only within their language: {sizes}.")
 
 
 def news(changes: "Changes") -> None:
+    """Print what changed. Groups come last, where the eye falls, since they say the most."""
     if changes.clusters:
         shown = changes.clusters[:_SHOWN]
         rest = f" (the largest {_SHOWN})" if len(changes.clusters) > _SHOWN else ""
@@ -117,13 +104,25 @@ def news(changes: "Changes") -> None:
     if changes.links:
         print()
         listings.links_table(changes.links, title="The strongest new links")
+    shown_links = {frozenset((link.document1, link.document2)) for link in changes.links}
+    if moved := [
+        pair
+        for pair in changes.pairs
+        if pair.before is not None
+        and frozenset((pair.document1, pair.document2)) not in shown_links
+    ]:
+        print()
+        listings.changes_table(moved, top=_SHOWN, by=None)
+    for field, pairs in changes.groups.items():
+        print()
+        listings.changes_table(pairs, top=_SHOWN, by=field)
 
 
-def _some(ids: tuple[str, ...]) -> str:
+def _some(ids: Sequence[str]) -> str:
     return ", ".join(ids[:6]) + (f" and {len(ids) - 6:,} more" if len(ids) > 6 else "")
 
 
-def demo(corpus: shared.CorpusName = "demo") -> None:
+def demo(corpus: arguments.CorpusName = "demo") -> None:
     """Cluster a small sample of model-written texts.
 
     Example: authclust demo
@@ -137,3 +136,5 @@ def demo(corpus: shared.CorpusName = "demo") -> None:
     listings.links(corpus=corpus, top=_SHOWN)
     print()
     server.browse(corpus, open_browser=False)
+    print()
+    result("To read the evidence and review the links in your browser, run: authclust serve")

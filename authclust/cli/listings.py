@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 import authclust
-from authclust.cli.arguments import AsJson, By, CorpusName, Method, MinScore
+from authclust.cli.arguments import AsJson, Authors, By, CorpusName, Method, MinScore
 from authclust.cli.terminal import one_line, print_json, say, table
 from authclust.core.errors import UsageError
 from authclust.core.formatting import counted, safe
 from authclust.datasets.answers import clustering_json, ranking_json
 
 if TYPE_CHECKING:
-    from authclust.core.records import Link, SharedText
+    from authclust.core.records import Link, ScoreChange, SharedText
 
 _TOP = 20
 _LONGEST_FIELD = 40
@@ -79,6 +79,7 @@ def clusters(
     method: Method = None,
     min_score: MinScore = 0,
     by: By = None,
+    authors: Authors = None,
     as_json: AsJson = False,
 ) -> None:
     """List the documents that seem to share an author.
@@ -87,26 +88,26 @@ def clusters(
     """
     source = authclust.Corpus(corpus)
     if as_json:
-        found = source.clusters(method=method, min_score=min_score, by=by)
+        found = source.clusters(method=method, min_score=min_score, by=by, authors=authors)
         return print_json(clustering_json(found))
     from authclust.linking.spec import SURE
     from authclust.queries.overview import overview
 
-    shown = overview(source.name, method=method, min_score=min_score, by=by)
-    noun = "document" if by is None else "group"
+    shown = overview(source.name, method=method, min_score=min_score, by=by, authors=authors)
     copies = {id_: f"{id_} (a copy of {original})" for id_, original in shown.copies.items()}
-    groups = [members for members in shown.clusters if len(members) > 1]
-    columns = [">Size", f"{noun.title()}s"]
+    groups = [members for members in shown.clusters if len(members) > 1 or authors]
+    columns = [">Size", by or "Documents"]
     rows = [[len(ids), ", ".join(copies.get(id_, id_) for id_ in ids)] for ids in groups]
     if shown.sure is not None:
         size = {id_: len(ids) for ids in shown.sure for id_ in ids}
-        columns.insert(1, f">Held at {SURE}")
+        columns.insert(1, f">Linked at {SURE} or more")
         for row, ids in zip(rows, groups, strict=True):
             # A document deleted in Browser meanwhile can be in one answer and not the other.
             held = max(size.get(id_, 1) for id_ in ids)
             row.insert(1, "all" if held >= len(ids) else held if held > 1 else "none")
-    alone = counted(len(shown.clusters) - len(groups), noun)
-    return table(columns, rows, title=f"{counted(len(groups), 'cluster')}, and {alone} alone")
+    alone = counted(len(shown.clusters) - len(groups), "document" if by is None else "value")
+    rest = ", as asked, however weak the links" if authors else f", and {alone} alone"
+    return table(columns, rows, title=counted(len(groups), "cluster") + rest)
 
 
 def links(
@@ -121,30 +122,91 @@ def links(
     since: Annotated[
         str | None, Option(metavar="DATE", help="Only the links of documents added since then.")
     ] = None,
+    undecided: Annotated[
+        bool, Option("--undecided", help="Leave out the pairs that verdicts decide.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Rank the pairs of documents, best first.
 
     Example: authclust links letter-01.txt --corpus demo --top 5
     """
-    found = authclust.Corpus(corpus).links(
+    source, start = authclust.Corpus(corpus), None if since is None else _moment(since)
+    found = source.links(
         id_,
         method=method,
         top=_TOP if top is None and not as_json else top,
         min_score=min_score,
         by=by,
-        since=None if since is None else _moment(since),
+        since=start,
+        undecided=undecided,
     )
     if as_json:
         return print_json(ranking_json((k.document1, k.document2, k.score) for k in found))
-    links_table(found, title="The strongest links" if found else "No links", by=by)
+    title = "The strongest links" if found else "No links"
+    # Only the default method's changes are recorded.
+    moved = source.changes(by=by, since=start) if start and not method else None
+    links_table(found, title=title, by=by, moved=moved)
+    if start:
+        say("`authclust changes` takes the same --since and --by, and lists only what has changed.")
     if by is not None:
         shown = {end for link in found for end in (link.document1, link.document2)}
-        every = authclust.Corpus(corpus).shared_text(by=by)
+        every = source.shared_text(by=by)
         if passages := [s for s in every if {s.holder, s.representative} <= shown]:
             print()
             _shared_table(passages[:_TOP], "Shared text, which is no part of the scores", by)
     return None
+
+
+def changes(
+    corpus: CorpusName = "default",
+    by: By = None,
+    since: Annotated[
+        str | None,
+        Option(metavar="REVISION_OR_DATE", help="By default, only the last change to the corpus."),
+    ] = None,
+    top: Annotated[
+        int | None, Option(metavar="N", help=f"How many; by default {_TOP}, and in JSON all.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the pairs that are new, have risen or have fallen.
+
+    Example: authclust changes --by account --since 2026-03-31
+    """
+    if top is not None and top < 1:
+        raise UsageError(f"top is {top}; it must be 1 or more.")
+    # Eight digits are a date in ISO 8601's short form.
+    is_revision = since is not None and since.isdecimal() and len(since) < 8
+    start = None if since is None else int(since) if is_revision else _moment(since)
+    source = authclust.Corpus(corpus)
+    found = source.changes(by=by, since=start)
+    if as_json:
+        return print_json(found[:top])
+    changes_table(found, top=top or _TOP, by=by)
+    return say(f"The corpus is at revision {source.info().revision}, which --since also takes.")
+
+
+def changes_table(found: Sequence["ScoreChange"], *, top: int, by: str | None) -> None:
+    def shown(score: float | None) -> str:
+        return "no link" if score is None else score_text(score)
+
+    rows = [
+        (c.change, shown(c.before), shown(c.after), c.document1, c.document2, c.verdict)
+        for c in found[:top]
+    ]
+    rest = f" (the highest {top})" if len(found) > top else ""
+    _table_with_verdicts(
+        ["Change", ">Before", ">Now", by or "Document", by or "Document"],
+        rows,
+        f"{counted(len(found), 'pair')} {f'by {by}' if by else 'of documents'} changed{rest}",
+    )
+
+
+def _table_with_verdicts(columns: list[str], rows: Sequence[Sequence[object]], title: str) -> None:
+    """Each row ends with its pair's verdict, which gets a column only if some pair has one."""
+    width = len(columns) + any(row[-1] for row in rows)
+    table([*columns, "Verdict"][:width], [row[:width] for row in rows], title=title)
 
 
 def _moment(text: str) -> datetime:
@@ -159,15 +221,32 @@ def score_text(score: float) -> str:
     return f"{score:.6f}"[:-3]
 
 
-def links_table(found: Sequence["Link"], *, title: str, by: str | None = None) -> None:
-    table(
-        [">Score", by or "Document", by or "Document", "Joins them"],
+def links_table(
+    found: Sequence["Link"],
+    *,
+    title: str,
+    by: str | None = None,
+    moved: Sequence["ScoreChange"] | None = None,
+) -> None:
+    """With `moved`, a column says what each of those pairs scored before."""
+    before = {
+        frozenset((c.document1, c.document2)): "new" if c.before is None else score_text(c.before)
+        for c in moved or ()
+    }
+    rows = [
         [
-            (score_text(k.score), k.document1, k.document2, "yes" if k.accepted else "")
-            for k in found
-        ],
-        title=title,
-    )
+            score_text(k.score),
+            *([] if moved is None else [before.get(frozenset((k.document1, k.document2)), "")]),
+            k.document1,
+            k.document2,
+            "yes" if k.accepted else "",
+            f"{k.verdict} (implied)" if k.implied else k.verdict,
+        ]
+        for k in found
+    ]
+    ends = [by or "Document"] * 2
+    earlier = [] if moved is None else [">Before"]
+    _table_with_verdicts([">Score", *earlier, *ends, "Forms a cluster"], rows, title)
 
 
 def shared(corpus: CorpusName = "default", by: By = None, as_json: AsJson = False) -> None:
@@ -196,14 +275,16 @@ def export(
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where to write.")],
     corpus: CorpusName = "default",
     method: Method = None,
-    format_: Annotated[Literal["pan", "csv", "graphml"], Option("--format")] = "pan",
+    format_: Annotated[Literal["pan", "csv", "xlsx", "graphml"], Option("--format")] = "pan",
     min_score: MinScore = 0,
     by: By = None,
+    authors: Authors = None,
 ) -> None:
     """Write the clusters and links to files.
 
     Example: authclust export -o answers --format csv
     """
-    source = authclust.Corpus(corpus)
-    for file in source.export(output, method=method, format=format_, min_score=min_score, by=by):
+    for file in authclust.Corpus(corpus).export(
+        output, method=method, format=format_, min_score=min_score, by=by, authors=authors
+    ):
         say(f"Wrote {file}")

@@ -8,17 +8,19 @@ import typer
 from typer import Argument, Option
 
 import authclust
-from authclust.cli import arguments as shared
+from authclust.cli import arguments
 from authclust.cli.ingesting import news
-from authclust.cli.terminal import one_line, print_json, result, table
+from authclust.cli.terminal import one_line, print_json, result, say, table
 from authclust.core.errors import AuthclustError
 from authclust.core.formatting import counted
+
+_NOT_ERASED = "What is deleted stays in the server's files until you run `authclust erase`."
 
 File = Annotated[Path, Argument(metavar="FILE")]
 
 
 def remove(
-    ids: Annotated[list[str], Argument(metavar="ID...")], corpus: shared.CorpusName = "default"
+    ids: Annotated[list[str], Argument(metavar="ID...")], corpus: arguments.CorpusName = "default"
 ) -> None:
     """Remove documents, with their links and verdicts.
 
@@ -26,16 +28,15 @@ def remove(
     """
     authclust.Corpus(corpus).remove(*ids)
     result(f"Removed {counted(len(set(ids)), 'document')}.")
+    say(_NOT_ERASED)
 
 
+@arguments.with_option_sets
 def relink(
-    corpus: shared.CorpusName = "default",
-    methods: shared.Methods = None,
-    neighbours: shared.Neighbours = None,
-    settings: shared.SettingsFile = None,
-    assignments: shared.Assignments = None,
-    model: shared.Model = None,
-    pipeline: shared.Pipeline = None,
+    *,
+    corpus: arguments.CorpusName = "default",
+    linking: arguments.LinkingFlags,
+    scheduler: arguments.Scheduler = None,
     forget_groups: Annotated[
         bool, Option("--forget-groups", help="Stop keeping the groups that --by has made.")
     ] = False,
@@ -44,13 +45,14 @@ def relink(
 
     Example: authclust relink --neighbours all --set ranking=paper
     """
-    options = shared.link_options(methods, neighbours, settings, assignments, model, pipeline)
-    changes = authclust.Corpus(corpus).relink(options, forget_groups=forget_groups)
+    changes = authclust.Corpus(corpus).relink(
+        linking.options(), forget_groups=forget_groups, scheduler=scheduler
+    )
     result(f"Relinked {counted(sum(changes.languages.values()), 'document')}.")
     news(changes)
 
 
-def corpora(as_json: shared.AsJson = False) -> None:
+def corpora(as_json: arguments.AsJson = False) -> None:
     """List the corpora.
 
     Example: authclust corpora --json
@@ -91,9 +93,10 @@ def drop(
         typer.confirm(one_line(f"Delete {what}?"), abort=True, err=True)
     corpus.drop()
     result(f"Dropped {name}.")
+    say(_NOT_ERASED)
 
 
-def backup(file: File, corpus: shared.CorpusName = "default") -> None:
+def backup(file: File, corpus: arguments.CorpusName = "default") -> None:
     """Save a corpus's texts, metadata, verdicts and settings.
 
     Example: authclust backup case-7.jsonl.gz --corpus case-7

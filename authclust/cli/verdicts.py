@@ -12,7 +12,7 @@ from authclust.core.formatting import counted
 
 def verdict(
     kind: Annotated[
-        Literal["same", "different", "clear"], Argument(metavar="same|different|clear")
+        Literal["same", "different", "clear", "undo"], Argument(metavar="same|different|clear|undo")
     ],
     ids: Annotated[tuple[str, str], Argument(metavar="ID ID")],
     corpus: CorpusName = "default",
@@ -26,16 +26,30 @@ def verdict(
 
     Example: authclust verdict same a.txt b.txt --note "both are signed"
     """
-    given = authclust.Corpus(corpus).verdict(kind, *ids, note=note, who=who, by=by)
+    target = authclust.Corpus(corpus)
+    if kind == "undo":
+        given = target.undo_verdict(*ids, who=who, by=by)
+    else:
+        given = target.verdict(kind, *ids, note=note, who=who, by=by)
     result(f"Recorded {given.kind} for {given.document1} and {given.document2}, by {given.by}.")
 
 
-def verdicts(corpus: CorpusName = "default", by: By = None, as_json: AsJson = False) -> None:
+def verdicts(
+    corpus: CorpusName = "default",
+    by: By = None,
+    apply: Annotated[
+        bool, Option("--apply", help="First put in force those made or deleted in Browser.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
     """List every verdict ever given.
 
     Example: authclust verdicts --json
     """
-    found = authclust.Corpus(corpus).verdicts(by=by)
+    source = authclust.Corpus(corpus)
+    if apply:
+        source.apply_verdicts()
+    found = source.verdicts(by=by)
     if as_json:
         return print_json(found)
     return table(

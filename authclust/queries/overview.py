@@ -1,13 +1,13 @@
 """What the table of clusters shows, all from one revision."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass, field
 
+from authclust.graph.groups import GroupView
 from authclust.graph.view import View
-from authclust.linking.registry import gives_probabilities
+from authclust.linking.registry import DEFAULT, finds_shared_text, gives_probabilities
 from authclust.linking.spec import SURE
 from authclust.queries import listing
+from authclust.queries.links import all_clusters
 
 Clusters = list[list[str]]
 
@@ -21,19 +21,18 @@ class Overview:
     """Each copy's representative."""
 
 
-def overview(name: str, *, method: str | None, min_score: float, by: str | None) -> Overview:
-    listing.check_limits(min_score=min_score)
+def overview(
+    name: str, *, method: str | None, min_score: float, by: str | None, authors: int | None
+) -> Overview:
+    listing.check_limits(min_score=min_score, authors=authors)
 
-    def calibrated(clusters: Callable[..., Clusters]) -> Overview:
-        sure = clusters(min_score=SURE) if min_score < SURE else None
-        return Overview(clusters(min_score=min_score), sure)
-
-    def of_documents(view: View, chosen: str) -> Overview:
-        if not gives_probabilities(chosen):
-            return Overview(view.clusters(chosen, min_score=min_score))
-        copies = {s.holder: s.representative for s in view.shared_text() if s.copy}
-        return replace(calibrated(partial(view.clusters, chosen)), copies=copies)
+    def of(source: View | GroupView, method: str = DEFAULT) -> Overview:
+        clusters = all_clusters(source, method, min_score=min_score, authors=authors)
+        sure, shared = None, source.shared_text() if finds_shared_text(method) else []
+        if gives_probabilities(method) and min_score < SURE and authors is None:
+            sure = all_clusters(source, method, min_score=SURE, authors=None)
+        return Overview(clusters, sure, {s.holder: s.representative for s in shared if s.copy})
 
     if by is not None:
-        return listing.by_field(name, by, method, lambda groups: calibrated(groups.clusters))
-    return listing.by_method(name, method, of_documents)
+        return listing.by_field(name, by, method, of)
+    return listing.by_method(name, method, of)

@@ -11,10 +11,10 @@ from authclust.graph.writer import Properties, Writer
 from authclust.linking import blocks
 from authclust.state.texts import Texts
 from authclust.text import worker
+from authclust.text.scripts import UNSPACED_LANGUAGES
 from authclust.text.tokens import parse_joined
 from authclust.updates.plan import Incoming
 
-_WRITTEN_WITHOUT_SPACES = frozenset({"zh", "ja", "th", "lo", "km", "my", "bo", "dz"})
 # Fewer texts are parsed in less time than a second process takes to start.
 _MANY = 1_000
 _TEXTS_A_TASK = 250
@@ -30,7 +30,7 @@ def nodes(
         given = (item.text for item in batch)
         parses = parser(given, language=language, pipeline=pipeline)
         for item, parsed in zip(batch, parses, strict=True):
-            spaced = (parsed["tokens"] or "") if language in _WRITTEN_WITHOUT_SPACES else item.text
+            spaced = (parsed["tokens"] or "") if language in UNSPACED_LANGUAGES else item.text
             own = {"id": item.entry.id, "text": item.text, "words": len(spaced.split())}
             properties = {**item.properties, **own, **parsed}
             texts.remember(item.entry, item.text, parsed)

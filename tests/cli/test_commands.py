@@ -1,14 +1,18 @@
 """The command contract."""
 
 import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
 
 import pytest
+from typer.testing import CliRunner
 
-from authclust import corpora
-from tests.corpora import SAMPLE, cypher, documents, write_files
+from authclust import Document, LinkOptions, collect_warnings, corpora
+from authclust.cli.app import app
+from tests.corpora import SAMPLE, cypher, documents, write_files, written
+from tests.surface import commands
 
 
 def test_help_imports_nothing_heavy():
@@ -22,6 +26,7 @@ def test_demo(run, corpus):
     assert ran.status == 0
     for expected in ("model-written", "letter-01.txt", "The strongest links", "/browser/"):
         assert expected in ran.out
+    assert ran.out.endswith("authclust serve\n")
 
 
 def test_listings_as_json(run, corpus):
@@ -53,7 +58,7 @@ def test_clusters_say_how_much_of_each_is_sure(run, corpus):
     )
     rows = [line.split()[:3] for line in run("clusters", "--corpus", corpus.name).out.splitlines()]
     assert rows[-3:] == [["4", "all", "d0000,"], ["4", "2", "d0001,"], ["4", "none", "d0002,"]]
-    assert "Held" not in run("clusters", "--method", "spatium", "--corpus", corpus.name).out
+    assert "0.9 or more" not in run("clusters", "--method", "spatium", "--corpus", corpus.name).out
 
 
 def test_refused_files_are_named_and_the_rest_go_in(run, corpus, tmp_path):
@@ -64,6 +69,30 @@ def test_refused_files_are_named_and_the_rest_go_in(run, corpus, tmp_path):
     assert ran.status == 3
     assert "3 added, 1 refused, 1 skipped" in ran.out
     assert f"Refused {tmp_path / 'empty.txt'}: " in ran.err
+
+
+@pytest.fixture(scope="module")
+def two(module_corpus):
+    long = replace(documents(1, start=1)[0], metadata={"author": "a1", "body": "x" * 9_000})
+    module_corpus.add([*documents(1), long])
+    return module_corpus
+
+
+@pytest.mark.parametrize(
+    ("arguments", "kind", "status"),
+    [
+        (["show", "absent"], "not-found", 1),
+        (["links", "--top", "0"], "usage", 2),
+        (["links", "--top", "many"], "usage", 2),
+        (["links", "--colour"], "usage", 2),
+        (["ingest", "/no/such/folder"], None, 1),
+    ],
+)
+def test_a_failure_is_json_if_json_was_asked_for(run, two, arguments, kind, status):
+    ran = run(*arguments, "--json", "--corpus", two.name)
+    assert ran.status == status
+    assert ran.json["error"]["message"] in ran.err
+    assert kind in (None, ran.json["error"]["kind"])
 
 
 @pytest.mark.parametrize(
@@ -77,6 +106,11 @@ def test_refused_files_are_named_and_the_rest_go_in(run, corpus, tmp_path):
         (["clusters", "--method", "magic"], 2, "no method 'magic'"),
         (["clusters", "--min-score", "nan"], 2, "from 0 to 1"),
         (["clusters", "--by", "colour"], 1, "it has author"),
+        (["links", "--by", "body"], 1, "9,000 characters"),
+        (["clusters", "--authors", "3"], 2, "from 1 to 2"),
+        (["clusters", "--authors", "1", "--min-score", "0.5"], 2, "not both"),
+        (["changes", "--since", "yesterday"], 2, "2026-03-31"),
+        (["verdict", "undo", "d0000", "d0001"], 1, "no verdict"),
         (["links", "--top", "0"], 2, "1 or more"),
         (["links", "--since", "01/02/2024"], 2, "2026-03-31"),
         (["relink", "--methods", "style,magic"], 2, "one or more of"),
@@ -89,9 +123,8 @@ def test_refused_files_are_named_and_the_rest_go_in(run, corpus, tmp_path):
         (["restore", __file__], 1, "no authclust backup"),
     ],
 )
-def test_bad_input_gets_one_sentence(run, corpus, arguments, status, said):
-    corpus.add(documents(2))
-    ran = run(*arguments, "--corpus", corpus.name)
+def test_bad_input_gets_one_sentence(run, two, arguments, status, said):
+    ran = run(*arguments, "--corpus", two.name)
     [error] = [line for line in ran.err.splitlines() if not line.startswith("Warning")]
     assert (ran.status, ran.out) == (status, "")
     assert said in error
@@ -129,3 +162,54 @@ def test_users_text_stays_text(run, corpus, text):
         ran = run(*arguments, "--corpus", corpus.name)
         assert text in ran.out
         assert not set("\x1b\x07\u202e") & set(ran.out + ran.err)
+
+
+def test_help_lists_every_command_under_a_heading():
+    page = CliRunner().invoke(app, ["--help"]).output
+    assert page.index("Results:") < page.index("  clusters ") < page.index("Upkeep:")
+    for name, _ in commands():
+        assert f"\n  {name.split()[0]} " in page
+
+
+def test_a_known_number_of_authors_obeys_the_verdicts(run, corpus, tmp_path):
+    corpus.add(documents(24), linking=LinkOptions(methods=["style"]))
+    truth = [[f"d{number:04}" for number in range(author, 24, 4)] for author in range(4)]
+    assert corpus.clusters(authors=4) == truth
+    corpus.verdict("different", "d0000", "d0004")
+    corpus.verdict("same", "d0001", "d0002")
+    for count in (2, 4, 9):
+        cluster = {id_: ids[0] for ids in corpus.clusters(authors=count) for id_ in ids}
+        assert (len(set(cluster.values())), len(cluster)) == (count, 24)
+        assert cluster["d0000"] != cluster["d0004"]
+        assert cluster["d0001"] == cluster["d0002"]
+    named = ("--authors", 3, "--corpus", corpus.name)
+    assert "3 clusters, as asked" in run("clusters", *named).out
+    assert len(run("clusters", "--by", "author", "--json", *named).json) == 3
+    assert run("export", "-o", tmp_path, *named).status == 0
+    exported = json.loads((tmp_path / "clustering.json").read_bytes())
+    assert exported == run("clusters", "--json", *named).json
+
+
+def test_a_daily_ingest_says_what_changed_among_accounts(run, corpus, tmp_path):
+    corpus.add(documents(40, authors=8), linking=LinkOptions(methods=["style"]))
+    corpus.prepare(by="author")
+    rows = [{"id": f"x{n}", "author": "alias", "text": written(0, 100 + n)} for n in range(5)]
+    (file := tmp_path / "day.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    named = ("--by", "author", "--corpus", corpus.name)
+    told = run("ingest", file, "--language", "en", "--corpus", corpus.name).out
+    assert re.search(r"by author changed.*new +no link +0\.\d{3} +a0 +alias", told, re.S)
+    [first] = run("changes", "--top", 1, "--json", *named).json
+    assert (first["document2"], first["change"], first["before"]) == ("alias", "new", None)
+    assert run("changes", "--since", corpus.info().revision, "--json", *named).json == []
+
+    run("verdict", "different", "a0", "alias", *named)
+    assert re.search(r"new .*alias.* different", run("links", "--since", "2000-01-01", *named).out)
+    assert "different" not in run("links", "--undecided", *named).out
+
+
+def test_short_posts_get_one_warning_and_odd_languages_are_named(run, corpus):
+    odd = [Document(code, f"Satu dua tiga {code}.", language=code) for code in ("id", "nl", "tl")]
+    with collect_warnings() as said:
+        corpus.add([*documents(20), *documents(20, start=20, words=6), *odd])
+    assert len(said) == 1
+    assert "'id' (id), 'nl' (nl), 'tl' (tl)" in run("links", "--corpus", corpus.name).err
