@@ -1,6 +1,6 @@
 """Group copies under representatives. MinHash (Broder 1997) says which texts to compare."""
 
-from collections import Counter, defaultdict, deque
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
@@ -15,18 +15,22 @@ _BANDS = 32
 _AGREEING = 3
 # These two bound the work for each text, however many texts look like it.
 _BUCKET, _TRIES = 8, 3
+_TEXTS_AT_ONCE = 20_000
 _EMPTY = np.iinfo(np.uint64).max
 
 
 def sketch(words: Words) -> Hashes:
-    """A row of keys for each text, 0 where it has none. Texts that are alike share many."""
-    least = np.full(len(words.counts) * 2 * _BANDS, _EMPTY, np.uint64)
+    """Return MinHash keys of shape (n_texts, 32), 0 for none. Texts that are alike share many."""
+    keys = np.zeros((len(words.counts), _BANDS), np.uint32)
     for hashes, text, _ in words.shingles(3):
-        bins = (hashes >> np.uint64(32)).astype(np.int64) & (2 * _BANDS - 1)
-        np.minimum.at(least, text * 2 * _BANDS + bins, hashes)
-    left, right = least.reshape(-1, _BANDS, 2).transpose(2, 0, 1)
-    keys: Hashes = ((left * np.uint64(BASE) + right) >> np.uint64(32)).astype(np.uint32)
-    keys[(left == _EMPTY) & (right == _EMPTY)] = 0
+        if len(text):
+            batch = keys[text[0] : text[-1] + 1]
+            least = np.full(2 * batch.size, _EMPTY, np.uint64)
+            bins = (hashes >> np.uint64(32)).astype(np.int64) & (2 * _BANDS - 1)
+            np.minimum.at(least, (text - text[0]) * 2 * _BANDS + bins, hashes)
+            left, right = least.reshape(-1, _BANDS, 2).transpose(2, 0, 1)
+            batch[:] = (left * np.uint64(BASE) + right) >> np.uint64(32)
+            batch[(left == _EMPTY) & (right == _EMPTY)] = 0
     # One or two words make no shingle, so the first word stands in.
     tiny = (words.counts > 0) & (words.counts < 3)
     keys[tiny, 0] = words.hashes[(np.cumsum(words.counts) - words.counts)[tiny]] | 1
@@ -34,8 +38,19 @@ def sketch(words: Words) -> Hashes:
 
 
 def may_be_copies(sketches: Hashes, counts: Ints, keys: Hashes) -> BoolArray:
-    """Which texts have enough of the `keys` to be worth comparing."""
-    agreeing = among(sketches, np.unique(keys[keys != 0])).sum(axis=1)
+    """Return which texts have enough of the `keys` to be worth comparing."""
+    return _enough(_holding(sketches, keys), counts)
+
+
+def _holding(sketches: Hashes, keys: Hashes) -> BoolArray:
+    """Return which cells of the sketches are among the keys, in batches that bound memory."""
+    wanted = np.unique(keys[keys != 0])
+    batches = np.array_split(sketches, len(sketches) // _TEXTS_AT_ONCE + 1)
+    return np.concatenate([among(batch, wanted) for batch in batches])
+
+
+def _enough(holding: BoolArray, counts: Ints) -> BoolArray:
+    agreeing = holding.sum(axis=1)
     enough: BoolArray = agreeing >= np.where(counts < SHORTEST_NEAR_COPY, 1, _AGREEING)
     return enough
 
@@ -43,7 +58,7 @@ def may_be_copies(sketches: Hashes, counts: Ints, keys: Hashes) -> BoolArray:
 def find_copies(
     words: Words, sketches: Hashes, order: Ints, settled: Sequence[int] = ()
 ) -> tuple[Ints, Ints]:
-    """Each text's representative (itself if it is no copy), and how many words it copies.
+    """Return each text's representative (itself if it is no copy), and how many words it copies.
 
     The first texts have the `settled` representatives; the others are taken in `order`. A text is
     compared with the representative and never with a copy alone, so chains of edits cannot drift.
@@ -52,9 +67,11 @@ def find_copies(
     representative[: len(settled)] = settled
     copied = np.zeros(len(words.counts), np.int64)
     keys = np.sort(sketches, axis=None)
-    suspect = may_be_copies(sketches, words.counts, keys[1:][keys[1:] == keys[:-1]])
+    repeated = _holding(sketches, keys[1:][keys[1:] == keys[:-1]])
+    suspect = _enough(repeated, words.counts)
     suspect[: len(settled)] = True
-    groups = _Groups(words.each(), sketches)
+    # A key that only one text has can bring no other to it, and would cost a bucket.
+    groups = _Groups(words.each(), sketches * repeated)
     for text in order[suspect[order]].tolist():
         if text >= len(settled):
             representative[text], copied[text] = groups.find(text)
@@ -63,9 +80,11 @@ def find_copies(
 
 
 class _Groups:
+    """The groups of copies so far, found again by their representatives' MinHash keys."""
+
     def __init__(self, texts: list[Hashes], sketches: Hashes) -> None:
         self._texts, self._sketches = texts, sketches
-        self._buckets: dict[int, deque[int]] = defaultdict(lambda: deque(maxlen=_BUCKET))
+        self._buckets: dict[int, tuple[int, ...]] = {}
         self._identical: dict[bytes, tuple[int, int]] = {}
         self._longest: dict[int, int] = {}
 
@@ -76,7 +95,7 @@ class _Groups:
         if text == representative:
             copied = len(words)
             for key in self._keys(text):
-                self._buckets[key].append(text)
+                self._buckets[key] = (*self._buckets.get(key, ()), text)[-_BUCKET:]
         if copied:
             self._identical.setdefault(words.tobytes(), (representative, copied))
 
