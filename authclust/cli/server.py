@@ -83,9 +83,10 @@ def browse(
     """
     import webbrowser
 
-    from authclust.queries.browsing import invitation
+    from authclust.queries.browsing import browser_link, prepare_search
 
-    found = invitation(corpus)
+    found = browser_link(corpus)
+    prepare_search()
     result(f"Neo4j Browser: {found.link}")
     result(f"Log in as {found.username}, with the password in {found.password_place}")
     for hint in found.hints:

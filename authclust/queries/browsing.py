@@ -1,51 +1,85 @@
 """The way into Neo4j Browser, on the local server or the user's own."""
 
 import json
+import logging
 import os
 import re
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode, urlsplit
 
 from authclust import server
-from authclust.core.errors import AuthclustError
+from authclust.core.errors import AuthclustError, ConflictError
+from authclust.graph import search
 from authclust.graph.connection import connect
 from authclust.queries.listing import by_method
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
-class Invitation:
+class BrowserLink:
+    """Browser's address, how to log in there, and what else its user should be told."""
+
     link: str
     username: str
     password_place: str
     hints: tuple[str, ...] = ()
 
 
-def invitation(corpus: str) -> Invitation:
-    """Browser cannot warn of stale links as a listing does, so that is done here."""
+def browser_link(
+    corpus: str,
+    *,
+    view: str | None = None,
+    id: str | None = None,
+    other: str | None = None,
+    by: str | None = None,
+) -> BrowserLink:
+    """Return a link to a corpus in Browser. This writes nothing to the graph.
+
+    Browser opens on the largest clusters, or on the document `id`, the pair of `id` and `other`, or
+    with `view="cluster"` the cluster of `id`. With `by`, the ids are values of that field. On
+    another server, which has no guide, the link can only set the parameters of the queries.
+    """
+    # Browser cannot warn of stale links as a listing does, so that is done here.
     by_method(corpus, None, lambda _view, _method: None)
     if uri := os.environ.get("NEO4J_URI"):
-        return _to_another_server(uri, corpus)
+        names = {"field": by, "value": id, "other_value": other}
+        given = names if by else {"id": id, "other_id": other}
+        return _to_another_server(uri, {"corpus": corpus} | given)
     local = server.start()
     server.refresh_guide()
-    link = f"{local.browser_url}?corpus={quote(corpus, safe='')}"
-    return Invitation(link, local.username, str(local.password_file))
+    fields = {"corpus": corpus, "view": view, "id": id, "other": other, "by": by}
+    query = urlencode({key: value for key, value in fields.items() if value}, quote_via=quote)
+    return BrowserLink(f"{local.browser_url}?{query}", local.username, str(local.password_file))
 
 
-def _to_another_server(uri: str, corpus: str) -> Invitation:
+invitation = browser_link
+
+
+def prepare_search() -> None:
+    """Start the full-text index that the guide's search needs, if the database can be written."""
+    try:
+        search.prepare(wait=False)
+    except ConflictError as error:
+        log.debug("The full-text index was not made: %s", error)
+
+
+def _to_another_server(uri: str, parameters: dict[str, str | None]) -> BrowserLink:
     from authclust.server import guide
 
     address, username = urlsplit(uri), os.environ.get("NEO4J_USERNAME") or "neo4j"
     # Browser cuts its argument at & and #, even when they are percent-encoded, and a command at ;.
-    name = re.sub("[&#;]", lambda found: rf"\u{ord(found[0]):04x}", json.dumps(corpus))
+    known = json.dumps({key: value for key, value in parameters.items() if value})
     fields = {
         "dbms": f"{address.scheme}://{username}@{address.netloc.rpartition('@')[2]}",
-        "db": os.environ.get("NEO4J_DATABASE") or "neo4j",
+        **({"db": database} if (database := os.environ.get("NEO4J_DATABASE")) else {}),
         "cmd": "params",
-        "arg": f"{{corpus:{name}}}",
+        "arg": re.sub("[&#;]", lambda found: rf"\u{ord(found[0]):04x}", known),
     }
     try:
         settings = dict(map(tuple, connect().read("guide/setup/web_ports")))
-    except AuthclustError:  # only an administrator may ask
+    except AuthclustError as error:  # Only an administrator may ask.
+        log.debug("The server's settings could not be read: %s", error)
         settings = {}
     link = f"{browser_address(uri, settings)}?{urlencode(fields, quote_via=quote, safe=':/@')}"
     hints = (
@@ -54,7 +88,7 @@ def _to_another_server(uri: str, corpus: str) -> Invitation:
         f"For captions and colours, drop {guide.STYLE} on the page, and run "
         ":config autoComplete: false",
     )
-    return Invitation(link, username, "NEO4J_PASSWORD", hints)
+    return BrowserLink(link, username, "NEO4J_PASSWORD", hints)
 
 
 def browser_address(uri: str, settings: dict[str, str]) -> str:

@@ -12,6 +12,7 @@ QUERIES = CYPHER / "guide"
 ASSETS = Path(__file__).with_name("browser")
 STYLE = ASSETS / "style.grass"
 
+_LEADING = ("01_picture", "20_corpus_links", "21_read_a_pair")
 _HEADER = re.compile(r"// (?P<title>.+)\n(?P<description>(?:// .+\n)+?)// :params (?P<values>.+)\n")
 
 
@@ -21,8 +22,7 @@ class Query:
     text: str
     title: str
     description: str
-    parameters: dict[str, str]
-    """Each with an example, as a Cypher literal."""
+    parameters: list[str]
 
     @property
     def rest(self) -> str:
@@ -30,8 +30,9 @@ class Query:
 
 
 def queries() -> list[Query]:
-    """In the order of their file names. Browser opens on the first."""
-    return [_parsed(path) for path in sorted(QUERIES.glob("*.cypher"))]
+    """Return the guide's queries: the leading ones, and then the rest by their file names."""
+    paths = sorted(QUERIES.glob("*.cypher"), key=lambda path: (path.stem not in _LEADING, path))
+    return [_parsed(path) for path in paths]
 
 
 def _parsed(path: Path) -> Query:
@@ -44,17 +45,18 @@ def _parsed(path: Path) -> Query:
         text=text,
         title=header["title"],
         description=re.sub("`|^// ", "", header["description"], flags=re.M),
-        parameters=dict(re.findall(r"(\w+): ('[^']*'|\w+)", header["values"])),
+        parameters=re.findall(r"(\w+): ", header["values"]),
     )
 
 
 def style() -> dict[str, dict[str, str]]:
-    """The style sheet as Browser keeps it: properties by selector."""
+    """Return the style sheet as Browser keeps it: the properties of each selector."""
     rules = re.findall(r"^(\S+) \{$(.*?)^\}", STYLE.read_text("utf-8"), re.M | re.S)
     return {selector: dict(re.findall(r"(\S+): '?(.*?)'?;", body)) for selector, body in rules}
 
 
-def page() -> str:
+def page(*, serving: bool) -> str:
+    """Return the guide's HTML. `serving` says whether `authclust serve` is running."""
     legend = [
         (selector.removeprefix("relationship."), rule["color"])
         for selector, rule in style().items()
@@ -62,4 +64,4 @@ def page() -> str:
     ]
     source = (ASSETS / "guide.html").read_text("utf-8")
     template = jinja2.Environment(autoescape=True).from_string(source)
-    return template.render(queries=queries(), legend=legend)
+    return template.render(queries=queries(), legend=legend, serving=serving)

@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 
 from authclust.core import files
-from authclust.server import credentials, guide
+from authclust.server import credentials, guide, process
 from authclust.server.layout import Layout
 from authclust.server.ports import Ports
 
@@ -16,8 +16,10 @@ _MOUNT = '<div id="mount"></div>'
 _OWN = '<script src="ui-libs-'
 _ADDED = (
     '<link rel="stylesheet" href="authclust/page.css">'
-    '<script src="authclust/setup.js"></script><script src="authclust/start.js"></script>'
+    '<script src="authclust/setup.js"></script><script src="authclust/pictures.js"></script>'
+    '<script src="authclust/start.js"></script>'
 )
+_USUAL_PAGES = "http://127.0.0.1:8474"
 
 
 def unpack(layout: Layout, browser_jar: Path) -> None:
@@ -30,18 +32,23 @@ def unpack(layout: Layout, browser_jar: Path) -> None:
 def add_guide(layout: Layout, ports: Ports) -> None:
     """Write this version's pages. A running server serves them at once."""
     folder = layout.web / "browser"
+    address, queries = process.pages_address(), guide.queries()
     setup = {
+        "pages": address or _USUAL_PAGES,
+        "parameters": sorted({name for each in queries for name in each.parameters}),
         "dbms": f"bolt://{credentials.USERNAME}@127.0.0.1:{ports.bolt}",
         "style": guide.style(),
-        "queries": [(each.name, each.text) for each in guide.queries()],
+        "queries": {each.name: each.text for each in queries},
         "examples": (guide.QUERIES / "setup/examples.cypher").read_text("utf-8"),
     }
     index = (folder / "index.html").read_text("utf-8")
     pages = {
-        "authclust/guide.html": guide.page(),
+        "authclust/guide.html": guide.page(serving=bool(address)),
         "authclust/setup.js": f"window.authclustSetup = {json.dumps(setup)};\n",
-        "authclust/start.js": (guide.ASSETS / "start.js").read_text("utf-8"),
-        "authclust/page.css": (guide.ASSETS / "page.css").read_text("utf-8"),
+        **{
+            f"authclust/{name}": (guide.ASSETS / name).read_text("utf-8")
+            for name in ("start.js", "pictures.js", "page.css")
+        },
         # Whatever an older version put between these two is replaced.
         "index.html": index[: index.index(_MOUNT)] + _MOUNT + _ADDED + index[index.index(_OWN) :],
     }

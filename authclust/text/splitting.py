@@ -12,26 +12,24 @@ from spacy.language import Language
 from spacy.tokenizer import Tokenizer  # type: ignore[import-not-found]
 from spacy.vocab import Vocab
 
+from authclust.text.scripts import UNSPACED_RANGES
+
 # spaCy strips one affix at a time, which is quadratic in the length of a chunk.
 _LONGEST_CHUNK = 64
 _REMEMBERED_CHUNKS = 300_000
 _FEW_CHUNKS = 10_000
-# A tokenizer changes as it works.
+# A tokenizer updates its caches as it works, so threads must take turns.
 _ONE_THREAD = threading.Lock()
 
-# Thai, Lao, Tibetan, Burmese, Khmer, kana and Han put no spaces between words, and spaCy needs
-# further packages to find them. Each of their characters is a token.
-_UNSPACED = re.compile(
-    "([\u0e00-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
-    "\U00020000-\U000323af])"
-)
+# spaCy needs further packages to find the words of these scripts, so each character is a token.
+_UNSPACED = re.compile(f"([{UNSPACED_RANGES}])")
 _ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]*[\w/]", re.ASCII)
 _MARKS = "!-/:-@\\[-`{-\xbf\u2000-\u2bff\U0001f000-\U0001faff"
 _WORD_OR_MARK = re.compile(f"{_ADDRESS.pattern}|[^{_MARKS}]+|.", re.ASCII)
 
 
 def spacy_language(language: str) -> type[Language]:
-    """spaCy's rules for the language, or its multilingual ones."""
+    """Return spaCy's rules for the language, or its multilingual ones."""
     try:
         return util.get_lang_class(language)
     except ImportError:
@@ -40,6 +38,7 @@ def spacy_language(language: str) -> type[Language]:
 
 @cache
 def splitter(language: str) -> Callable[[str], list[str]]:
+    """Return a function that splits a text of this language into tokens."""
     with _ONE_THREAD:
         chunks = _Chunks(language)
 
@@ -88,7 +87,7 @@ class _Chunks(dict[str, tuple[str, ...]]):
         return chunk.isalpha() and chunk not in self._rules
 
     def _is_word_and_mark(self, chunk: str) -> bool:
-        """Half of the chunks that are no word are, and spaCy's affix rules alone settle them."""
+        """Say whether the chunk is a word and one mark, which the affix rules alone can split."""
         tokenizer = self._tokenizer
         return (
             self._is_word(chunk[:-1])
@@ -98,7 +97,7 @@ class _Chunks(dict[str, tuple[str, ...]]):
         )
 
     def _load_rules(self, chunk: str) -> None:
-        """Some languages' special cases take seconds to load, so a few texts load only theirs."""
+        """Load the special cases that the chunk needs, since loading them all can take seconds."""
         parts = (chunk[start:end] for start, end in combinations(range(len(chunk) + 1), 2))
         for rule in self._unloaded.intersection(parts if len(self) < _FEW_CHUNKS else self._rules):
             self._tokenizer.add_special_case(rule, self._rules[rule])

@@ -16,3 +16,7 @@ CALL (a, b, generation, types) {
   RETURN chain
 }
 RETURN chain
+UNION ALL
+UNWIND [$id, $other_id] AS wanted WITH wanted
+WHERE NOT EXISTS { (:Authclust:Document {corpus: $corpus, id: wanted}) }
+RETURN 'There is no such document: ' + coalesce(toString(wanted), '') AS chain

@@ -5,8 +5,7 @@
 MATCH (corpus:Authclust:Corpus {name: $corpus})
 WHERE size(corpus.methods) > 1
 WITH corpus.generation AS generation, corpus.methods AS methods,
-     {style: ['STYLE_LINK', 'SHARES_TEXT'], spatium: ['Z_LINK'],
-      `beta-compact`: ['BETA_SIMILAR']} AS types
+     {STYLE_LINK: 'style', Z_LINK: 'spatium', BETA_SIMILAR: 'beta-compact'} AS names
 CALL (generation) {
   MATCH (a:Authclust:Document {corpus: $corpus})
   WHERE a.id IS NOT NULL
@@ -15,20 +14,31 @@ CALL (generation) {
   WITH link, link.score AS score ORDER BY score DESC
   RETURN type(link) AS type, collect(link) AS accepted
 }
-WITH *, [method IN methods WHERE types[method][0] = type][0] AS method
-CALL (method, accepted, methods, generation, types) {
+WITH *, names[type] AS method
+CALL (method, accepted, methods, generation) {
   // Links are tried in turn only until the list is full.
   UNWIND accepted AS link
   WITH link, startNode(link) AS a, endNode(link) AS b
-  WITH a, link, b, [rival IN methods WHERE rival <> method AND NOT EXISTS {
-    MATCH shortestPath((a)-[links*]-(b))
-    WHERE all(r IN links WHERE
-      CASE WHEN type(r) IN types[rival] THEN r.accepted AND r.generation = generation
-           WHEN r:VERDICT THEN r.state = 'current' AND r.same END)
-  }] AS apart
+  // The first method's clusters are stored. The others' need a search, which skips other types
+  // of link cheaply only if its own are written out.
+  WITH a, link, b, [rival IN methods WHERE rival <> method AND NOT CASE rival
+      WHEN methods[0] THEN coalesce(a.cluster = b.cluster, false)
+      WHEN 'style' THEN EXISTS {
+        MATCH shortestPath((a)-[links:STYLE_LINK|SHARES_TEXT|VERDICT*]-(b)) WHERE all(r IN links WHERE
+          CASE WHEN r:VERDICT THEN r.state = 'current' AND r.same
+               WHEN r.accepted THEN r.generation = generation END) }
+      WHEN 'spatium' THEN EXISTS {
+        MATCH shortestPath((a)-[links:Z_LINK|VERDICT*]-(b)) WHERE all(r IN links WHERE
+          CASE WHEN r:VERDICT THEN r.state = 'current' AND r.same
+               WHEN r.accepted THEN r.generation = generation END) }
+      ELSE EXISTS {
+        MATCH shortestPath((a)-[links:BETA_SIMILAR|VERDICT*]-(b)) WHERE all(r IN links WHERE
+          CASE WHEN r:VERDICT THEN r.state = 'current' AND r.same
+               WHEN r.accepted THEN r.generation = generation END) }
+    END] AS apart
   WHERE apart <> []
   RETURN a, link, b, apart LIMIT 15
 }
-RETURN a.id AS document1, b.id AS document2, method AS joined_by, link.score AS score,
+RETURN a.id AS document1, b.id AS document2, method AS joined_by, round(link.score, 3) AS score,
        apart AS kept_apart_by
 ORDER BY joined_by DESC, score DESC

@@ -6,5 +6,6 @@ MATCH (corpus:Authclust:Corpus {name: $corpus})
 MATCH (holder:Authclust:Document {corpus: $corpus})-[r:SHARES_TEXT]->(representative)
 WHERE r.generation = corpus.generation
 RETURN holder.id AS document, representative.id AS representative,
-       CASE WHEN r.copy THEN 'copy' ELSE 'passage' END AS kind, r.share AS share, r.words AS words
+       CASE WHEN r.copy THEN 'copy' ELSE 'passage' END AS kind, round(r.share, 3) AS share,
+       r.words AS words
 ORDER BY share DESC, document, representative LIMIT 100

@@ -1,5 +1,5 @@
 // The verdicts
-// The latest 200. A `pending` one awaits the next `authclust relink`.
+// The latest 200. A `pending` one awaits `authclust serve` or `authclust verdicts --apply`.
 // :params {corpus: 'demo'}
 MATCH (a:Authclust {corpus: $corpus})-[v:VERDICT]->(b:Authclust {corpus: $corpus})
 RETURN coalesce(a.value, a.id) AS first, coalesce(b.value, b.id) AS second, a.field AS field,

@@ -4,6 +4,12 @@
 MATCH (corpus:Authclust:Corpus {name: $corpus})
 MATCH (g:Authclust:Group {corpus: $corpus, id: [$field, toString($value)]})-[r:GROUP_LINK]-(other)
 WHERE r.generation = corpus.group_generation
-RETURN other.value AS group, r.score AS score, r.accepted AS accepted,
-       other.cluster = g.cluster AS same_cluster, other.documents AS documents, other.words AS words
-ORDER BY score DESC, group LIMIT 20
+RETURN other.value AS group, round(r.score, 3) AS score, r.accepted AS accepted,
+       other.cluster = g.cluster AS same_cluster, other.documents AS documents, other.words AS words,
+       g.value AS linked_to
+ORDER BY r.score DESC, group LIMIT 20
+UNION ALL
+WITH $value AS wanted
+WHERE NOT EXISTS { (:Authclust:Group {corpus: $corpus, id: [$field, toString(wanted)]}) }
+RETURN 'There is no such group: ' + coalesce(toString(wanted), '') AS group,
+       null AS score, null AS accepted, null AS same_cluster, null AS documents, null AS words, null AS linked_to

@@ -4,5 +4,5 @@
 MATCH (corpus:Authclust:Corpus {name: $corpus})
 MATCH (a:Authclust:Group {corpus: $corpus, field: $field})-[r:GROUP_SHARES_TEXT]->(b)
 WHERE r.generation = corpus.group_generation
-RETURN a.value AS group1, b.value AS group2, r.words AS words, r.share AS share
+RETURN a.value AS group1, b.value AS group2, r.words AS words, round(r.share, 3) AS share
 ORDER BY words DESC, group1, group2 LIMIT 100

@@ -9,12 +9,13 @@ from authclust.graph.groups import GroupView
 from authclust.graph.view import View
 from authclust.outputs.export.formats import FORMATS, Findings
 from authclust.queries import listing
+from authclust.queries.links import all_clusters
 
 __all__ = ["Findings", "export", "write"]
 
 
 def export(
-    name: str, folder: Path, *, method: str | None, format: str, min_score: float, by: str | None
+    name: str, folder: Path, *, method: str | None, format: str, min_score: float, by: str | None, authors: int | None = None,
 ) -> list[Path]:
     """Export a corpus's documents or, with `by`, its groups. See `Corpus.export`."""
     if format not in FORMATS:
@@ -23,7 +24,7 @@ def export(
     def of_documents(view: View, chosen: str) -> tuple[Findings, bool]:
         documents = [] if format == "pan" else view.documents()
         findings = Findings(
-            view.clusters(chosen, min_score=min_score),
+            all_clusters(view, chosen, min_score=min_score, authors=authors),
             view.links(chosen, min_score=min_score),
             {d.id: _columns(d) for d in documents if not d.reference},
         )
@@ -33,8 +34,8 @@ def export(
         return findings, thinned and not (paper or min_score) and len(findings.links) < pairs
 
     def of_groups(groups: GroupView) -> Findings:
-        clusters, links = groups.clusters(min_score=min_score), groups.links(min_score=min_score)
-        return Findings(clusters, links, groups.groups())
+        clusters = all_clusters(groups, "", min_score=min_score, authors=authors)
+        return Findings(clusters, groups.links(min_score=min_score), groups.groups())
 
     if by is not None:
         return write(listing.by_field(name, by, method, of_groups), folder, format=format)

@@ -40,10 +40,10 @@ class Findings:
         members = self.members()
         keys = (key for member in members for key in member)
         header = list(dict.fromkeys(["id", "cluster", "cluster_size", *keys]))
-        links = [(x.document1, x.document2, x.score, x.accepted) for x in self.links]
+        links = [(x.document1, x.document2, x.score, x.accepted, x.verdict) for x in self.links]
         return {
             "clusters": [header, *([member.get(key) for key in header] for member in members)],
-            "links": [("document1", "document2", "score", "accepted"), *links],
+            "links": [("document1", "document2", "score", "accepted", "verdict"), *links],
         }
 
 

@@ -1,11 +1,12 @@
-// Runs before Neo4j Browser does, and opens it on the corpus that `?corpus=` names.
+// Runs before Neo4j Browser does, and opens it on what the address names: `corpus`, and perhaps
+// a `view` of `id`, with `other` for a pair and `by` for groups.
 //
 // Browser's own start-up commands cannot pass a value from the address to a query, so this uses its
-// message bus. The messages are those of the version in jars.lock, and tests/browser checks them.
+// message bus. The messages are those of the version in jars.lock. tests/server/browser checks them.
 (() => {
   const setup = window.authclustSetup;
   const asked = new URL(location.href);
-  const corpus = asked.searchParams.get("corpus");
+  let store, bus;
 
   // Browser fills in its login form from the address. A bookmark should not keep the port.
   if (!asked.searchParams.has("dbms")) {
@@ -14,6 +15,9 @@
     history.replaceState(null, "", filled);
   }
 
+  const run = (cmd) => bus.send("commands/SYSTEM_COMMAND_QUEUED", { cmd });
+  const complain = (errorMessage) => bus.send("commands/SHOW_ERROR_MESSAGE", { errorMessage });
+
   // React keeps the store and the bus as properties of the outermost components.
   function provided(name) {
     let part = document.getElementById("mount")._reactRootContainer._internalRoot.current;
@@ -21,7 +25,7 @@
     return part.memoizedProps[name];
   }
 
-  function prepare(store, bus) {
+  function configure() {
     // With autoComplete on, Browser draws every edge between the nodes shown, whatever was asked.
     bus.send("settings/UPDATE", { state: { autoComplete: false, initCmd: "" } });
     bus.send("settings/DISABLE_IMPLICIT_INIT_COMMANDS", {});
@@ -40,31 +44,148 @@
       ],
     });
     bus.send("favorites/LOAD_FAVORITES", {
-      favorites: setup.queries.map(([name, content]) => ({ id: `${folder}/${name}`, folder, content })),
+      favorites: Object.entries(setup.queries).map(([name, content]) => {
+        return { id: `${folder}/${name}`, folder, content };
+      }),
     });
   }
 
-  function welcome(bus) {
-    const run = (cmd) => bus.send("commands/SYSTEM_COMMAND_QUEUED", { cmd });
-    run(`:guide ${new URL("authclust/guide.html", asked)}`);
-    bus.self("cypher/REQUEST", { query: setup.examples, params: { corpus } }, (answer) => {
-      const examples = answer.result?.records[0]?.toObject();
-      if (examples) {
-        bus.send("params/UPDATE", { params: examples });
-        run(":params");
-        run(setup.queries[0][1]);
-      } else {
-        const lacking = corpus === null ? "no corpus yet" : `no corpus ${JSON.stringify(corpus)}`;
-        const errorMessage = answer.error?.message ?? `There is ${lacking}; run authclust ingest.`;
-        bus.send("commands/SHOW_ERROR_MESSAGE", { errorMessage });
-      }
+  // The guide's parameters. They are always all set, and outlast a reload of this tab.
+  let parameters = {};
+
+  function setParameters(changes) {
+    parameters = { ...parameters, ...changes };
+    store.dispatch({ type: "params/UPDATE", params: parameters, ours: true });
+    sessionStorage.setItem("authclust", JSON.stringify({ search: location.search, parameters }));
+    decorate();
+  }
+
+  // What is not given starts as an example from the corpus. This yields whether the corpus exists.
+  async function openCorpus(corpus, given = {}) {
+    const answer = await new Promise((resolve) => {
+      bus.self("cypher/REQUEST", { query: setup.examples, params: { corpus } }, resolve);
     });
+    const examples = answer.result?.records[0]?.toObject();
+    const unset = Object.fromEntries(setup.parameters.map((name) => [name, null]));
+    setParameters({ ...unset, corpus, ...examples, ...given });
+    if (!examples) {
+      run(setup.queries["22_corpora"]);
+      const lacking = corpus === null ? "no corpus yet" : `no corpus ${JSON.stringify(corpus)}`;
+      complain(answer.error?.message ?? `There is ${lacking}; authclust ingest makes one.`);
+    }
+    return Boolean(examples);
+  }
+
+  // The user has set parameters, in the guide or with a command.
+  function change(changes) {
+    const given = Object.fromEntries(Object.entries(changes).filter(([name]) => name in parameters));
+    const differs = (name) => name in given && given[name] !== parameters[name];
+    // What was said of one pair must not be recorded for the next.
+    const fresh = ["id", "other_id", "value", "other_value"].some(differs) ? { same: null } : {};
+    if (differs("corpus")) {
+      history.replaceState(null, "", `?${new URLSearchParams({ corpus: given.corpus })}`);
+      setParameters({ same: null, ...given });
+      openCorpus(given.corpus, given);
+    } else {
+      setParameters({ ...fresh, ...given });
+    }
+  }
+
+  // A document or a group, alone or in a pair, as parameters and the query that shows it.
+  function subject(first, second, field) {
+    if (field) {
+      const values = { field, value: first, ...(second && { other_value: second }) };
+      return [values, "17_around_a_group"];
+    }
+    return second ? [{ id: first, other_id: second }, "21_read_a_pair"] : [{ id: first }, "05_around_a_document"];
+  }
+
+  function show(first, second, field, corpus) {
+    const [values, query] = subject(first, second, field);
+    change({ corpus, ...values });
+    run(setup.queries[query]);
+  }
+
+  async function welcome() {
+    run(`:guide ${new URL("authclust/guide.html", asked)}`);
+    const { corpus = null, view, id, other, by } = Object.fromEntries(asked.searchParams);
+    let [given, query] = id ? subject(id, other, by) : [{}, "01_picture"];
+    if (id && view === "cluster" && !by) query = "03_one_cluster";
+    const kept = JSON.parse(sessionStorage.getItem("authclust"));
+    if (kept?.search === location.search && kept.parameters.corpus) given = kept.parameters;
+    if (await openCorpus(given.corpus ?? corpus, given)) run(setup.queries[query]);
+    for (const type of ["params/UPDATE", "params/REPLACE"]) {
+      bus.take(type, (action) => action.ours || change(action.params));
+    }
+  }
+
+  function element(tag, properties, ...children) {
+    const made = Object.assign(document.createElement(tag), properties);
+    made.append(...children);
+    return made;
+  }
+
+  // The guide has an input for each parameter, so that no value needs Cypher's quoting.
+  function addInput(place) {
+    const name = place.dataset.parameter;
+    const kinds = { "": "choose", true: "the same author", false: "different authors" };
+    const options = Object.entries(kinds).map(([value, text]) => element("option", { value }, text));
+    const input = name === "same" ? element("select", {}, ...options) : element("input", {});
+    input.ariaLabel = name;
+    input.onchange = () => {
+      const blank = ["note", "by"].includes(name) ? "" : null;
+      change({ [name]: name === "same" ? JSON.parse(input.value || null) : input.value || blank });
+    };
+    place.append(input);
+  }
+
+  // The columns by which a row names a pair, or else one document or group.
+  const NAMING = [
+    ["document1", "document2"], ["group1", "group2"], ["first", "second"],
+    ["linked_to", "document"], ["linked_to", "group"],
+    ["document", "nearest"], ["document", "representative"], ["document"], ["cluster"],
+  ];
+
+  function addLinks(row) {
+    let part = row[Object.keys(row).find((key) => /^__react(Fiber|InternalInstance)/.test(key))];
+    while (part && !part.memoizedProps?.row) part = part.return;
+    const record = part?.memoizedProps.row.original.toObject?.() ?? {};
+    const columns = NAMING.find((names) => names.every((name) => typeof record[name] === "string"));
+    const cell = row.cells[0].appendChild(element("div", { className: "authclust-links" }));
+    if (!columns || columns.some((name) => record[name].startsWith("There is no such "))) return;
+
+    const [first, second] = columns.map((name) => record[name]);
+    const by = record.field ?? (columns.at(-1).startsWith("group") ? parameters.field : null);
+    const query = { corpus: parameters.corpus, ...(by && { by }) };
+    Object.assign(query, second ? { first, second } : { id: first });
+    const href = `${setup.pages}/${second ? "link" : columns[0]}?${new URLSearchParams(query)}`;
+    cell.append(element("a", { href, target: "_blank" }, second ? "Evidence" : "Open"));
+    if ("text1" in record) {
+      row.closest("table").classList.add("authclust-texts");
+    } else {
+      const onclick = () => show(first, second, by, query.corpus);
+      const properties = { onclick, role: "button" };
+      cell.append(element("a", properties, second && !by ? "Read both" : "Draw"));
+    }
+  }
+
+  function decorate() {
+    document.querySelectorAll("[data-parameter]:not(:has(*))").forEach(addInput);
+    for (const input of document.querySelectorAll("[data-parameter] > *")) {
+      const value = String(parameters[input.parentElement.dataset.parameter] ?? "");
+      if (input.shown !== value) input.value = input.shown = value;
+    }
+    document.querySelectorAll(".relatable tbody tr:not(:has(.authclust-links))").forEach(addLinks);
   }
 
   addEventListener("DOMContentLoaded", () => {
     history.replaceState(null, "", asked);
-    const [store, bus] = [provided("store"), provided("bus")];
-    prepare(store, bus);
-    bus.one("connections/CONNECTION_SUCCESS", () => welcome(bus));
+    [store, bus] = [provided("store"), provided("bus")];
+    configure();
+    window.authclustPictures((a, b) => {
+      if (a.field === b.field) show(a.value ?? a.id, b.value ?? b.id, a.field, a.corpus);
+    });
+    new MutationObserver(decorate).observe(document.body, { childList: true, subtree: true });
+    bus.one("connections/CONNECTION_SUCCESS", welcome);
   });
 })();

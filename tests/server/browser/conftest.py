@@ -24,6 +24,7 @@ def case(server):
         )
         corpus.verdict("same", "letter-20.txt", "letter-04.txt", who="Ann")
         corpus.verdict("same", "a0", "a1", by="account")
+    corpus.prepare()
     # What a relink under way has written so far, which no query may show.
     cypher(
         "MATCH (a:Authclust {corpus: $name, id: $a}), (b:Authclust {corpus: $name, id: $b}) "

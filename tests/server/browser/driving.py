@@ -31,4 +31,4 @@ def log_in(page, link):
 
 def pictured(corpus):
     """The ids in the opening picture, if no cluster is too large for it."""
-    return {id_ for cluster in corpus.clusters()[:10] for id_ in cluster}
+    return {id_ for cluster in corpus.clusters()[:10] if cluster[1:] for id_ in cluster}

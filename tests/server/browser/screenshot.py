@@ -4,7 +4,7 @@ import uuid
 from pathlib import Path
 
 from authclust import Corpus
-from authclust.queries.browsing import invitation
+from authclust.queries.browsing import browser_link
 from tests.corpora import SAMPLE
 from tests.server.browser.driving import log_in, new_page
 
@@ -18,7 +18,7 @@ def main():
     corpus.ingest(SAMPLE, language="en")
     try:
         with new_page() as page:
-            log_in(page, invitation(corpus.name).link)
+            log_in(page, browser_link(corpus.name).link)
             page.wait_for_selector("g.node")
             page.wait_for_timeout(_SETTLING_MS)
             page.screenshot(path=PICTURE)

@@ -1,16 +1,26 @@
 """`browse`, and what its link opens in Chromium."""
 
-from urllib.parse import urlsplit
+import re
+from dataclasses import replace
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from authclust import server as local
-from authclust.queries.browsing import browser_address, invitation
+from authclust.queries.browsing import browser_address, browser_link
 from authclust.server import guide
+from tests.corpora import documents
 from tests.server.browser.driving import PATIENCE_MS, in_chromium, log_in, new_page, pictured
 
 expect.set_options(timeout=PATIENCE_MS)
+
+FIRST = "letter-01.txt"
+ALL_NODES_IN_VIEW = """() => [...document.querySelectorAll("g.node")].every((node) => {
+    const box = node.getBoundingClientRect();
+    const frame = node.closest("[data-testid=frame]").getBoundingClientRect();
+    return box.top >= frame.top && box.bottom <= Math.min(frame.bottom, innerHeight);
+})"""
 
 
 def newest(page):
@@ -36,7 +46,7 @@ def test_the_link_opens_the_picture_and_a_guide_that_works_with_nothing_from_out
         requests, sockets = [], []
         page.on("request", lambda request: requests.append(request))
         page.on("websocket", lambda socket: sockets.append(socket.url))
-        log_in(page, invitation(case.name).link)
+        log_in(page, browser_link(case.name).link)
         shown = pictured(case)
         expect(page.locator("g.node")).to_have_count(len(shown))
         assert {caption.strip() for caption in page.locator("g.node").all_text_contents()} == shown
@@ -65,13 +75,73 @@ def test_the_link_opens_the_picture_and_a_guide_that_works_with_nothing_from_out
     assert len(case.verdicts()) == 1
 
 
+def play(page, title):
+    page.locator(".authclust pre", has_text=f"// {title}\n").locator("i").click()
+    assert_answered(page, title)
+
+
+def parameter(page, name):
+    return page.get_by_label(name, exact=True).first
+
+
+@in_chromium
+def test_from_a_link_to_its_texts_its_evidence_and_a_verdict(corpus, case):
+    folder = "2024-03-inbox/" * 5
+    corpus.add(replace(d, id=f"{folder}don't #{d.id} & co.txt") for d in documents(12))
+    with new_page() as page:
+        log_in(page, browser_link(corpus.name).link)
+        nodes = page.locator("g.node")
+        expect(nodes).to_have_count(len(pictured(corpus)))
+        assert len(set(nodes.all_text_contents())) == nodes.count()
+        for caption in page.locator("g.relationship text").all_text_contents():
+            assert re.fullmatch(r"[01]\.\d{3}|.*…|", caption)
+        page.wait_for_function(ALL_NODES_IN_VIEW)
+
+        play(page, "The strongest links")
+        newest(page).get_by_text("Read both").first.click()
+        texts = page.locator(".authclust-texts td:nth-child(n+5)")
+        expect(texts).to_have_count(2)
+        pair = [parameter(page, name).input_value() for name in ("id", "other_id")]
+        assert corpus.links(pair[0])[0].score == corpus.links()[0].score
+        for id_, cell in zip(pair, texts.all(), strict=True):
+            assert corpus.show(id_).text in cell.inner_text() and cell.bounding_box()["width"] > 350
+        evidence = urlsplit(newest(page).get_by_text("Evidence", exact=True).get_attribute("href"))
+        asked = {"corpus": corpus.name, "first": pair[0], "second": pair[1]}
+        assert (evidence.path, dict(parse_qsl(evidence.query))) == ("/link", asked)
+
+        # Neither a command that names one parameter nor a reload loses the others.
+        parameter(page, "same").select_option("false")
+        paste(page, ':params {note: "typed"}')
+        expect(parameter(page, "note")).to_have_value("typed")
+        page.reload()
+        expect(nodes).to_have_count(len(pictured(corpus)))
+        play(page, "Record a verdict")
+        [verdict] = corpus.verdicts()
+        assert [verdict.document1, verdict.document2] == pair
+        assert (verdict.kind, verdict.note) == ("different", "typed")
+        play(page, "Around one document, by every method")
+        expect(newest(page).locator("g.relationship", has_text="different")).to_have_count(1)
+
+        # Another corpus brings its own examples, and an unknown one the list of corpora.
+        for name, example in ((case.name, re.compile("^letter-")), ("no such name", "")):
+            parameter(page, "corpus").fill(name)
+            parameter(page, "corpus").blur()
+            expect(parameter(page, "id")).to_have_value(example)
+        expect(parameter(page, "same")).to_have_value("")
+        expect(page.get_by_test_id("frameCommand").filter(has_text="The corpora")).to_have_count(1)
+
+        page.goto(browser_link(case.name, view="link", id=FIRST, other="the-copy").link)
+        expect(texts).to_have_count(2)
+        expect(parameter(page, "other_id")).to_have_value("the-copy")
+
+
 @in_chromium
 def test_on_another_server_the_link_names_the_corpus_and_the_files_can_be_pasted(
     case, server, monkeypatch
 ):
     monkeypatch.setenv("NEO4J_URI", server.bolt_uri)
     monkeypatch.setenv("NEO4J_PASSWORD", local.password())
-    found = invitation(case.name)
+    found = browser_link(case.name)
     assert local.password() not in str(found) and str(guide.QUERIES) in found.hints[0]
     with new_page() as page:
         page.route("**/authclust/*", lambda route: route.abort())  # as if it had no guide
@@ -90,7 +160,7 @@ def test_browse_prints_a_short_link_and_refreshes_the_guide(case, server, run):
     ran = run("browse", "--no-open", "--corpus", case.name)
     assert ran.status == 0 and f" {server.browser_url}?corpus=browser-" in ran.out
     assert local.password() not in ran.out
-    assert page.read_text("utf-8") == guide.page()
+    assert page.read_text("utf-8") == guide.page(serving=False)
 
 
 def test_browse_refuses_a_corpus_that_is_not_there(run, name):

@@ -1,12 +1,13 @@
 """Each of the guide's answers, against the Python API and NetworkX."""
 
 import re
+import shlex
 from dataclasses import replace
 
 import networkx as nx
 import pytest
 
-from authclust import LinkOptions
+from authclust import Document, LinkOptions
 from authclust.core.folders import CYPHER
 from authclust.graph.connection import connect
 from authclust.server import guide
@@ -37,9 +38,14 @@ def joins(corpus, method=None):
 
 def drawn(rows):
     graph = nx.Graph()
-    graph.add_nodes_from(node["id"] for node, _ in rows)
-    graph.add_edges_from([end["id"] for end in r.nodes] for _, links in rows for r in links)
+    graph.add_nodes_from(node["id"] for node, *_ in rows)
+    graph.add_edges_from([end["id"] for end in r.nodes] for _, links, *_ in rows for r in links)
     return graph
+
+
+def shown(score):
+    """The guide's tables give three places."""
+    return pytest.approx(score, abs=0.000501)
 
 
 def same_graph(a, b):
@@ -91,8 +97,8 @@ def test_the_picture_follows_the_default_method(corpus, method):
 
 
 def test_one_document(case):
-    found = {tuple(row[:3]) for row in ask(case, "strongest_links", id="letter-02.txt")}
-    assert found == {(x.document2, x.score, x.accepted) for x in case.links("letter-02.txt")}
+    found = {row[0]: row[1:3] for row in ask(case, "strongest_links", id="letter-02.txt")}
+    assert found == {x.document2: [shown(x.score), x.accepted] for x in case.links("letter-02.txt")}
     around = {kind: others for _, kind, _, others in ask(case, "around_a_document", id=FIRST)}
     assert [other["id"] for other in around["SHARES_TEXT"]] == ["the-copy"]
     accepted = {link.document2 for link in case.links(FIRST) if link.accepted}
@@ -111,7 +117,7 @@ def test_the_chain_is_a_shortest_one_or_none(case):
 
 def test_weak_links_are_the_maximum_spanning_forest(case):
     forest = nx.maximum_spanning_tree(joins(case)).edges(data="weight")
-    expected = sorted((score, {a, b}) for a, b, score in forest if score <= 1)
+    expected = [(shown(s), {a, b}) for a, b, s in sorted(forest, key=lambda e: e[2]) if s <= 1]
     assert expected and [(s, {a, b}) for s, a, b, _ in ask(case, "weak_links")] == expected
 
 
@@ -130,7 +136,8 @@ def test_disagreements(case):
             )
         ]
         found = [(score, apart) for _, _, by, score, apart in rows if by == method]
-        assert sorted(found) == sorted(expected[:15])
+        assert [score for score, _ in found] == [shown(score) for score, _ in expected[:15]]
+        assert sorted(apart for _, apart in found) == sorted(apart for _, apart in expected[:15])
     assert rows
 
 
@@ -147,14 +154,48 @@ def test_the_last_ingest_and_links_across_files(corpus, tmp_path):
     corpus.relink()
     rows = ask(corpus, "last_ingest")
     assert {row[0]: row[1] for row in rows} == {"d0000": "updated", "d0013": "added"}
-    assert [row[5] for row in rows] == [corpus.links(row[0])[0].score for row in rows]
+    assert [row[5] for row in rows] == [shown(corpus.links(row[0])[0].score) for row in rows]
 
 
 def test_links_across_a_field(case):
     account = {document.id: document.metadata["account"] for document in case.documents()}
     links = [x for x in case.links() if x.accepted and account[x.document1] != account[x.document2]]
     found = ask(case, "across_sources", source_field="account")
-    assert links and [row[0] for row in found] == [link.score for link in links][:50]
+    assert links and [row[0] for row in found] == [shown(link.score) for link in links][:50]
+
+
+def test_one_source_leads_to_the_fields(case):
+    [[message, fields, *_]] = ask(case, "across_sources", source_field=None)
+    assert "one source" in message and fields == ["account"]
+
+
+def test_the_strongest_links_the_pair_and_the_corpora(case):
+    links, rows = case.links(top=50), ask(case, "corpus_links")
+    assert [row[2] for row in rows] == [shown(link.score) for link in links]
+    first, second = rows[0][:2]
+    [[*ids, scores, text1, text2]] = ask(case, "read_a_pair", id=first, other_id=second)
+    assert [*ids, text1, text2] == [first, second, case.show(first).text, case.show(second).text]
+    assert f"STYLE_LINK {rows[0][2]}, accepted" in scores
+    assert [case.name, 21] in [row[:2] for row in ask(case, "corpora")]
+
+
+def test_every_query_says_when_its_document_or_group_is_not_there(case):
+    values = dict.fromkeys(["id", "other_id", "value", "other_value", "note", "by"], "nobody")
+    for question, query in QUERIES.items():
+        if {"id", "value"} & set(query.parameters):
+            rows = ask(case, question, **values, field="account", same=True)
+            assert re.search("here is no such (document|group)", rows[0][0]), question
+
+
+def test_a_search_finds_whole_words(corpus):
+    texts = ["It is located here. " * 9 + "The Cat, asleep.", "Located.", "I don't.", "Don’t go."]
+    corpus.add(Document(str(number), text, language="en") for number, text in enumerate(texts))
+    corpus.prepare()
+    [[id_, _, context]] = ask(corpus, "phrase", phrase="cat")
+    assert id_ == "0" and context.endswith("The Cat, asleep.")
+    assert [row[0] for row in ask(corpus, "phrase", phrase="don't")] == ["2", "3"]
+    for syntax in ('cat" OR "go', "c*", "text:cat AND (", "cat\\ x", "", None):
+        assert ask(corpus, "phrase", phrase=syntax) == [], syntax
 
 
 def test_a_phrase_and_shared_text(case):
@@ -171,7 +212,7 @@ def test_a_phrase_and_shared_text(case):
 def test_groups(case):
     links, asked = case.links("a0", by="account"), {"field": "account", "value": "a0"}
     assert links and [row[1] for row in ask(case, "group_links", **asked)] == [
-        link.score for link in links
+        shown(link.score) for link in links
     ]
     accepted = [link.score for link in case.links(by="account") if link.accepted]
     assert [r.get("score") for _, r, _ in ask(case, "groups", **asked)] == [None, *accepted]
@@ -187,7 +228,9 @@ def test_groups(case):
         ("record_group_verdict", "author", {"value": "a0", "other_value": "a1"}),
     ],
 )
-def test_a_verdict_takes_effect_at_the_next_relink(corpus, question, by, ends):
+def test_a_verdict_takes_effect_by_the_command_that_it_names(corpus, run, question, by, ends):
+    corpus.name += " o'clock"
+
     def record(**changes):
         values = ends | {"field": by, "same": True, "note": "'); <b>", "by": "Ann"} | changes
         return cypher(QUERIES[question].text, corpus=corpus.name, **values)[0][0]
@@ -199,8 +242,11 @@ def test_a_verdict_takes_effect_at_the_next_relink(corpus, question, by, ends):
     assert not together()
     for fault in ({"same": None}, {"same": "true"}, dict.fromkeys(ends, "nobody")):
         assert record(**fault).startswith("Not recorded")
-    assert record().startswith("Recorded") and not together()
+    assert (outcome := record()).startswith("Recorded") and not together()
+    if by is None:
+        pending = {r for _, links in ask(corpus, "picture") for r in links if r.type == "VERDICT"}
+        assert [r.get("state") for r in pending] == [None]
     [row] = ask(corpus, "verdicts")
     assert row[:7] == [*ends.values(), by, "same", "pending", "'); <b>", "Ann"]
-    corpus.relink()
+    assert run(*shlex.split(outcome.partition("now run: authclust ")[2])).status == 0
     assert together() and ask(corpus, "verdicts")[0][4] == "current"

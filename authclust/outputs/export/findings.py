@@ -1,5 +1,0 @@
-"""The former place of `Findings`."""
-
-from authclust.outputs.export.formats import Findings
-
-__all__ = ["Findings"]
