@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import date
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Concatenate, Literal, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Concatenate, Literal, ParamSpec, TypeVar, Unpack
 
 from authclust.core.document import Document, MetadataValue
 from authclust.core.errors import NotFoundError, UsageError
@@ -39,6 +39,7 @@ from authclust.queries import listing
 from authclust.queries.paging import Paging
 
 if TYPE_CHECKING:
+    from authclust.analysis.attribution import CaseOptions, Question
     from authclust.analysis.attribution.records import Identification, Validation
     from authclust.analysis.explaining.records import Explanation
     from authclust.reading import ReadOptions
@@ -438,34 +439,82 @@ class Corpus:
     @_connected
     def identify(
         self,
-        *questioned: StrPath | Document,
+        *questioned: "Question",
         by: str | None = None,
         without: Sequence[str] = (),
+        closed: bool = False,
+        prior_none: float | None = None,
+        threshold: float | None = None,
+        together: bool = False,
         language: str | None = None,
         genre: str | None = None,
         top: int = 10,
         reading: "ReadOptions | None" = None,
     ) -> "Identification":
-        """Rank who may have written these files, stored ids or documents. Nothing is stored."""
-        from authclust.analysis.attribution import identify
+        """Rank who may have written some texts, with a likelihood ratio for each candidate.
 
-        return identify(
-            self.name,
-            questioned,
+        Nothing is stored. A stored text is hidden from its own author's known texts.
+
+        Args:
+            questioned: Stored ids, files, folders or documents, or lists or data frames of them.
+            by: The metadata field that names the known authors. Without it, the candidates are
+                the stored documents.
+            without: Values of that field that name nobody, such as `unknown`.
+            closed: Assume that one of the known authors is the writer.
+            prior_none: The probability, beforehand, that none of them is. By default it is 0.5.
+            threshold: A candidate is named only above this probability. By default it is 0.8 for
+                a known author and 0.5 for a document.
+            together: Assume that the texts have one writer, and give one answer for them all.
+            language: The language of the texts that are not stored. By default it is detected.
+            genre: The kind of the questioned texts, to compare with the known texts' genres.
+            top: How many candidates to list for each text.
+            reading: How the files are read.
+
+        Example:
+            for text in corpus.identify("letters/", by="author").texts:
+                print(text.id, text.named, text.candidates[0].likelihood_ratio)
+        """
+        from authclust.analysis.attribution import Case, identify
+
+        case = Case(
+            questioned=questioned,
             by=by,
             without=without,
+            closed=closed,
+            prior_none=prior_none,
+            threshold=threshold,
+            together=together,
             language=language,
             genre=genre,
-            top=top,
             reading=reading,
         )
+        return identify(self.name, case, top)
 
     @_connected
-    def validate(self, *, by: str, without: Sequence[str] = ()) -> "Validation":
-        """Error rates on the authors that a field names, less the values in `without`."""
-        from authclust.analysis.attribution import validate
+    def validate(
+        self,
+        *,
+        by: str,
+        without: Sequence[str] = (),
+        like: "Question" = (),
+        **case: "Unpack[CaseOptions]",
+    ) -> "Validation":
+        """Measure `identify`'s ratios and errors, and those of links, on the known authors.
 
-        return validate(self.name, by=by, without=without)
+        Args:
+            by: The metadata field that names the known authors.
+            without: Values of that field that name nobody, such as `unknown`.
+            like: Questioned texts, as `identify` takes them. The trials get their lengths and
+                their genre.
+            case: `closed`, `prior_none`, `threshold`, `together`, `language`, `genre` and
+                `reading`, as in `identify`.
+
+        Example:
+            print(corpus.validate(by="author", like="letters/").ratios.cllr)
+        """
+        from authclust.analysis.attribution import Case, validate
+
+        return validate(self.name, Case(questioned=like, by=by, without=without, **case))
 
     @_connected
     def report(

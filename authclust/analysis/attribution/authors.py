@@ -1,27 +1,37 @@
 """`identify --by`: questioned texts against the known authors."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from authclust.analysis.attribution import known
+from authclust.analysis.attribution import PRIOR_OF_NONE, THRESHOLD, known
+from authclust.analysis.attribution.posterior import posterior
 from authclust.analysis.attribution.questions import (
     COPY,
     NOT_COMPARED,
     OTHER_GENRE,
     TOO_SHORT,
     Questioned,
-    by_language,
 )
-from authclust.analysis.attribution.records import Identification, Identified, Overlap
-from authclust.core.errors import AuthclustError
+from authclust.analysis.attribution.records import Candidate, Identification, Identified, Overlap
+from authclust.core.errors import AuthclustError, UsageError
 from authclust.core.progress import stage
 from authclust.graph.view import Entry, View
-from authclust.linking.groups.identifying import NAMED, PRIOR_OF_NONE, Attributed, attribute
-from authclust.linking.style.scoring import FEW_WORDS
+from authclust.linking.groups import attribute
+from authclust.linking.spec import FEW_WORDS
+from authclust.state.texts import Texts
+
+if TYPE_CHECKING:
+    from authclust.linking.groups import Attributed
 
 # From this share of its words on, a text is called a copy.
 _COPIED = 0.8
+# Advice is given where a questioned text, a candidate's known texts or the line-up is under these.
+_AMPLE_WORDS, _AMPLE_DOCUMENTS, _AMPLE_CANDIDATES = 500, 10, 5
+
+# No caution or advice names anybody, since a limited report prints them.
 _SPLIT = (
     "Two candidates fit, so neither is named. If they may be one person, compare them with "
     "`explain --by`."
@@ -30,91 +40,156 @@ _OWN_LABEL = (
     "Its own label is one of the best two candidates. If that label names no one person, leave it "
     "out with --without."
 )
+_FORCED = (
+    "The name rests on the assumption that the writer is among the candidates. The text itself "
+    "fits this candidate no better than it fits a stranger."
+)
+_NO_STRANGERS = (
+    "Too few other writers show what is usual in its kind of text, so a likeness may be the "
+    "genre's and not the writer's. The ratios are held low for that reason."
+)
+_SAME_GENRE = "It would help most to have texts of its own genre by every candidate."
+_LONGER = (
+    "More text by its writer would help. If several texts surely have one writer, question them "
+    "with --together."
+)
+_MORE_KNOWN = "More known texts by the leading candidates would help."
+_REFERENCES = "Texts of its kind by other people would help; ingest them with --reference."
 
 
 def among_authors(
-    view: View, texts: Sequence[Questioned], field: str, without: Sequence[str], top: int
+    view: View,
+    texts: Sequence[Questioned],
+    field: str,
+    without: Sequence[str],
+    top: int,
+    *,
+    prior_of_none: float = PRIOR_OF_NONE,
+    threshold: float = THRESHOLD,
 ) -> Identification:
-    labelled = known.labels(view, field, without)
-    hidden = {text.id for text in texts if text.stored}
-    if all(hidden.issuperset(ids) for ids in labelled.values()):
-        raise AuthclustError(
-            f"No document but the questioned and reference texts has the field {field!r}, so "
-            "there are no candidates. Ingest texts whose authors are known."
-        )
+    """Rank the values of `field` for each text. A stored text is hidden from its own author."""
+    labelled = known.labels(view, field, without, {i for text in texts for i in text.stored_ids})
+    label_of = {id_: value for value, ids in labelled.items() for id_ in ids}
+    # Texts that hide the same known texts, which is usually none, share one comparison.
+    batches: dict[tuple[str, frozenset[str]], list[Questioned]] = {}
+    for text in texts:
+        hidden = frozenset(id_ for id_ in text.stored_ids if id_ in label_of)
+        batches.setdefault((text.text.language, hidden), []).append(text)
+
     answers: dict[Questioned, Identified] = {}
     warnings: list[str] = []
-    for language, asked in by_language(texts).items():
-        authors = known.authors_in(view, labelled, language, less=hidden)
-        if not authors:
-            caution = NOT_COMPARED.format("No candidate has a text", language)
-            answers |= {text: text.answer(cautions=(caution,)) for text in asked}
-            continue
-        groups, background = known.texts_of(view, authors.values(), language)
-        with stage("Comparing with the known authors"):
-            found = attribute([text.text for text in asked], groups, background=background)
-        answers |= zip(asked, _answers(asked, labelled, authors, found, top), strict=True)
-        warnings += found.warnings
-        unread = {name for name, read in zip(authors, found.compared, strict=True) if not read}
-        unread |= {
-            value
-            for value, ids in labelled.items()
-            if value not in authors and not hidden.issuperset(ids)
-        }
-        if unread:
-            names = ", ".join(sorted(unread)[:5]) + (" and others" if len(unread) > 5 else "")
-            warnings.append(
-                f"Not compared in {language}, for want of unshared text in that language, and so "
-                f"not ruled out: {names}."
-            )
+    fetched = Texts(view, ())
+    with stage("Comparing with the known authors", len(batches)) as advance:
+        for (language, hidden), asked in batches.items():
+            left = [value for value, ids in labelled.items() if not hidden.issuperset(ids)]
+            if not left:
+                raise AuthclustError(
+                    f"No document but the questioned and reference texts has the field {field!r}, "
+                    "so there are no candidates. Ingest texts whose authors are known."
+                )
+            authors = known.authors_in(view, labelled, language, less=hidden)
+            groups, background = known.texts_of(view, authors.values(), language, fetched)
+            questioned = [text.text for text in asked]
+            found = attribute(questioned, groups, background=background) if groups else None
+            advance(1)
+            if found is None or not found.compared.any():
+                caution = NOT_COMPARED.format("No candidate has a text", language)
+                answers |= {text: text.answer(cautions=(caution,)) for text in asked}
+                continue
+            unread = {*left} - {name for at, name in enumerate(authors) if found.compared[at]}
+            # A candidate who could not be compared counts with "none", even in a closed set.
+            none = max(prior_of_none, len(unread) / len(left))
+            if not none and len(left) == 1:
+                raise UsageError("A closed set needs two candidates or more; leave out --closed.")
+            ranking = _Ranking(asked, authors, found, label_of, references=bool(background))
+            answers |= zip(asked, ranking.answers(none, threshold, top), strict=True)
+            warnings += found.warnings
+            if unread:
+                names = ", ".join(sorted(unread)[:5]) + (" and others" if len(unread) > 5 else "")
+                warnings.append(
+                    f"Not compared in {language}, for want of unshared text in that language, and "
+                    f"so not ruled out: {names}."
+                )
     return Identification(
         by=field,
         texts=tuple(answers[text] for text in texts),
-        threshold=NAMED,
-        prior_of_none=PRIOR_OF_NONE,
-        warnings=tuple(warnings),
+        threshold=threshold,
+        prior_of_none=prior_of_none,
+        warnings=tuple(dict.fromkeys(warnings)),
     )
 
 
-def _answers(
-    asked: Sequence[Questioned],
-    labelled: Mapping[str, Sequence[str]],
-    authors: Mapping[str, Sequence[Entry]],
-    found: Attributed,
-    top: int,
-) -> Iterator[Identified]:
-    names, shared = [*authors, *(text.id for text in asked)], found.shared
-    genres = [[entry.genre for entry in entries] for entries in authors.values()]
-    for row, text in enumerate(asked):
-        scores, own = found.probabilities[row], len(authors) + row
-        ranked = [
-            text.candidate(names[at], float(scores[at]), found.prior, genres[at])
-            for at in np.argsort(-scores, kind="stable").tolist()
-            if found.compared[at]
-        ]
-        edges = shared[(shared.first == own) | (shared.second == own)]
-        most = _COPIED * len(text.text.text.split())
-        overlaps = tuple(
-            Overlap(names[other], int(words), bool(words >= most))
-            for other, words in zip(
-                edges.first + edges.second - own, edges.details["words"], strict=True
+@dataclass(frozen=True)
+class _Ranking:
+    """Turns one comparison of texts with candidates into records."""
+
+    asked: Sequence[Questioned]
+    authors: Mapping[str, Sequence[Entry]]
+    found: "Attributed"
+    label_of: Mapping[str, str]
+    references: bool
+
+    def answers(self, prior_of_none: float, threshold: float, top: int) -> Iterator[Identified]:
+        found, names = self.found, list(self.authors)
+        columns = np.flatnonzero(found.compared)
+        believed = posterior(found.ratios[:, columns], found.bounds[:, columns], prior_of_none)
+        ratios, chosen = believed.ratios, believed.named(threshold)
+        for row, text in enumerate(self.asked):
+            ranked = []
+            for at in np.argsort(-believed.probabilities[row], kind="stable"):
+                name = names[columns[at]]
+                genres = [entry.genre for entry in self.authors[name]]
+                other = bool(found.other_genre[row, columns[at]]) or text.differs_from(genres)
+                figures = float(believed.probabilities[row, at]), believed.prior
+                ranked.append(Candidate(name, *figures, float(ratios[row, at]), len(genres), other))
+            named = ranked[0].name if chosen[row] >= 0 else None
+            best = [candidate.probability for candidate in ranked[:2]]
+            labels = {self.label_of[id_] for id_ in text.stored_ids if id_ in self.label_of}
+            overlaps = self._overlaps(row)
+            cautions = {
+                TOO_SHORT: found.words[row] < FEW_WORDS,
+                COPY: any(overlap.copy for overlap in overlaps),
+                OTHER_GENRE: any(candidate.other_genre for candidate in ranked),
+                _NO_STRANGERS: found.few_strangers[row],
+                _SPLIT: not named and sum(best) > threshold and self._both_fit(row),
+                _FORCED: named and found.ratios[row, columns[chosen[row]]] <= 1,
+                _OWN_LABEL: any(candidate.name in labels for candidate in ranked[:2]),
+            }
+            yield text.answer(
+                named=named,
+                candidates=tuple(ranked[:top]),
+                others=float(sum(candidate.probability for candidate in ranked[top:])),
+                none=float(believed.none[row]),
+                shared=overlaps,
+                cautions=tuple(caution for caution, applies in cautions.items() if applies),
+                advice=() if named else self._advice(row, ranked),
+                label=labels.pop() if len(labels) == 1 else None,
             )
+
+    def _both_fit(self, row: int) -> bool:
+        """Whether two candidates are each clearly likelier than a stranger."""
+        return bool((self.found.ratios[row] > 2).sum() > 1)
+
+    def _overlaps(self, row: int) -> tuple[Overlap, ...]:
+        """In `found.shared`, the questioned texts are numbered after the candidates."""
+        names, shared = [*self.authors, *(text.id for text in self.asked)], self.found.shared
+        own = len(self.authors) + row
+        edges = shared[(shared.first == own) | (shared.second == own)]
+        others = edges.first + edges.second - own
+        most = _COPIED * self.asked[row].words
+        return tuple(
+            Overlap(names[other], int(words), bool(words >= most))
+            for other, words in zip(others, edges.details.get("words", ()), strict=True)
         )
-        best = [candidate.probability for candidate in ranked[:2]]
-        named = ranked[0].name if best and best[0] > NAMED else None
-        leaders = [labelled[candidate.name] for candidate in ranked[:2]]
-        cautions = {
-            TOO_SHORT: found.words[row] < FEW_WORDS,
-            COPY: any(overlap.copy for overlap in overlaps),
-            OTHER_GENRE: any(candidate.other_genre for candidate in ranked),
-            _SPLIT: named is None and sum(best) > NAMED and min(best) > 1 - NAMED,
-            _OWN_LABEL: text.stored and any(text.id in ids for ids in leaders),
+
+    def _advice(self, row: int, ranked: Sequence[Candidate]) -> tuple[str, ...]:
+        other_genre = any(candidate.other_genre for candidate in ranked)
+        scarce = other_genre or len(ranked) < _AMPLE_CANDIDATES
+        advice = {
+            _SAME_GENRE: other_genre,
+            _LONGER: self.found.words[row] < _AMPLE_WORDS,
+            _MORE_KNOWN: any(candidate.documents < _AMPLE_DOCUMENTS for candidate in ranked[:2]),
+            _REFERENCES: self.found.few_strangers[row] or (scarce and not self.references),
         }
-        yield text.answer(
-            named=named,
-            candidates=tuple(ranked[:top]),
-            others=float(sum(candidate.probability for candidate in ranked[top:])),
-            none=1 - float(scores.sum()),
-            shared=overlaps,
-            cautions=tuple(caution for caution, applies in cautions.items() if applies),
-        )
+        # With ample texts of every kind, more known texts are what is left to try.
+        return tuple(one for one, applies in advice.items() if applies) or (_MORE_KNOWN,)

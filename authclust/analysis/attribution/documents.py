@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from authclust.analysis.attribution import known
+from authclust.analysis.attribution import THRESHOLD, known
+from authclust.analysis.attribution.posterior import posterior
 from authclust.analysis.attribution.questions import (
     COPY,
     NOT_COMPARED,
@@ -15,19 +16,24 @@ from authclust.analysis.attribution.questions import (
     Questioned,
     by_language,
 )
-from authclust.analysis.attribution.records import ClusterMatch, Identification, Identified, Overlap
+from authclust.analysis.attribution.records import (
+    Candidate,
+    ClusterMatch,
+    Identification,
+    Identified,
+    Overlap,
+)
+from authclust.core.errors import UsageError
 from authclust.core.progress import stage
 from authclust.graph.view import View
-from authclust.linking.groups.identifying import NAMED, attribute
+from authclust.linking.groups import attribute
 from authclust.linking.method import Linked, NeedsRelink
 from authclust.linking.pairs import Pairs
-from authclust.linking.style.scoring import FEW_WORDS
-from authclust.linking.thinning import components
+from authclust.linking.registry import DEFAULT
+from authclust.linking.spec import FEW_WORDS
 from authclust.queries.listing import warnings_of
-from authclust.state import methods, snapshot
-from authclust.state.cache import Cache
-from authclust.state.sections import Scorer, Section, in_linking_order
-from authclust.state.texts import Texts
+from authclust.state import scored
+from authclust.state.sections import Scorer, Section, in_linking_order, scorers
 
 FITS = 0.5
 # So many documents are scored even for a short list, since a cluster's mean needs them.
@@ -39,16 +45,23 @@ _UNLIKE = (
 )
 
 
-def among_documents(view: View, texts: Sequence[Questioned], top: int) -> Identification:
+def among_documents(
+    view: View, texts: Sequence[Questioned], top: int, threshold: float | None = None
+) -> Identification:
+    """Rank the stored documents for each text. Its best link must pass `threshold` to fit."""
+    if any(text.parts and text.stored_ids for text in texts):
+        raise UsageError("--together takes stored documents only with --by FIELD.")
+    threshold = FITS if threshold is None else threshold
     head, index = view.head, view.index
-    scorer = Scorer("style", methods.build(head, "style"), Texts(view, ()), max(top, _SCORED))
-    current = "style" in head.methods and not view.staleness()
-    current = current and head.versions == methods.versions(head)
-    cached = (snapshot.load(Cache(head.uid), head.snapshot) if current else None) or {}
-    stored = view.clusters("style") if current else None
+    corpus = scored.load(view, DEFAULT)
+    [scorer], _ = scorers(view, replace(head, neighbours=max(top, _SCORED)), [DEFAULT])
+    members: dict[int, list[str]] = {}
+    for id_, number in corpus.clusters.items():
+        members.setdefault(number, []).append(id_)
+    clusters = {id_: members[number] for id_, number in corpus.clusters.items()}
 
     answers: dict[Questioned, Identified] = {}
-    warnings = warnings_of(view, "style") if current else []
+    warnings = warnings_of(view, DEFAULT) if corpus.as_stored else []
     with stage("Comparing with the corpus", len(texts)) as advance:
         for language, asked in by_language(texts).items():
             own = {id_: entry for id_, entry in index.items() if entry.language == language}
@@ -56,25 +69,15 @@ def among_documents(view: View, texts: Sequence[Questioned], top: int) -> Identi
                 caution = NOT_COMPARED.format("No document is", language)
                 answers |= {text: text.answer(cautions=(caution,)) for text in asked}
                 continue
-            section = cached.get("style", {}).get(language) or scorer.link(own)[language]
-            clusters = {id_: ids for ids in stored or _clusters(section) for id_ in ids}
-            warnings += section.linked.warnings
+            section = corpus.sections[language]
+            if not corpus.as_stored:
+                warnings += section.linked.warnings
             for text in asked:
                 placed = _placed(view, scorer, section, text)
-                answers[text] = _answer(view, text, *placed, clusters, top)
+                answers[text] = _answer(view, text, *placed, clusters, top, threshold)
                 advance(1)
     found = tuple(answers[text] for text in texts)
-    return Identification(by=None, texts=found, threshold=FITS, warnings=tuple(warnings))
-
-
-def _clusters(section: Section) -> list[list[str]]:
-    joins = Pairs.union(
-        [replace(p, details={}) for p in (section.linked.pairs, section.linked.shared)]
-    )
-    clusters: dict[int, list[str]] = {}
-    for id_, label in zip(section.ids, components(joins, len(section.ids)).tolist(), strict=True):
-        clusters.setdefault(label, []).append(id_)
-    return list(clusters.values())
+    return Identification(by=None, texts=found, threshold=threshold, warnings=tuple(warnings))
 
 
 def _placed(
@@ -105,18 +108,28 @@ def _belongs(
 ) -> bool:
     """Whether the closest cluster, taken as a known author among the next closest, is named.
 
-    Where a few authors wrote everything, `style` expects any further text to be by one of them.
+    Where a few authors wrote everything, the method expects any further text to be by one of them.
     """
     closest: dict[str, list[str]] = {}
     for id_ in list(scores)[:_SCORED]:
         if (name := min(clusters[id_])) not in closest:
             ids = sorted(clusters[id_], key=lambda other: view.index[other].sha256)
             closest[name] = ids[:_MOST_OF_A_CLUSTER]
-    language, hidden = text.text.language, [text.id] if text.stored else []
-    authors = known.authors_in(view, closest, language, less=hidden)
+    language = text.text.language
+    authors = known.authors_in(view, closest, language, less=text.stored_ids)
+    if next(iter(closest)) not in authors:
+        return False
     groups, background = known.texts_of(view, authors.values(), language)
-    [found] = attribute([text.text], groups, background=background).probabilities
-    return bool(dict(zip(authors, found, strict=True)).get(next(iter(closest)), 0) > NAMED)
+    found = attribute([text.text], groups, background=background)
+    [named] = posterior(found.ratios, found.bounds).named(THRESHOLD)
+    return bool(named == list(authors).index(next(iter(closest))))
+
+
+def _candidate(
+    text: Questioned, id_: str, score: float, prior: float | None, genre: str | None
+) -> Candidate:
+    ratio = score / (1 - score) * (1 - prior) / prior if prior else None
+    return Candidate(id_, score, prior, ratio, 1, text.differs_from([genre]))
 
 
 def _answer(
@@ -127,6 +140,7 @@ def _answer(
     position: int,
     clusters: Mapping[str, Sequence[str]],
     top: int,
+    threshold: float,
 ) -> Identified:
     def partners(pairs: Pairs) -> list[str]:
         return [ids[at] for at in (pairs.first + pairs.second - position).tolist()]
@@ -134,7 +148,7 @@ def _answer(
     pairs, shared = _ends(linked.pairs, position), _ends(linked.shared, position)
     scores = dict(zip(partners(pairs), pairs.score.tolist(), strict=True))
     ranked = tuple(
-        text.candidate(id_, score, linked.prior, [view.index[id_].genre])
+        _candidate(text, id_, score, linked.prior, view.index[id_].genre)
         for id_, score in list(scores.items())[:top]
     )
     overlaps = tuple(
@@ -152,7 +166,7 @@ def _answer(
     best = next(iter(matches.values()), None)
     copy = any(overlap.copy for overlap in overlaps)
     unshared = len(text.text.text.split()) - sum(overlap.words for overlap in overlaps)
-    close = best is not None and best.best > FITS
+    close = best is not None and best.best > threshold
     fits = close and _belongs(view, text, scores, clusters)
     cautions = {
         TOO_SHORT: unshared < FEW_WORDS and not (copy or close),

@@ -1,5 +1,6 @@
 """The known authors that a field makes, in one language."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 
 from authclust.core.errors import UsageError
@@ -8,14 +9,32 @@ from authclust.linking.method import Text
 from authclust.state.grouping import members
 from authclust.state.texts import Texts
 
+# Labels that users give to texts whose writer they do not know.
+_PLACEHOLDER = re.compile(
+    r"\W*(?:(?:unknown|unsigned|unattributed|anon(?:ymous)?|disputed|doubtful|questioned|joint"
+    r"|none|n/?a|q)(?:[\W_].*)?)?",
+    re.IGNORECASE,
+)
 
-def labels(view: View, field: str, without: Collection[str]) -> dict[str, list[str]]:
-    """The ids that have each value, less the values that name no one author."""
+
+def labels(
+    view: View, field: str, without: Collection[str], questioned: Collection[str] = ()
+) -> dict[str, list[str]]:
+    """The ids that have each value, less the values that name no one author.
+
+    Those are the values in `without`, and a label such as `unknown` if all its texts are among
+    the `questioned` ids.
+    """
     labelled = members(view, field)
-    for value in dict.fromkeys([without] if isinstance(without, str) else without):
+    for value in dict.fromkeys(without):
         if labelled.pop(value, None) is None:
             raise UsageError(f"No document has {value!r} as its {field!r}; check its spelling.")
-    return labelled
+    asked = set(questioned)
+    return {
+        value: ids
+        for value, ids in labelled.items()
+        if not (asked.issuperset(ids) and _PLACEHOLDER.fullmatch(value))
+    }
 
 
 def authors_in(
@@ -35,10 +54,10 @@ def authors_in(
 
 
 def texts_of(
-    view: View, groups: Collection[Sequence[Entry]], language: str
+    view: View, groups: Collection[Sequence[Entry]], language: str, fetched: Texts | None = None
 ) -> tuple[list[list[Text]], list[Text]]:
-    """The groups' texts, and the reference texts."""
+    """The groups' texts, and the reference texts. `fetched` keeps them for a further call."""
     references = [e for e in view.index.values() if e.reference and e.language == language]
-    texts = Texts(view, ())
+    texts = fetched or Texts(view, ())
     texts.of([entry for group in groups for entry in group])  # fetches them in few batches
     return [texts.of(group) for group in groups], texts.of(references)

@@ -5,37 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from authclust.core.errors import UsageError
+from authclust.analysis.attribution import PRIOR_OF_NONE
 from authclust.linking.pairs import Floats, Ints
-
-PRIOR_OF_NONE = 0.5
-"""The default prior probability that no candidate is the writer."""
-THRESHOLD = 0.8
-"""By default, a candidate is named above this probability."""
-
-
-@dataclass(frozen=True)
-class Assumptions:
-    """What the user takes as given. The candidates have equal shares of the remaining prior."""
-
-    prior_of_none: float = PRIOR_OF_NONE
-    threshold: float = THRESHOLD
-
-    @classmethod
-    def of(
-        cls, *, closed: bool, prior_none: float | None, threshold: float | None
-    ) -> "Assumptions":
-        """Check the options of `identify`, and fill in their defaults."""
-        if closed and prior_none:
-            raise UsageError("--closed means --prior-none 0; give only one of the two.")
-        if prior_none is not None and not 0 <= prior_none < 1:
-            raise UsageError(f"--prior-none is {prior_none}; it must be 0 or more, and under 1.")
-        if threshold is not None and not 0 < threshold < 1:
-            raise UsageError(f"--threshold is {threshold}; it must be over 0 and under 1.")
-        return cls(
-            0.0 if closed else PRIOR_OF_NONE if prior_none is None else prior_none,
-            THRESHOLD if threshold is None else threshold,
-        )
 
 
 @dataclass(frozen=True)
@@ -66,11 +37,11 @@ def posterior(ratios: Floats, bounds: Floats, prior_of_none: float = PRIOR_OF_NO
 
     `ratios`, of shape (texts, candidates), compare each candidate with a writer who is no
     candidate. Evidence against the rivals counts for a candidate too, so the resulting ratio
-    could pass the `bounds`, of shape (texts, 2). A probability that would do so is held at its
-    bound, and the others are scaled by one factor so that all still add up to 1.
+    could pass the `bounds`, of shape (texts, candidates, 2). A probability that would do so is
+    held at its bound, and the others are scaled by one factor so that all add up to 1.
     """
     prior = (1 - prior_of_none) / ratios.shape[1]
-    least, most = special.expit(np.log(bounds) + special.logit(prior)).T[:, :, None]
+    least, most = np.moveaxis(special.expit(np.log(bounds) + special.logit(prior)), -1, 0)
     low, high = np.full((2, len(ratios), 1), [[[-60.0]], [[60.0]]])
     for _ in range(64):  # bisection on the logarithm of that factor, for all texts at once
         middle = (low + high) / 2

@@ -1,23 +1,28 @@
-"""The questioned texts, whether stored, in files or in memory."""
+"""The questioned texts, whether they are stored, in files or in memory."""
 
+import hashlib
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from authclust.analysis.attribution.records import Candidate, Identified, StoredId
+from authclust.analysis.attribution.records import Identified, StoredId
+from authclust.core import frames
 from authclust.core.document import Document, Refusal
-from authclust.core.errors import AuthclustError, UsageError
+from authclust.core.errors import AuthclustError, NotFoundError, UsageError
 from authclust.graph.view import View
 from authclust.linking.groups import ACROSS_GENRES
 from authclust.linking.method import Text
 from authclust.linking.options import StrPath
-from authclust.linking.style.scoring import FEW_WORDS
-from authclust.reading import ReadOptions, file_name, read
+from authclust.linking.spec import FEW_WORDS
+from authclust.reading import Reading, ReadOptions, file_name, read
 from authclust.state.texts import Texts
 from authclust.text.language import detect_language
 from authclust.updates import ingest
+
+Item = StrPath | Document | Mapping[str, Any]
 
 OTHER_GENRE = f"Some candidates are known only from another genre. {ACROSS_GENRES}"
 TOO_SHORT = f"It has under {FEW_WORDS} words that are not shared, too few to name anybody."
@@ -32,26 +37,39 @@ class Questioned:
     id: str
     text: Text
     stored: bool
+    file_sha256: str = ""
+    """The hash of the file that it was read from, if it is not stored."""
+    parts: tuple["Questioned", ...] = ()
+    """The texts that were joined to make it, if it is several taken as one writer's."""
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.text.text.encode()).hexdigest()
+
+    @property
+    def words(self) -> int:
+        return len(self.text.text.split())
+
+    @property
+    def stored_ids(self) -> frozenset[str]:
+        """The stored documents that must be hidden from the candidates while it is compared."""
+        return frozenset(part.id for part in self.parts or [self] if part.stored)
+
+    def differs_from(self, genres: Collection[str | None]) -> bool:
+        """Whether its genre and all of these are stated, and it has none of them."""
+        stated = {genre and genre.casefold() for genre in genres}
+        return self.text.genre is not None and stated.isdisjoint({self.text.genre.casefold(), None})
 
     def answer(self, **fields: Any) -> Identified:
-        text = self.text
         return Identified(
             id=self.id,
             stored=self.stored,
-            language=text.language,
-            genre=text.genre,
-            words=len(text.text.split()),
+            language=self.text.language,
+            genre=self.text.genre,
+            words=self.words,
+            parts=tuple(part.id for part in self.parts),
             **fields,
         )
-
-    def candidate(
-        self, name: str, probability: float, prior: float | None, genres: Collection[str | None]
-    ) -> Candidate:
-        """`genres` are those of the candidate's documents."""
-        ratio = probability / (1 - probability) * (1 - prior) / prior if prior else None
-        own = {genre and genre.casefold() for genre in genres}
-        other = self.text.genre is not None and own.isdisjoint({self.text.genre.casefold(), None})
-        return Candidate(name, probability, prior, ratio, len(genres), other)
 
 
 @dataclass
@@ -60,53 +78,56 @@ class Asked:
     refused: list[Refusal] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
+    def accepted(self) -> list[Questioned]:
+        """The texts, for a result that would mislead if one were missing."""
+        for refusal in self.refused[:1]:
+            raise AuthclustError(f"Refused {refusal.source}: {refusal.cause}.")
+        return self.texts
+
+
+def listed(given: object) -> list[Item]:
+    """Flatten lists and data frames into ids, paths, documents and rows."""
+    if isinstance(given, str | os.PathLike | Document | Mapping):
+        return [given]
+    if frames.is_frame(given):
+        return [*frames.rows_of(given)]
+    if not isinstance(given, Iterable):
+        raise UsageError(
+            f"A questioned text cannot be given as {type(given).__name__}; give a stored id, a "
+            "path, a Document, or a list or data frame of them."
+        )
+    return [item for inner in given for item in listed(inner)]
+
 
 def gather(
     view: View,
-    items: Sequence[StrPath | Document],
+    items: object,
     *,
-    language: str | None,
-    genre: str | None,
-    reading: ReadOptions | None,
+    language: str | None = None,
+    genre: str | None = None,
+    reading: ReadOptions | None = None,
 ) -> Asked:
     """Each text once, in the order given. `language` and `genre` are for those not stored."""
-    if not items or isinstance(items, str):
-        raise UsageError("Give a list of one or more questioned texts, as files or stored ids.")
+    if not (given := listed(items)):
+        raise UsageError("Give one or more questioned texts, as files or stored ids.")
     stated = ingest.stated(language, genre, reference=None, replace=False)
     asked, index = Asked(), view.index
-    twins = {(entry.file, entry.sha256): entry.id for entry in index.values() if entry.file}
-    found: list[str | Document] = []
-    for item in items:
-        if isinstance(item, str) and item in index:
-            found.append(item)
-            if _is_path(item) and file_name(Path(item)) != index[item].file:
-                asked.warnings.append(
-                    f"{item} is both a stored id and another file. The stored document was "
-                    f"used; write ./{item} for the file."
-                )
-            continue
-        for document in _documents(view, item, reading, asked):
-            # A file that was ingested is that document, and no copy of it.
-            own = index.get(document.id)
-            same = own and (own.file, own.sha256) == (document.file, document.sha256)
-            twin = twins.get((document.file, document.sha256))
-            found.append(document.id if same else twin or document)
-
+    found = _ids_and_documents(view, given, reading, asked)
     ids = [item for item in found if isinstance(item, str)]
     stored = dict(zip(ids, Texts(view, ()).of([index[id_] for id_ in ids]), strict=True))
     for one in found:
         if isinstance(one, Document):
             known = stated.language or one.language or detect_language(one.text)
             text = Text(one.text, language=known, genre=stated.genre or one.genre)
-            asked.texts.append(Questioned(one.id, text, stored=False))
+            asked.texts.append(Questioned(one.id, text, False, one.source_sha256))
         elif index[one].reference:
             asked.refused.append(Refusal(one, "it is a reference text, which is never a finding"))
         else:
             text = replace(stored[one], genre=stored[one].genre or stated.genre)
-            asked.texts.append(Questioned(one, text, stored=True))
+            asked.texts.append(Questioned(str(one), text, stored=True))
     asked.texts = list(dict.fromkeys(asked.texts))
     if not (asked.texts or asked.refused):
-        raise AuthclustError("No documents were found in the paths given.")
+        raise NotFoundError("No documents were found in the paths given.")
     return asked
 
 
@@ -117,22 +138,67 @@ def by_language(texts: Iterable[Questioned]) -> dict[str, list[Questioned]]:
     return languages
 
 
+def joined(texts: Sequence[Questioned]) -> list[Questioned]:
+    """The texts of each language as one. A repeated text counts once, and the order not at all.
+
+    They are joined, and their ratios are not multiplied, because one writer's texts repeat the
+    same habits and are no independent evidence.
+    """
+    found = []
+    for language, parts in by_language(texts).items():
+        genres = {part.text.genre for part in parts}
+        text = Text(
+            "\n\n".join(sorted({part.text.text for part in parts})),
+            language=language,
+            genre=genres.pop() if len(genres) == 1 else None,
+        )
+        ids = [part.id for part in parts]
+        name = " + ".join(ids) if len(ids) < 4 else f"{ids[0]} + {len(ids) - 1:,} more"
+        whole = Questioned(name, text, all(part.stored for part in parts), parts=tuple(parts))
+        found.append(whole if len(parts) > 1 else parts[0])
+    return found
+
+
+def _ids_and_documents(
+    view: View, given: Sequence[Item], options: ReadOptions | None, asked: Asked
+) -> list[str | Document]:
+    index = view.index
+    twins = {(entry.file, entry.sha256): entry.id for entry in index.values() if entry.file}
+    found: list[str | Document] = []
+
+    def take(reading: Reading) -> None:
+        asked.refused += reading.refused
+        asked.warnings += reading.warnings
+        for document in reading.documents:
+            # A file or row that was ingested is that document, and no copy of it.
+            own = index.get(document.id)
+            same = own and (own.file, own.sha256) == (document.file, document.sha256)
+            twin = twins.get((document.file, document.sha256))
+            found.append(document.id if same else twin or document)
+
+    # Rows are read together, since their columns are judged as a table's are.
+    for in_memory, run in groupby(given, lambda item: isinstance(item, Document | Mapping)):
+        items: list[Any] = list(run)
+        if in_memory:
+            take(ingest.from_memory(items))
+            continue
+        for item in items:
+            if isinstance(item, str) and item in index:
+                found.append(item)
+                if _is_path(item) and file_name(Path(item)) != index[item].file:
+                    asked.warnings.append(
+                        f"{item} is both a stored id and another file. The stored document was "
+                        f"used; write ./{item} for the file."
+                    )
+            elif isinstance(item, str) and not _is_path(item):
+                raise NotFoundError(
+                    f"{item!r} is neither a file nor a document of the corpus {view.head.name!r}; "
+                    "`authclust documents` lists the ids."
+                )
+            else:
+                take(read([Path(item)], options or ReadOptions()))
+    return found
+
+
 def _is_path(item: str) -> bool:
     return not isinstance(item, StoredId) and os.path.lexists(item)
-
-
-def _documents(
-    view: View, item: StrPath | Document, options: ReadOptions | None, asked: Asked
-) -> list[Document]:
-    if isinstance(item, Document):
-        reading = ingest.from_memory([item])
-    elif isinstance(item, str) and not _is_path(item):
-        raise AuthclustError(
-            f"{item!r} is neither a file nor a document of the corpus {view.head.name!r}; "
-            "`authclust documents` lists the ids."
-        )
-    else:
-        reading = read([Path(item)], options or ReadOptions())
-    asked.refused += reading.refused
-    asked.warnings += reading.warnings
-    return reading.documents

@@ -17,8 +17,11 @@ STEPS = (
 """Each word applies to the ratios above its number, up to and including the next."""
 
 
-def support(ratio: float | None) -> str:
-    """Such as `moderate support` for 30, and `moderate support against` for 1/30."""
+def support(ratio: float | None, name: str = "") -> str:
+    """Such as `moderate support` for 30, and `moderate support against` for 1/30.
+
+    With a `name`, the words say whom the support is for or against.
+    """
     if ratio is None:
         return ""
     # A ratio that is held at a bound such as 100 must not pass that step by a rounding error.
@@ -26,4 +29,5 @@ def support(ratio: float | None) -> str:
     words = [word for least, word in STEPS if size > least]
     if not words:
         return "no support either way"
-    return f"{words[-1]} support" + (" against" if ratio < 1 else "")
+    side = " against" if ratio < 1 else " for" if name else ""
+    return f"{words[-1]} support{side} {name}".rstrip()

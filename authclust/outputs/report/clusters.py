@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from authclust.linking.joins import joined
-from authclust.linking.pairs import Pairs
+from authclust.linking.pairs import Ints, Pairs
 from authclust.linking.thinning import spanning_forest
 from authclust.outputs.report.layout import placed
 
@@ -45,41 +45,59 @@ class Cluster:
     copies: Collection[str]
 
 
+def needed_links(members: Sequence[str], joins: Sequence[Join]) -> list[Join]:
+    """The links without which the members would fall apart, weakest first."""
+    links = [join for join in _spanning_tree(members, joins) if join.kind == "link"]
+    return sorted(links, key=lambda join: join.score)
+
+
 def described(
     number: int, members: Sequence[str], joins: Sequence[Join], *, beyond: bool
 ) -> Cluster:
-    at = {id_: position for position, id_ in enumerate(members)}
-    joins = [join for join in joins if join.id1 in at and join.id2 in at]
-    ends = np.sort(np.array([(at[j.id1], at[j.id2]) for j in joins], int).reshape(-1, 2)).T
+    """Lay out a cluster, or the core of a large one, with its strongest joins."""
+    joins, ends = _among(members, joins)
     judged = np.array([join.kind == "verdict" for join in joins], bool)
     unjudged = joined(ends[0, ~judged], ends[1, ~judged], len(members))
-    strength = np.array([join.score if join.kind == "link" else 2 for join in joins], float)
-    # A pair may have a link and a verdict, and only the stronger can be in the tree.
-    order = np.argsort(-strength, kind="stable")
-    distinct = order[np.unique((ends[0] << 32 | ends[1])[order], return_index=True)[1]]
-    pairs = Pairs(ends[0], ends[1], strength, judged)[distinct]
-    tree = distinct[spanning_forest(pairs)].tolist() if joins else []
-
-    shown = _core(members, [joins[edge] for edge in tree])
-    inside = [edge for edge in order.tolist() if {joins[edge].id1, joins[edge].id2} <= {*shown}]
-    backbone = set(tree)
+    tree = _spanning_tree(members, joins)
+    shown, backbone = _core(members, tree), set(tree)
+    drawn_ids = set(shown)
+    inside = [join for join in joins if {join.id1, join.id2} <= drawn_ids]
     kept = [
-        joins[edge]
-        for count, edge in enumerate(inside)
-        if edge in backbone or judged[edge] or count < _LINES_A_NODE * len(shown)
+        join
+        for count, join in enumerate(inside)
+        if join in backbone or join.kind == "verdict" or count < _LINES_A_NODE * len(shown)
     ]
     drawn = dict(zip(shown, placed(shown, [(j.id1, j.id2) for j in kept]), strict=True))
-    links = [joins[edge] for edge in tree if joins[edge].kind == "link"]
     return Cluster(
         number=number,
         size=len(members),
         beyond=beyond,
         drawn=drawn,
         lines=[Line(drawn[join.id1], drawn[join.id2], join) for join in reversed(kept)],
-        weakest=min(links, key=lambda join: join.score, default=None),
+        weakest=next(iter(needed_links(members, tree)), None),
         by_verdict=[joins[e] for e in np.flatnonzero(unjudged[ends[0]] != unjudged[ends[1]])],
         copies={join.id1 for join in joins if join.kind == "copy"},
     )
+
+
+def _strength(join: Join) -> float:
+    return join.score if join.kind == "link" else 2
+
+
+def _among(members: Sequence[str], joins: Sequence[Join]) -> tuple[list[Join], Ints]:
+    """The joins between members, strongest first, and their ends' positions, as (2, n)."""
+    at = {id_: position for position, id_ in enumerate(members)}
+    kept = sorted((j for j in joins if j.id1 in at and j.id2 in at), key=lambda j: -_strength(j))
+    return kept, np.sort(np.array([(at[j.id1], at[j.id2]) for j in kept], int).reshape(-1, 2)).T
+
+
+def _spanning_tree(members: Sequence[str], joins: Sequence[Join]) -> list[Join]:
+    joins, ends = _among(members, joins)
+    # A pair may have a link and a verdict, and only the stronger can be in the tree.
+    distinct = np.unique(ends, axis=1, return_index=True)[1]
+    strength = np.array([_strength(join) for join in joins], float)
+    pairs = Pairs(ends[0], ends[1], strength, np.ones(len(joins), bool))[distinct]
+    return [joins[edge] for edge in distinct[spanning_forest(pairs)]] if joins else []
 
 
 def _core(members: Sequence[str], tree: Sequence[Join]) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from authclust.analysis import attribution
 from authclust.analysis.attribution.records import Identification, Validation
+from authclust.analysis.attribution.validation import validation as validated
 from authclust.analysis.explaining.records import Explanation
 from authclust.core.errors import AuthclustError
 from authclust.core.progress import stage
@@ -86,7 +87,7 @@ def gather(subjects: Subjects, request: Request) -> Contents:
     identification, warnings = identified(subjects, request.identify, without, inside)
     validation = None
     if request.validate is not None:
-        found = attribution.validate_in(view, by=request.validate, without=request.without)
+        found = validated(view, attribution.Case(by=request.validate, without=request.without), ())
         validation = replace(found, warnings=())
     warnings = list(dict.fromkeys([*subjects.warnings(), *warnings]))
 

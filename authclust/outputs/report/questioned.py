@@ -18,7 +18,8 @@ def identified(
     """The answers, and apart from them their warnings, which may name anybody."""
     if not questioned:
         return None, []
-    found = attribution.identify_in(subjects.view, questioned, by=subjects.field, without=without)
+    case = attribution.Case(questioned=questioned, by=subjects.field, without=without)
+    found = attribution.identify_in(subjects.view, case, case.asked(subjects.view), 10)
     if found.refused:
         refusal = found.refused[0]
         raise AuthclustError(f"No report was written. Refused {refusal.source}: {refusal.cause}.")
@@ -37,5 +38,6 @@ def _limited(text: Identified, inside: Callable[[str], bool]) -> Identified:
         candidates=tuple(c for c in text.candidates if inside(c.name)),
         others=None if text.others is None else text.others + hidden,
         clusters=(),
+        label=text.label if text.label and inside(text.label) else None,
         shared=tuple(s if inside(s.name) else replace(s, name="") for s in text.shared),
     )

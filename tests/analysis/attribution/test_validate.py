@@ -42,8 +42,9 @@ def test_pairs_are_counted_as_a_loop_over_them_would(seed):
     trials.clustered(rows, tally=fast)
     for one, other in combinations(rows, 2):
         same, linked = one[1] == other[1], one[2] == other[2]
-        plain.add(min(one[0], other[0]), same=same, misses=same and not linked)
-        plain.add(min(one[0], other[0]), different=not same, false_links=linked and not same)
+        words, writer, _ = min(one, other)
+        plain.add(words, writer, same=same, misses=same and not linked)
+        plain.add(words, writer, different=not same, false_links=linked and not same)
     assert fast.rates() == plain.rates()
     assert [row.words for row in fast.rates()[:2]] == ["0-99", "100-299"]
 
