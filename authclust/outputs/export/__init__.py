@@ -15,7 +15,14 @@ __all__ = ["Findings", "export", "write"]
 
 
 def export(
-    name: str, folder: Path, *, method: str | None, format: str, min_score: float, by: str | None, authors: int | None = None,
+    name: str,
+    folder: Path,
+    *,
+    method: str | None,
+    format: str,
+    min_score: float,
+    by: str | None,
+    authors: int | None = None,
 ) -> list[Path]:
     """Export a corpus's documents or, with `by`, its groups. See `Corpus.export`."""
     if format not in FORMATS:

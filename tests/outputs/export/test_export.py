@@ -51,7 +51,8 @@ def test_a_workbook_keeps_ids_as_text(case, tmp_path):
     clusters, links = openpyxl.load_workbook(file)
     assert set(IDS) <= {cell.value for cell in clusters["A"] if cell.data_type == "s"}
     assert list(links.values)[1:] == [
-        (x.document1, x.document2, pytest.approx(x.score), x.accepted, x.verdict) for x in case.links()
+        (x.document1, x.document2, pytest.approx(x.score), x.accepted, x.verdict)
+        for x in case.links()
     ]
 
 

@@ -76,7 +76,7 @@ def test_the_link_opens_the_picture_and_a_guide_that_works_with_nothing_from_out
 
 
 def play(page, title):
-    page.locator(".authclust pre", has_text=f"// {title}\n").locator("i").click()
+    page.locator(".authclust pre", has_text=f"// {title}").first.locator("i").click()
     assert_answered(page, title)
 
 
