@@ -1,4 +1,4 @@
-# Neo4j for authclust, for those who prefer Docker to the built-in server. See docs/server.md.
+# Neo4j, and authclust's pages and API beside it. See docs/operating.md.
 name: authclust
 
 services:
@@ -35,5 +35,27 @@ services:
       retries: 5
       start_period: 2m
 
+  serve:
+    build: .
+    restart: unless-stopped
+    init: true
+    depends_on:
+      neo4j:
+        condition: service_healthy
+    ports:
+      - "127.0.0.1:8474:8474"
+    volumes:
+      - home:/data
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    environment:
+      NEO4J_URI: bolt://neo4j:7687
+      NEO4J_PASSWORD: "${NEO4J_PASSWORD:?set NEO4J_PASSWORD}"
+      # Links to Neo4j Browser are opened outside the containers.
+      AUTHCLUST_BROWSER_BOLT_URI: bolt://localhost:7687
+      # Without one, a random token is printed in `docker compose logs serve`.
+      AUTHCLUST_TOKEN: "${AUTHCLUST_TOKEN:-}"
+
 volumes:
   data:
+  home:

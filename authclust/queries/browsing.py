@@ -45,7 +45,9 @@ def browser_link(
     if uri := os.environ.get("NEO4J_URI"):
         names = {"field": by, "value": id, "other_value": other}
         given = names if by else {"id": id, "other_id": other}
-        return _to_another_server(uri, {"corpus": corpus} | given)
+        return _to_another_server(
+            os.environ.get("AUTHCLUST_BROWSER_BOLT_URI") or uri, {"corpus": corpus} | given
+        )
     local = server.start()
     server.refresh_guide()
     fields = {"corpus": corpus, "view": view, "id": id, "other": other, "by": by}

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from authclust.server.jars import LOCK_FILE, Jar
@@ -25,20 +26,21 @@ _LISTED = re.compile(
 )
 
 
-def parse(listing: str) -> list[Jar]:
-    """The jars in the output of Maven's `dependency:list`, in its order: the class path's."""
-    jars = []
+def parse(listing: str) -> dict[Jar, Path]:
+    """Return the jars that Maven's `dependency:list` printed, in the order of the class path."""
+    jars = {}
     for group, artifact, version, file in _LISTED.findall(listing):
         content = Path(file).read_bytes()
         location = "/".join([*group.split("."), artifact, version, Path(file).name])
-        jars.append(Jar(hashlib.sha256(content).hexdigest(), len(content), location))
+        jars[Jar(hashlib.sha256(content).hexdigest(), len(content), location)] = Path(file)
     return jars
 
 
-def main() -> None:
+def resolve(roots: Iterable[str]) -> dict[Jar, Path]:
+    """Have Maven fetch these artifacts and all that they need to run."""
     maven = shutil.which("mvn") or sys.exit("Install Maven: `mvn` is not on the PATH.")
     with tempfile.TemporaryDirectory() as folder:
-        dependencies = "".join(_DEPENDENCY.format(*root.split(":")) for root in ROOTS)
+        dependencies = "".join(_DEPENDENCY.format(*root.split(":")) for root in roots)
         Path(folder, "pom.xml").write_text(_POM.format(dependencies), encoding="utf-8")
         goal = ["--batch-mode", "--quiet", "--strict-checksums", "dependency:list"]
         options = [
@@ -47,7 +49,11 @@ def main() -> None:
             "-DoutputFile=list",
         ]
         subprocess.run([maven, *goal, *options], cwd=folder, check=True)
-        jars = parse(Path(folder, "list").read_text(encoding="utf-8"))
+        return parse(Path(folder, "list").read_text(encoding="utf-8"))
+
+
+def main() -> None:
+    jars = resolve(ROOTS)
     rows = "".join(f"{jar.sha256} {jar.size} {jar.location}\n" for jar in jars)
     LOCK_FILE.write_text(_HEADER + rows, encoding="utf-8")
     print(f"Locked {len(jars)} jars, {sum(jar.size for jar in jars) / 1e6:.0f} MB.")

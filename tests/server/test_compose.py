@@ -9,15 +9,20 @@ import yaml
 from authclust import server as local
 
 COMPOSE = Path(__file__).parents[2] / "docker-compose.yml"
-SERVICE = yaml.safe_load(COMPOSE.read_bytes())["services"]["neo4j"]
+SERVICES = yaml.safe_load(COMPOSE.read_bytes())["services"]
+SERVICE = SERVICES["neo4j"]
 
 
 def test_ports_are_published_on_loopback_only():
-    assert [port.split(":")[0] for port in SERVICE["ports"]] == ["127.0.0.1"] * 2
+    ports = [port for service in SERVICES.values() for port in service["ports"]]
+    assert [port.split(":")[0] for port in ports] == ["127.0.0.1"] * 3
 
 
 def test_the_password_has_no_default():
     assert SERVICE["environment"]["NEO4J_AUTH"].startswith("neo4j/${NEO4J_PASSWORD:?")
+    serve = SERVICES["serve"]["environment"]
+    assert serve["NEO4J_PASSWORD"].startswith("${NEO4J_PASSWORD:?")
+    assert serve["AUTHCLUST_TOKEN"] == "${AUTHCLUST_TOKEN:-}"
 
 
 def test_every_variable_names_a_setting_that_neo4j_knows(server):

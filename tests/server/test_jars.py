@@ -155,7 +155,7 @@ def test_relock_reads_classifiers_and_paths_with_spaces(tmp_path):
         f"   org.x:a:jar:1.0:compile:{plain} -- module org.x.a [auto]\n"
         f"   org.x:b:jar:linux:2:runtime:{native}\n"
     )
-    assert relock.parse(listing) == [
+    assert list(relock.parse(listing)) == [
         (hashlib.sha256(b"a").hexdigest(), 1, "org/x/a/1.0/a-1.0.jar"),
         (hashlib.sha256(b"bb").hexdigest(), 2, "org/x/b/2/b-2-linux.jar"),
     ]

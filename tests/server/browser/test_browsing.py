@@ -128,7 +128,9 @@ def test_from_a_link_to_its_texts_its_evidence_and_a_verdict(corpus, case):
             parameter(page, "corpus").blur()
             expect(parameter(page, "id")).to_have_value(example)
         expect(parameter(page, "same")).to_have_value("")
-        expect(page.get_by_test_id("frameCommand").filter(has_text="The corpora")).to_have_count(1)
+        expect(page.get_by_test_id("frameCommand").filter(has_text="// The corpora")).to_have_count(
+            1
+        )
 
         page.goto(browser_link(case.name, view="link", id=FIRST, other="the-copy").link)
         expect(texts).to_have_count(2)
