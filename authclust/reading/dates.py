@@ -3,6 +3,7 @@
 import datetime
 import email.utils
 import re
+import unicodedata
 from collections.abc import Callable
 
 _TIME = re.compile(
@@ -20,6 +21,9 @@ _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
+_MERIDIEM = re.compile(r"(?<=\d) ?([ap])\.? ?m\b\.?", re.IGNORECASE)
+_MAIL_DATE = re.compile(r"(?<=:\d\d) (?:[ECMP][SD]T|[+-]\d{4} \(\w+\))$")
+_CLOCK = re.compile(r"\d:\d\d")
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 
 
@@ -36,12 +40,20 @@ def dates_in(name: str, cells: set[str], warn: Callable[[str], None]) -> dict[st
             f"{unsure[0]!r} in the column {name} could have the day or the month first, so it "
             "stays text; write dates as YYYY-MM-DD"
         )
+    elif len(clocked := [c for c in dated if c not in dates and _CLOCK.search(c)]) > len(cells) / 2:
+        warn(
+            f"{clocked[0]!r} in the column {name} was not understood as a date, so it stays "
+            "text; write dates as YYYY-MM-DD"
+        )
     return dict(dates)
 
 
 def parse_date(text: str, *, day_first: bool | None = None) -> datetime.date | None:
     """The date or time that `text` is, if it can be only one."""
+    text = respelled(text)
     try:
+        if _MAIL_DATE.search(text) and not text[:4].isdigit() and "/" not in text:
+            return email.utils.parsedate_to_datetime(text)
         if _TWITTER.fullmatch(text):
             weekday, month, day, clock, zone, year = text.split()
             return email.utils.parsedate_to_datetime(
@@ -50,7 +62,27 @@ def parse_date(text: str, *, day_first: bool | None = None) -> datetime.date | N
         time = _TIME.search(text)
         date = _day(text[: time.start()] if time else text, day_first)
         return datetime.datetime.combine(date, _time(time)) if date and time else date
-    except ValueError:
+    except (ValueError, OverflowError):
+        return None
+
+
+def respelled(text: str) -> str:
+    """With the spaces, direction marks and "p.m." of today's systems as plain ASCII."""
+    text = unicodedata.normalize("NFKC", text).replace("\u200e", "").replace("\u200f", "")
+    text = re.sub(r" (?:UTC|GMT)(?=[+-]\d)|(?<=[+-]\d{4}) UTC$", "", " ".join(text.split()))
+    return _MERIDIEM.sub(lambda half: f" {half[1]}m" if "." in half[0] else half[0], text)
+
+
+def is_plainly_spelled(text: str) -> bool:
+    """Version 0.1 left other dates as text, and hashed that text into the ids of rows."""
+    return text == respelled(text) and not _MAIL_DATE.search(text)
+
+
+def from_epoch(seconds: object) -> datetime.datetime | None:
+    """The time in UTC that a Unix timestamp, as a number or as text, stands for."""
+    try:
+        return datetime.datetime.fromtimestamp(float(str(seconds)), datetime.UTC)
+    except (ValueError, OverflowError, OSError):
         return None
 
 

@@ -1,34 +1,36 @@
 """The table of further fields that `--metadata` names, with a row for each id."""
 
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 
 from authclust.core.document import MetadataValue
 from authclust.core.errors import AuthclustError
-from authclust.reading import columns, formats, limits
+from authclust.reading import formats, limits
 from authclust.reading.cleaning import clean_id, clean_metadata, field_name
-from authclust.reading.decoding import load
+from authclust.reading.decoding import opened
+from authclust.reading.ids import id_text
 from authclust.reading.names import file_name
-from authclust.reading.rows import id_text
-from authclust.reading.source import ReadOptions, Source
-from authclust.reading.table import Table
-from authclust.reading.values import convert_columns
+from authclust.reading.source import Notes, ReadOptions, Source, cause
+from authclust.reading.tables import columns
+from authclust.reading.tables.table import Table
+from authclust.reading.tables.values import convert_columns
 
 _KEYS = ("id", "document", "document_id", "doc_id", "file", "filename", "file_name", "path")
 
 
 class Sidecar:
-    def __init__(self, options: ReadOptions, warnings: dict[str, list[str]]) -> None:
+    """The fields for each id, and a record of which rows matched a document."""
+
+    def __init__(self, options: ReadOptions, notes: Notes) -> None:
         self.file = file_name(options.metadata) if options.metadata else None
         self._rows: dict[str, dict[str, MetadataValue]] = {}
         self._used: set[str] = set()
         if options.metadata:
             try:
-                self._load(options.metadata, options, warnings)
+                self._load(options.metadata, options, notes)
             except Exception as error:
                 raise AuthclustError(
-                    f"Cannot use the metadata in {self.file}: {formats.cause(error)}."
+                    f"Cannot use the metadata in {self.file}: {cause(error)}."
                 ) from error
 
     def fields(self, *ids: str) -> dict[str, MetadataValue]:
@@ -48,15 +50,24 @@ class Sidecar:
             f"{len(self._rows):,} rows, such as {names[0]!r}."
         ]
 
-    def _load(self, path: Path, options: ReadOptions, warnings: dict[str, list[str]]) -> None:
-        data = load(path, limits.FILE_BYTES)
-        module = formats.format_of(path.suffix, data)
-        module = module if module in formats.TABLES else "delimited"
-        source = Source("", file_name(path), data, replace(options, text_column=None), warnings)
-        for table in import_module(f"authclust.reading.{module}").tables(source):
-            if table.faults:
-                raise AuthclustError(": ".join(table.faults[0]))
-            self._add(table, source)
+    def _load(self, path: Path, options: ReadOptions, notes: Notes) -> None:
+        from authclust.reading.tables import delimited, records, workbook
+
+        loaders = {
+            ".json .jsonl .ndjson": records.tables,
+            ".xlsx .xlsm": workbook.tables,
+            ".xls .xlsb .ods": workbook.other_tables,
+        }
+        file, options = file_name(path), replace(options, text_column=None)
+        with opened(path) as stream:
+            source = Source("", file, file, path.name, stream, options, notes)
+            limits.require(source.size, limits.FILE_BYTES, "the file has {} bytes", "split it")
+            if not source.size:
+                raise AuthclustError("the file is empty")
+            for table in loaders.get(formats.format_of(source).suffixes, delimited.tables)(source):
+                if table.faults:
+                    raise AuthclustError(": ".join(table.faults[0]))
+                self._add(table, source)
 
     def _add(self, table: Table, source: Source) -> None:
         wanted = (field_name(source.options.id_column or "id"), *_KEYS)

@@ -4,24 +4,26 @@ import os
 import re
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from authclust.core.document import Refusal
 from authclust.reading import limits
 from authclust.reading.names import file_name, printable
+from authclust.reading.source import Skipped
 
 _LITTER = re.compile(
     r"\._.*|~\$.*|\.~lock\..*|\..*\.sw[a-p]|\.ds_store|\.localized|\.directory|\.git\w*|\.hg|\.svn"
     r"|\.trash.*|\.spotlight-v100|\.fseventsd|\.ipynb_checkpoints|__macosx|icon\r"
-    r"|(?:eh)?thumbs\.db|desktop\.ini|\$recycle\.bin|system volume information",
+    r"|(?:eh)?thumbs\.db|desktop\.ini|\$recycle\.bin|system volume information"
+    # The indexes that mail servers and Thunderbird keep beside a Maildir or mailbox.
+    r"|dovecot[-.].*|maildirfolder|maildirsize|courierimap\w+|\.uidvalidity|\.mbsyncstate|.*\.msf",
     re.IGNORECASE | re.DOTALL,
 )
 
 
-@dataclass(frozen=True)
-class Skipped:
-    name: str
+def is_litter(path: str) -> bool:
+    """Whether any part of a path in an archive is something that a system left behind."""
+    return any(map(_LITTER.fullmatch, path.split("/")))
 
 
 def walk(root: Path) -> Iterator[Path | Skipped | Refusal]:

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from authclust.core.errors import UsageError
@@ -19,6 +19,9 @@ _ALIASES = {
     "nb": "no",
     "iw": "he",
     "jp": "ja",
+    **{"slovene": "sl", "flemish": "nl", "cantonese": "yue", "swahili": "sw", "malay": "ms"},
+    **{"deutsch": "de", "français": "fr", "español": "es", "italiano": "it", "português": "pt"},
+    **{"nederlands": "nl", "polski": "pl", "русский": "ru", "ελληνικά": "el", "中文": "zh"},
 }
 _NOT_LANGUAGES = {"und", "zxx", "mul", "mis"}
 _NOT_WORDS = re.compile(r"(?:https?://|www\.)\S+|[@#&]\w+|[\d_]+")
@@ -28,6 +31,12 @@ _ONLY_ENGLISH = {
     *("from", "his", "what", "would", "there", "their", "which", "been", "were", "about", "just"),
     *("when", "your", "out", "like", "one", "said", "who", "some", "them", "because", "know"),
 }
+
+_IN_LATIN = {
+    *("en", "de", "es", "fr", "it", "nl", "pl", "pt", "sv", "da", "no", "fi", "cs", "sk", "sl"),
+    *("hr", "hu", "ro", "tr", "id", "ms", "vi", "ca", "et", "lt", "lv", "sw", "tl", "la"),
+}
+_NOT_IN_LATIN = {"ar", "bg", "el", "fa", "he", "hi", "ja", "ko", "ru", "th", "uk", "ur", "zh"}
 
 _GLANCE = 900
 _CLOSE_LOOK = 1500
@@ -41,7 +50,7 @@ _WIDESPREAD = ("ar", "de", "el", "es", "fr", "it", "ja", "nl", "pl", "pt", "ru",
 @cache
 def language_code(name: str) -> str:
     """The ISO 639 code for a code, locale or English name: `gr`, `EL` and `Greek` give `el`."""
-    word = re.split(r"[-_]", unicodedata.normalize("NFKC", name).strip(" .\t\n").lower())[0]
+    word = re.split(r"[-_(,]", unicodedata.normalize("NFKC", name).lower())[0].strip(" .\t\n")
     if word in _ALIASES:
         return _ALIASES[word]
     if word == "en" or word in _WIDESPREAD:
@@ -57,6 +66,37 @@ def language_code(name: str) -> str:
     raise UsageError(
         f"{name!r} is not a language. Give an ISO 639 code or an English name, such as el or Greek."
     )
+
+
+@lru_cache(maxsize=256)
+def language_in_cell(value: str) -> str | None:
+    """The code for a table's cell, or None where exports write `unk`, `any` or `n/a`.
+
+    ISO 639-3 has a language for most short words, so only those of ISO 639-2 are believed.
+    """
+    try:
+        code = language_code(value)
+    except UsageError:
+        return None
+    if len(code) == 2 or code in _ALIASES.values():
+        return None if value.strip().lower() in ("na", "nan") else code
+
+    from iso639 import Lang
+
+    return code if Lang(code).pt2b else None
+
+
+def is_in_another_script(text: str, language: str) -> bool:
+    """Whether a text has hardly any Latin letters though its language has them, or the reverse."""
+    if language in _IN_LATIN and text.isascii():
+        return False
+    letters = [letter for letter in _NOT_WORDS.sub("", _sample(text, _GLANCE)) if letter.isalpha()]
+    if len(letters) < 40:
+        return False
+    latin = sum(letter < "\u0370" or "\u1e00" <= letter < "\u1f00" for letter in letters) / len(
+        letters
+    )
+    return latin < 0.2 if language in _IN_LATIN else latin > 0.95 and language in _NOT_IN_LATIN
 
 
 def detect_language(text: str) -> str:

@@ -12,7 +12,9 @@ from authclust.text.splitting import spacy_language
 
 def look_up(tokens: Sequence[str], language: str) -> list[str]:
     """A token that the language's table lacks, or that has no table, is its own lemma."""
-    return list(map(_table(language).get, tokens, tokens))
+    # The tables spell "n't" with a straight apostrophe, and word processors with a curly one.
+    table = _table(language)
+    return [table.get(token) or table.get(token.replace("’", "'"), token) for token in tokens]
 
 
 # Texts come grouped by language, and one table can take hundreds of megabytes.

@@ -1,7 +1,7 @@
 """What becomes of each incoming document: added, updated, unchanged or refused."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
@@ -37,6 +37,8 @@ class Incoming:
 
 @dataclass
 class Plan:
+    """The writes that an ingest needs, and the ids for its report."""
+
     at: datetime = field(default_factory=lambda: datetime.now(UTC))
     added: list[Incoming] = field(default_factory=list)
     rewritten: list[Incoming] = field(default_factory=list)
@@ -59,14 +61,21 @@ class Plan:
         return index
 
 
-def plan(documents: Sequence[Document], stored: Mapping[str, Entry], stated: Stated) -> Plan:
+def plan(
+    documents: Sequence[Document],
+    stored: Mapping[str, Entry],
+    stated: Stated,
+    reread: Container[str] = (),
+) -> Plan:
+    """`reread` holds the stored ids whose input has come again, though from another path."""
     result, gone = Plan(), cache(is_gone)
     taken: dict[str, Document] = {}
     with stage("Comparing with the corpus", len(documents)) as advance:
         for document in documents:
             advance(1)
             old = stored.get(document.id)
-            if cause := _conflict(document, taken.get(document.id), old, replace=stated.replace):
+            replace = stated.replace or document.id in reread
+            if cause := _conflict(document, taken.get(document.id), old, replace=replace):
                 result.refused.append(Refusal(document.source or document.id, cause))
             elif taken.setdefault(document.id, document) is document:
                 moved = bool(old and old.file and old.file != document.file and gone(old.file))

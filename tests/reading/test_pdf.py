@@ -6,8 +6,8 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from authclust.reading import limits
-from authclust.reading import pdf as pdf_reader
-from authclust.reading.typesetting import Line, running_text
+from authclust.reading.prose import layout as pdf_reader
+from authclust.reading.prose.printed import Line, running_text
 from tests.reading.savers import as_pdf
 
 SCAN = None

@@ -83,7 +83,6 @@ def test_bad_files_are_named_and_the_rest_goes_in(tmp_path):
         "fake.pdf": "damaged",
         "fake.docx": "damaged",
         "letter.doc": "save it as .docx",
-        "rich.txt": "save it as .docx",
         "empty.txt": "empty",
         "blank.txt": "empty",
         "noise.txt": "binary",
@@ -91,7 +90,8 @@ def test_bad_files_are_named_and_the_rest_goes_in(tmp_path):
         "huge.txt": "the limit is 50,000,000",
         "d": "100 folders deep",
     }
-    assert ids(reading) == ["good.txt"]
+    assert ids(reading) == ["good.txt", "rich.txt"]
+    assert reading.documents[1].text == "Hello"
     assert causes.keys() == expected.keys()
     assert all(expected[name] in cause for name, cause in causes.items())
 

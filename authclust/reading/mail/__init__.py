@@ -1,0 +1,1 @@
+"""E-mail: messages, mailboxes and Outlook files, without quoted mail and signatures."""

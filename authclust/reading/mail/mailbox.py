@@ -1,0 +1,70 @@
+"""A file of mail: one message, or an mbox, which is read a message at a time."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import IO
+
+from authclust.core.document import Refusal
+from authclust.reading import limits
+from authclust.reading.mail import message
+from authclust.reading.source import Origin, Results, Source, cause
+
+# The mailbox module would also split at a sentence that starts with "From" and was not escaped.
+_SEPARATOR = re.compile(rb"From (?:.{0,300}\d:\d\d.{0,99}|\S* ?\r?)\n")
+_HEADER = re.compile(rb"[\w-]+:|>From ")
+_MAILDIR = re.compile(r"(?:^|/)(?:cur|new)/\d+\.[^/]+$")
+_LONGEST_LINE = 1 << 20
+
+
+def read(source: Source) -> Results:
+    stream = _stream(source)
+    lines = iter(lambda: stream.readline(_LONGEST_LINE), b"")
+    first = next((line for line in lines if line.strip()), b"").removeprefix(codecs.BOM_UTF8)
+    if source.suffix == ".emlx" and first.strip().isdigit():  # Apple Mail states the length
+        yield from message.documents(
+            source, message.parse(stream.read(min(int(first), source.size)))
+        )
+    elif not _SEPARATOR.match(first) or source.suffix == ".eml":
+        limits.require(source.size, limits.MESSAGE_BYTES, "the message has {} bytes", "split it")
+        # A Maildir renames a file whenever it is read or flagged, so the name cannot be its id.
+        place = "message 1" if _MAILDIR.search(source.name) else ""
+        if place:
+            source.notes.origins[source.at(place)] = Origin(former_id=source.id)
+        yield from message.documents(source, message.parse(first.lstrip() + stream.read()), place)
+    else:
+        source.supersede(source.id)  # in case version 0.1 took it for one message
+        for number, data in enumerate(_messages(lines), 1):
+            place = f"message {number}"
+            try:
+                yield from message.documents(source, message.parse(data), place)
+            except Exception as error:  # one damaged message must not stop the rest
+                yield Refusal(source.at(place), cause(error))
+
+
+def _stream(source: Source) -> IO[bytes]:
+    """Mail is bytes with line feeds, unless an editor has saved it again."""
+    is_utf16 = source.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if b"\n" in source.head and not is_utf16:
+        return source.open()
+    limits.require(source.size, limits.MESSAGE_BYTES, "the file has {} bytes", "split it")
+    data = source.text().encode() if is_utf16 else source.open().read()
+    return io.BytesIO(data if b"\n" in data else data.replace(b"\r", b"\n"))
+
+
+def _messages(lines: Iterator[bytes]) -> Iterator[bytes]:
+    """Each message after the first separator. One that is too large is cut just past the limit."""
+    data = bytearray()
+    line = next(lines, b"")
+    for below in chain(lines, [b""]):
+        if line.startswith(b"From ") and _SEPARATOR.match(line) and _HEADER.match(below):
+            if data.strip():
+                yield bytes(data)
+            data.clear()
+        elif len(data) <= limits.MESSAGE_BYTES and (data or not line.startswith(b">From ")):
+            data += re.sub(rb"^>(>*From )", rb"\1", line) if line.startswith(b">") else line
+        line = below
+    if data.strip():
+        yield bytes(data)

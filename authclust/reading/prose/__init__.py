@@ -1,0 +1,1 @@
+"""Formats in which a file is one text: plain text, web pages, office files, books and PDF."""
