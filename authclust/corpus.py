@@ -574,7 +574,13 @@ class Corpus:
 
         listing.check_limits(min_score=min_score, authors=authors)
         return export(
-            self.name, Path(folder), method=method, format=format, min_score=min_score, by=by
+            self.name,
+            Path(folder),
+            method=method,
+            format=format,
+            min_score=min_score,
+            by=by,
+            authors=authors,
         )
 
     @_connected
@@ -764,7 +770,7 @@ class Corpus:
         upkeep.drop(self.name)
 
 
-def corpora(*, connection: Connection | None = None, read_only: bool = False) -> list[CorpusInfo]:
+def corpora(*, connection: Connection | None = None, read_only: bool = False) -> Page[CorpusInfo]:
     """Describe every corpus on a server, in the order of their names.
 
     Args:
@@ -774,7 +780,7 @@ def corpora(*, connection: Connection | None = None, read_only: bool = False) ->
     Example:
         names = [info.name for info in corpora()]
     """
-    found = []
+    found = Page[CorpusInfo]()
     with using(connection, read_only=read_only):
         for name in corpus_names(connect()):
             with suppress(NotFoundError):  # dropped since it was listed

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
+from authclust.core.display import Record, Records
 from authclust.core.document import MetadataValue, Omission, Refusal
 
 VerdictKind = Literal["same", "different", "clear"]
@@ -13,7 +14,7 @@ Decision = Literal["same", "different"]
 Item = TypeVar("Item")
 
 
-class Page(list[Item], Generic[Item]):
+class Page(Records[Item]):
     """A listing, or a part of one. Pass `next` as `after` to get the part that follows."""
 
     def __init__(self, items: Iterable[Item] = (), next: str | None = None) -> None:
@@ -22,7 +23,7 @@ class Page(list[Item], Generic[Item]):
 
 
 @dataclass(frozen=True)
-class DocumentInfo:
+class DocumentInfo(Record):
     """A stored document, without its text."""
 
     id: str
@@ -59,7 +60,7 @@ class SearchHit(DocumentInfo):
 
 
 @dataclass(frozen=True)
-class GroupInfo:
+class GroupInfo(Record):
     """The documents that have one value of a metadata field, such as one account's posts."""
 
     value: str
@@ -71,7 +72,7 @@ class GroupInfo:
 
 
 @dataclass(frozen=True)
-class Link:
+class Link(Record):
     """A scored pair. `accepted` says whether it joins the two in a cluster."""
 
     document1: str
@@ -85,7 +86,7 @@ class Link:
 
 
 @dataclass(frozen=True)
-class ScoreChange:
+class ScoreChange(Record):
     """A pair whose score has changed. A score is `None` where the pair had no stored link."""
 
     document1: str
@@ -97,7 +98,7 @@ class ScoreChange:
 
 
 @dataclass(frozen=True)
-class SharedText:
+class SharedText(Record):
     """Text that two documents have in common. `share` is of the holder's words."""
 
     holder: str
@@ -108,7 +109,7 @@ class SharedText:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verdict(Record):
     """What somebody knows about a pair. Only a `current` one binds the clusters."""
 
     document1: str
@@ -121,7 +122,7 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class CorpusInfo:
+class CorpusInfo(Record):
     name: str
     documents: int
     languages: Mapping[str, int]
@@ -145,7 +146,7 @@ class CorpusInfo:
 
 
 @dataclass(frozen=True)
-class ClusterChange:
+class ClusterChange(Record):
     change: Literal["appeared", "grew", "merged"]
     cluster: str
     size: int
@@ -154,7 +155,7 @@ class ClusterChange:
 
 
 @dataclass(frozen=True)
-class Changes:
+class Changes(Record):
     """What an ingest did with each input, and what is new in the clusters and scores."""
 
     added: tuple[str, ...] = ()
