@@ -1,7 +1,12 @@
 # The pages and the HTTP API, for a Neo4j that NEO4J_URI names. See docs/operating.md.
 FROM python:3.13-slim
 
-RUN --mount=type=bind,target=/source,readwrite pip install --no-cache-dir /source \
+# Tesseract reads scanned pages.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends tesseract-ocr tesseract-ocr-eng tesseract-ocr-osd \
+    && rm -rf /var/lib/apt/lists/*
+
+RUN --mount=type=bind,target=/source,readwrite pip install --no-cache-dir "/source[ocr,parquet]" \
     && useradd --create-home --uid 1000 authclust \
     && install --directory --owner=authclust --mode=700 /data
 
