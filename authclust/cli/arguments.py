@@ -116,11 +116,11 @@ class ReadingFlags:
             "--attachments", help="Read mail attachments as documents of their own, with no author."
         ),
     ] = False
-    ocr: Annotated[
+    ocr_language: Annotated[
         str | None,
         Option(
             metavar="LANGUAGES",
-            help="Read scans and pictures with Tesseract, in these languages, such as eng+deu.",
+            help="Tesseract's languages for scans and pictures, such as eng+deu; else eng.",
         ),
     ] = None
 
