@@ -7,7 +7,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from authclust.core.errors import AuthclustError
+from authclust.core.errors import AuthclustError, UnavailableError
 
 # A model's memory grows with the length of what it reads at once.
 _TOKENS_AT_ONCE = 2_000
@@ -15,11 +15,11 @@ _TOKENS_AT_ONCE = 2_000
 
 @cache
 def load(name: str) -> Language:
-    """An installed pipeline, or one saved in a folder."""
+    """Load an installed pipeline, or one saved in a folder."""
     try:
         pipeline = spacy.load(name, exclude=["parser", "ner", "senter"])
     except OSError as error:
-        raise AuthclustError(
+        raise UnavailableError(
             f"The spaCy pipeline {name!r} is not installed. "
             f"Install it with: python -m spacy download {name}"
         ) from error
@@ -36,7 +36,7 @@ def load(name: str) -> Language:
 
 
 def annotate(pipeline: Language, tokens: list[str]) -> tuple[list[str], list[str]]:
-    """The lemmas, if the pipeline gives any, and the tags of tokens that are already split."""
+    """Return the lemmas, if the pipeline gives any, and the tags of tokens already split."""
     lemmas, tags = [], []
     for start in range(0, len(tokens), _TOKENS_AT_ONCE):
         for token in pipeline(Doc(pipeline.vocab, words=tokens[start : start + _TOKENS_AT_ONCE])):

@@ -1,4 +1,4 @@
-"""Texts to tokens, lemmas and part-of-speech tags, with spaCy."""
+"""Turns texts into tokens, lemmas and part-of-speech tags, with spaCy."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -34,13 +34,13 @@ def parse(texts: Iterable[str], *, language: str, pipeline: str | None = None) -
 def parse_joined(
     texts: Iterable[str], *, language: str, pipeline: str | None = None
 ) -> Iterator[dict[str, str | None]]:
-    """As `parse`, with each list as one string of lines, which is far quicker to pass on."""
+    """Parse as `parse` does, but join each list into lines, which are far quicker to pass on."""
     for parsed in parse(texts, language=language, pipeline=pipeline):
         yield {name: "\n".join(words) or None for name, words in vars(parsed).items()}
 
 
 def pipeline_language(pipeline: str) -> str:
-    """The language that a trained pipeline is for. This refuses one that is not installed."""
+    """Return the language of a trained pipeline, and refuse one that is not installed."""
     from authclust.text import pipelines
 
     return str(pipelines.load(pipeline).lang)

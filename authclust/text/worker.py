@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
 
-from authclust.core.errors import AuthclustError
+from authclust.core.errors import AuthclustError, UnavailableError
 from authclust.text.tokens import parse_joined
 
 Parse = Callable[..., Iterator[dict[str, str | None]]]
@@ -45,7 +45,7 @@ def parser() -> Iterator[tuple[Parse, Callable[[], None]]]:
                 questions.flush()
                 answer = pickle.load(answers)
             except (OSError, ValueError, EOFError, pickle.UnpicklingError) as error:
-                raise AuthclustError(
+                raise UnavailableError(
                     "The process that parses the texts ended, perhaps for lack of memory; "
                     "nothing stored is lost, so repeat the command."
                 ) from error

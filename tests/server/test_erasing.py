@@ -68,15 +68,16 @@ def test_no_file_holds_a_removed_text_and_all_else_is_kept(home):
 
     with pytest.raises(AuthclustError, match="no room"):
         local.rebuild(fail)
-    found = holding(home, REMOVED)
+    # Lucene drops some deleted words by itself, whenever it merges its files.
+    found = [holding(home, word) for word in (REMOVED, DROPPED, REPLACED)]
+    assert all(found) and any((home / "cache").iterdir())
     for place in ("transactions/neo4j/", "propertystore.db.strings", "/fulltext-", "jobs/"):
-        assert any(place in file for file in found), place
-    assert holding(home, DROPPED) and holding(home, REPLACED)
+        assert any(place in file for file in set().union(*found)), place
 
     erase()
     assert not process.find(Layout.current())
     assert holding(home, REMOVED) | holding(home, DROPPED) | holding(home, REPLACED) == set()
-    assert holding(home, KEPT)
+    assert holding(home, KEPT) and not (home / "cache").exists()
     assert (everything(), case.clusters()) == (before, clusters)
     assert [document.id for document in case.search(KEPT)] == ["d0001"]
     assert case.add(documents(1, start=20)).added
