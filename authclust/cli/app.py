@@ -13,13 +13,14 @@ from authclust.cli import (
     ingesting,
     listings,
     research,
+    serve,
     server,
     upkeep,
     verdicts,
 )
 
 _SECTIONS: dict[str, list[Callable[..., None]]] = {
-    "Getting started": [ingesting.demo, ingesting.ingest, server.browse],
+    "Getting started": [ingesting.demo, ingesting.ingest, serve.serve, server.browse],
     "Results": [
         listings.clusters,
         listings.links,

@@ -1,0 +1,157 @@
+"""Fills the templates, which extend the report's, so that evidence is drawn in one place."""
+
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from functools import cache, cached_property
+from typing import Annotated
+from urllib.parse import urlencode
+
+from fastapi import Depends, Request
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, PackageLoader
+
+from authclust import Corpus, CorpusInfo, NotReadyError
+from authclust.analysis.explaining.records import Side
+from authclust.linking.registry import gives_probabilities
+from authclust.outputs.report import page
+from authclust.web import limits
+from authclust.web.problems import Problem
+from authclust.web.schemas import By, CorpusName
+from authclust.web.service import Served, Service
+
+ROWS = 50
+
+_CHANCES = (
+    (0.99, "very likely"),
+    (0.9, "likely"),
+    (0.5, "uncertain"),
+    (0.1, "doubtful"),
+)
+
+
+def address(path: str, **parameters: object) -> str:
+    """Make a page's address. Users' text goes only into its query, and None is left out."""
+    given = {key: value for key, value in parameters.items() if value is not None}
+    return f"{path}?{urlencode(given, doseq=True)}" if given else path
+
+
+def _chance(probability: float) -> str:
+    return next((words for least, words in _CHANCES if probability > least), "unlikely")
+
+
+def _plural(noun: str) -> str:
+    return noun if noun.endswith("s") else f"{noun}s"
+
+
+def _shown(value: object) -> object:
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %H:%M %Z}".strip()
+    return value.isoformat() if isinstance(value, date) else value
+
+
+def _within(side: Side, start: int, end: int) -> Side:
+    """Cut one post, with its marks, out of a group's pooled text."""
+    marks = tuple(
+        replace(mark, start=max(mark.start, start) - start, end=min(mark.end, end) - start)
+        for mark in side.marks
+        if mark.start < end and start < mark.end
+    )
+    return replace(side, text=side.text[start:end], marks=marks)
+
+
+@cache
+def _environment() -> Environment:
+    environment = page.environment(PackageLoader("authclust.web"))
+    environment.auto_reload = False
+    environment.globals |= {"address": address, "limits": limits}
+    environment.filters |= {
+        "chance": _chance,
+        "plural": _plural,
+        "shown": _shown,
+        "within": _within,
+    }
+    return environment
+
+
+def template_source(name: str) -> str:
+    return _environment().get_template(name).render()
+
+
+def render(request: Request, template: str, *, status: int = 200, **values: object) -> HTMLResponse:
+    """Fill a template. Without a `visit` among the values, the page belongs to no corpus."""
+    shared = {
+        "visit": None,
+        "path": request.scope["path"],
+        "read_only": request.app.state.service.access.read_only,
+        "warnings": list(dict.fromkeys(getattr(request.state, "warnings", ()))),
+    }
+    return HTMLResponse(_environment().get_template(template).render(shared | values), status)
+
+
+def error_page(request: Request, problem: Problem, error: Exception) -> HTMLResponse:
+    """Say what went wrong, and offer the remedy where there is one."""
+    if problem.status == 401:
+        query = [item for item in request.query_params.multi_items() if item[0] != "token"]
+        wrong = "token" in request.query_params
+        return render(request, "login.html", status=401, query=query, wrong=wrong)
+    return render(
+        request,
+        "error.html",
+        status=problem.status,
+        problem=problem,
+        corpus=request.query_params.get("corpus"),
+        unprepared=error.field if isinstance(error, NotReadyError) else None,
+    )
+
+
+@dataclass(frozen=True)
+class Visit:
+    """A request for a page about one corpus: about its documents, or with `by` about its groups."""
+
+    request: Request
+    service: Service
+    corpus: Corpus
+    by: str | None
+
+    @cached_property
+    def info(self) -> CorpusInfo:
+        return self.corpus.info()
+
+    @property
+    def noun(self) -> str:
+        """What is being compared, such as a document or an account."""
+        return self.by or "document"
+
+    @property
+    def calibrated(self) -> bool:
+        """Whether the scores are probabilities."""
+        return self.by is not None or gives_probabilities(self.info.methods[0])
+
+    def url(self, path: str, **parameters: object) -> str:
+        """Make the address of another page on the same corpus and field."""
+        return address(path, **{"corpus": self.corpus.name, "by": self.by} | parameters)
+
+    def member_url(self, id_: str) -> str:
+        return self.url("/group" if self.by else "/document", id=id_)
+
+    def same_page(self, **changed: object) -> str:
+        return address(self.request.scope["path"], **dict(self.request.query_params) | changed)
+
+    def redirect(self, path: str, **parameters: object) -> RedirectResponse:
+        return RedirectResponse(self.url(path, **parameters), 303)
+
+    def render(self, template: str, **values: object) -> HTMLResponse:
+        said = self.request.state.warnings
+        if self.info.stale:  # The first warning says so, and the page has its own banner for that.
+            said[:] = [warning for warning in said if warning != self.info.warnings[0]]
+        jobs = self.service.jobs.unfinished(self.corpus.name)
+        return render(self.request, template, visit=self, info=self.info, running=jobs, **values)
+
+
+async def _visit(
+    request: Request, service: Served, corpus: CorpusName = "default", by: By = None
+) -> Visit:
+    return Visit(request, service, service.reader(corpus), by)
+
+
+Visiting = Annotated[Visit, Depends(_visit)]

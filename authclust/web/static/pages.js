@@ -1,0 +1,201 @@
+// Every page works without this script. It adds keys, dropping of files, and signs of progress.
+"use strict";
+
+const UNREACHABLE = "The service cannot be reached. Check that authclust serve is still running.";
+
+const setBusy = (busy) => document.body.setAttribute("aria-busy", busy);
+const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
+
+function showFailure(near, message) {
+  document.querySelector(".failure[data-shown]")?.remove();
+  const line = Object.assign(document.createElement("p"), { className: "failure", role: "alert" });
+  line.dataset.shown = "";
+  line.textContent = message;
+  near.after(line);
+  line.scrollIntoView({ block: "nearest" });
+}
+
+// Fetches while showing that the page is busy. A refusal appears after `near`, and gives null.
+async function request(near, address, options) {
+  setBusy(true);
+  document.querySelector(".failure[data-shown]")?.remove();
+  try {
+    const response = await fetch(address, options);
+    if (response.ok) return response;
+    showFailure(near, (await response.json()).detail);
+  } catch {
+    showFailure(near, UNREACHABLE);
+  } finally {
+    setBusy(false);
+  }
+  return null;
+}
+
+async function download(near, address, options) {
+  const response = await request(near, address, options);
+  if (!response) return;
+  const link = document.createElement("a");
+  link.download = response.headers.get("Content-Disposition").split('"')[1];
+  link.href = URL.createObjectURL(await response.blob());
+  link.click();
+}
+
+// An element with `data-key` is pressed, or given the focus, by that key.
+addEventListener("keydown", (event) => {
+  const typing = event.target.matches("input, textarea, select");
+  if (typing && event.key === "Escape") return event.target.blur();
+  if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const target = document.querySelector(`[data-key="${CSS.escape(event.key.toLowerCase())}"]`);
+  // While the next pair is loading, a key would act on one that has just been decided.
+  if (!target || document.body.getAttribute("aria-busy") === "true") return;
+  event.preventDefault();
+  if (target.matches("input, textarea")) target.focus();
+  else target.click();
+});
+
+addEventListener("click", (event) => {
+  const link = event.target.closest("a[href]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  if (link.matches("[data-download]")) {
+    event.preventDefault();
+    download(link.closest(".heading"), link.href);
+  } else if (!link.matches("[href^='#'], [target], [download]")) {
+    setBusy(true);
+  }
+});
+addEventListener("pageshow", () => setBusy(false));
+
+addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event;
+  if (document.body.getAttribute("aria-busy") === "true") return event.preventDefault();
+  const action = submitter?.getAttribute("formaction") ?? form.action;
+  const body = new FormData(form);
+  if (form.matches("[data-upload]")) {
+    event.preventDefault();
+    upload(form, body);
+  } else if (form.matches("[data-download]")) {
+    event.preventDefault();
+    download(form, `${action}?${new URLSearchParams(body)}`);
+  } else if (submitter?.matches("[data-download]")) {
+    event.preventDefault();
+    download(form, action, { method: "POST", body });
+  } else if (form.dataset.into) {
+    // Only the answer is replaced, so that the chosen files stay chosen for the next question.
+    event.preventDefault();
+    const answer = document.getElementById(form.dataset.into);
+    answer.replaceChildren();
+    const response = await request(form, action, { method: "POST", body });
+    if (!response) return;
+    answer.replaceChildren(...parsed(await response.text()).getElementById(answer.id).childNodes);
+    answer.scrollIntoView();
+  } else {
+    setBusy(true);
+  }
+});
+
+// `fetch` cannot report how much of a body has been sent.
+function upload(form, body) {
+  const bytes = body.getAll("files").reduce((sum, file) => sum + file.size, 0);
+  const most = Number(form.dataset.upload);
+  if (bytes > most) {
+    return showFailure(form, `These files are over the limit of ${most / 1e6} MB; add them in parts.`);
+  }
+  const bar = form.querySelector("progress");
+  const sending = new XMLHttpRequest();
+  sending.upload.onprogress = ({ loaded, total }) => Object.assign(bar, { max: total, value: loaded });
+  sending.onloadend = () => {
+    if (sending.status === 200) return location.assign(sending.responseURL);
+    bar.hidden = true;
+    setBusy(false);
+    showFailure(form, sending.status ? JSON.parse(sending.responseText).detail : UNREACHABLE);
+  };
+  bar.hidden = false;
+  setBusy(true);
+  sending.open("POST", form.action);
+  sending.send(body);
+}
+
+// Gives the files under a dropped entry, each named by its path, which becomes its id.
+async function filesUnder(entry, folder = "") {
+  if (entry.isFile) {
+    const file = await new Promise((resolve, reject) => entry.file(resolve, reject));
+    return [new File([file], folder + entry.name)];
+  }
+  const reader = entry.createReader();
+  const files = [];
+  for (;;) {
+    const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (!batch.length) return files;
+    for (const child of batch) files.push(...(await filesUnder(child, `${folder}${entry.name}/`)));
+  }
+}
+
+function acceptDrops(form) {
+  const input = form.querySelector("[type=file]");
+  const name = form.querySelector("[name=corpus]");
+  const describe = () => {
+    const names = [...input.files].map((file) => file.name);
+    const more = names.length > 3 ? ` and ${(names.length - 3).toLocaleString("en")} more` : "";
+    form.querySelector("output").value = names.length ? `Ready: ${names.slice(0, 3).join(", ")}${more}` : "";
+    if (names.length) name.value ||= names[0].split("/")[0].replace(/\.\w+$/, "");
+  };
+  input.addEventListener("change", describe);
+  addEventListener("dragover", (event) => {
+    event.preventDefault();
+    document.body.classList.add("dragging");
+  });
+  addEventListener("dragleave", () => document.body.classList.remove("dragging"));
+  addEventListener("drop", async (event) => {
+    event.preventDefault();
+    document.body.classList.remove("dragging");
+    const dropped = [...event.dataTransfer.items].filter((item) => item.kind === "file").map((item) => {
+      const entry = item.webkitGetAsEntry();
+      return entry ? filesUnder(entry) : item.getAsFile();
+    });
+    const chosen = new DataTransfer();
+    try {
+      for (const file of (await Promise.all(dropped)).flat()) chosen.items.add(file);
+    } catch (error) {
+      return showFailure(form, `The browser could not read what was dropped: ${error.message}`);
+    }
+    input.files = chosen.files;
+    describe();
+    form.querySelector("button").focus();
+  });
+}
+
+// Follows a job. Its page has no progress once the job has ended, and is then loaded anew.
+async function poll(progress) {
+  try {
+    const page = parsed(await (await fetch(location.href)).text());
+    const fresh = page.getElementById(progress.id);
+    if (!fresh) return location.reload();
+    if (!fresh.isEqualNode(progress)) progress.replaceChildren(...fresh.childNodes);
+  } catch {
+    progress.firstElementChild.textContent = UNREACHABLE;
+  }
+  setTimeout(poll, 700, progress);
+}
+
+// An image cannot say why it failed, so the plot is asked for again to read the reason.
+function watchPlot(image) {
+  const figure = image.parentElement;
+  const settle = () => {
+    figure.setAttribute("aria-busy", false);
+    figure.hidden = !image.naturalWidth;
+    if (figure.hidden) request(figure, image.src);
+  };
+  figure.setAttribute("aria-busy", true);
+  if (image.complete) settle();
+  else image.onload = image.onerror = settle;
+}
+
+function remember(input) {
+  input.value = localStorage.getItem(input.name) ?? "";
+  input.addEventListener("input", () => localStorage.setItem(input.name, input.value));
+}
+
+document.querySelectorAll("[data-upload]").forEach(acceptDrops);
+document.querySelectorAll("[data-poll]").forEach(poll);
+document.querySelectorAll(".plot img").forEach(watchPlot);
+document.querySelectorAll("[data-remember]").forEach(remember);

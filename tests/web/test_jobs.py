@@ -1,0 +1,74 @@
+"""Jobs outlive the service that accepted them."""
+
+import socket
+
+import psutil
+import pytest
+
+from authclust import Connection, UnavailableError
+from authclust.web import limits
+from authclust.web.jobs import JobStore
+from authclust.web.runner import JobRunner
+from tests.corpora import documents
+from tests.web.running import serving, until
+
+
+@pytest.fixture
+def own_home(server, tmp_path):
+    """The environment of a service that keeps its jobs apart, on the tests' Neo4j."""
+    connection = Connection.default()
+    return {
+        "AUTHCLUST_HOME": str(tmp_path),
+        "NEO4J_URI": connection.uri,
+        "NEO4J_USERNAME": connection.username,
+        "NEO4J_PASSWORD": connection.password,
+    }
+
+
+def test_jobs_that_were_running_or_queued_at_a_kill_are_finished_after_it(corpus, own_home):
+    texts = [{"id": one.id, "text": one.text, "language": "en"} for one in documents(16)]
+    with serving(**own_home) as first:
+        sent = [
+            first.client.post("/api/v1/documents", params={"corpus": corpus.name}, json=part)
+            for part in (texts[:8], texts[8:])
+        ]
+        until(lambda: first.get(f"/jobs/{sent[0].json()['job']}")["progress"])
+        process = psutil.Process(first.process.pid)
+        for victim in [process, *process.children(recursive=True)]:
+            victim.kill()
+    with serving(**own_home) as second:
+        jobs = [second.finished(answer) for answer in sent]
+    assert [(job["state"], job["attempts"]) for job in jobs] == [("done", 2), ("done", 1)]
+    assert len(corpus.documents()) == 16
+
+
+def test_a_job_that_is_interrupted_again_and_again_is_reported_as_failed(server, tmp_path):
+    store = JobStore(tmp_path)
+    with store.submitting("any", "relink", {}) as job:
+        job.state, job.attempts = "running", 3
+    runner = JobRunner(store, Connection.default())
+    runner.start()
+    try:
+        until(lambda: not store.unfinished())
+    finally:
+        runner.stop()
+    assert "interrupted 3 times" in store.get(job.id).error.detail
+
+
+def test_the_queue_has_a_limit_and_a_refused_job_leaves_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "WAITING_JOBS", 1)
+    store = JobStore(tmp_path)
+    with pytest.raises(KeyError), store.submitting("any", "add", {"documents": ["secret"]}):
+        raise KeyError
+    assert not store.unfinished() and not list(tmp_path.glob("*/arguments.json"))
+    with store.submitting("any", "relink", {}):
+        pass
+    with pytest.raises(UnavailableError), store.submitting("other", "relink", {}):
+        pass
+    assert len(store.unfinished()) == 1
+
+
+def test_a_port_that_is_taken_gets_a_sentence(run):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        ran = run("serve", "--no-browser", "--port", taken.getsockname()[1])
+    assert ran.status == 1 and "--port" in ran.err

@@ -1,0 +1,213 @@
+"""The pages, in a real Chromium."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.corpora import SAMPLE, cypher, documents
+from tests.web.conftest import MARKUP
+from tests.web.running import CHROMIUM, chromium
+
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on the PATH")
+expect.set_options(timeout=120_000)
+
+_DROP = """files => {
+  const dataTransfer = new DataTransfer();
+  for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
+  dispatchEvent(new DragEvent("drop", {dataTransfer, cancelable: true}));
+}"""
+_OVERFLOW = "document.documentElement.scrollWidth - innerWidth"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def page(browser, service):
+    """A page that fails its test on a script error, a breach of the policy or a foreign request."""
+    faults = []
+    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
+        page = context.new_page()
+        page.set_default_timeout(120_000)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda sent: service.url in sent.url or faults.append(sent.url))
+        yield page
+    assert not faults
+
+
+def test_a_corpus_is_made_by_dropping_files(page, service, corpus):
+    files = {path.name: path.read_text("utf-8") for path in sorted(SAMPLE.iterdir())[:6]}
+    reply = "From: a@example.org\n\nI quite agree with you there.\n\n> It was far too loud.\n"
+    page.goto(service.page_url("/"))
+    page.evaluate(_DROP, files | {"broken.pdf": "%PDF-1.4 no", "reply.eml": reply})
+    expect(page.locator("output")).to_contain_text("and 5 more")
+    page.get_by_label("Name of the corpus").fill(corpus.name)
+    page.get_by_role("button", name="Make the corpus").click()
+    expect(page.get_by_role("progressbar", name="Progress")).to_be_visible()
+    expect(page.get_by_role("status")).to_contain_text("7 added, 1 refused")
+    expect(page.get_by_role("listitem").filter(has_text="broken.pdf")).to_contain_text("PDF")
+    page.get_by_text(re.compile("Quoted.*in 1 document")).click()
+    page.get_by_role("link", name="reply.eml", exact=True).first.click()
+    page.get_by_text("Left out").click()
+    expect(page.get_by_text("It was far too loud.")).to_be_visible()
+
+
+def test_search_leads_to_the_document_and_back_and_markup_stays_text(page, service, case):
+    page.goto(service.page_url("/overview", corpus=case.name))
+    page.keyboard.press("/")
+    page.keyboard.type("zebra\n")
+    expect(page.locator("mark")).to_have_text("zebra")
+    page.locator(".hits a").click()
+    expect(page.locator("h1")).to_have_text(f"a/../{MARKUP}#?")
+    expect(page.locator("blockquote")).to_contain_text(MARKUP)
+    page.go_back()
+    expect(page.get_by_label("Words")).to_have_value("zebra")
+
+
+def test_a_link_shows_both_texts_whole_and_side_by_side(page, service, case):
+    link = case.links()[0]
+    page.goto(service.page_url("/links", corpus=case.name))
+    page.locator(".rows a").first.click()
+    page.wait_for_selector(".sides")
+    panes = page.locator(".sides blockquote")
+    texts = [case.show(id_).text.split() for id_ in (link.document1, link.document2)]
+    assert [text.split() for text in panes.all_text_contents()] == texts
+    left, right = (pane.bounding_box() for pane in panes.all())
+    assert left["y"] == right["y"] and left["x"] + left["width"] < right["x"]
+    assert page.locator(".sides mark").count() > 1
+    expect(page.locator(".summary .score")).to_contain_text(f"{link.score:.6f}"[:5])
+
+
+def test_a_link_between_accounts_shows_each_post_with_its_id_and_date(page, service, case):
+    pair = {"first": "writer_1", "second": "writer_2"}
+    page.goto(service.page_url("/link", corpus=case.name, by="account", **pair))
+    posts = case.documents(where={"account": "writer_1"})
+    shown = page.locator(".pane").first.locator(".post").all_text_contents()
+    assert [" ".join(line.split()) for line in shown] == [
+        f"{post.id} {post.metadata['date']}" for post in posts
+    ]
+
+
+def test_the_queue_is_worked_through_by_keyboard(page, service, corpus):
+    corpus.add(documents(12))
+    best, second, third = ([k.document1, k.document2] for k in corpus.links()[:3])
+    shown = page.locator(".sides h2 a")
+
+    def press(key):
+        with page.expect_navigation():
+            page.keyboard.press(key)
+
+    def together():
+        return any(set(best) <= set(members) for members in corpus.clusters())
+
+    page.goto(service.page_url("/review", corpus=corpus.name))
+    assert shown.all_text_contents() == best and together()
+    page.get_by_label("Your name").fill("Ann")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Escape")
+    page.keyboard.press("n")
+    page.keyboard.type("senders differ")
+    page.keyboard.press("Escape")
+    press("d")
+    expect(page.get_by_role("status")).to_contain_text("are apart")
+    assert shown.all_text_contents() == second and not together()
+    assert [(v.kind, v.note, v.by) for v in corpus.verdicts()] == [
+        ("different", "senders differ", "Ann")
+    ]
+
+    press("u")
+    assert shown.all_text_contents() == best and together()
+    press("j")
+    press("s")
+    expect(page.get_by_role("status")).to_contain_text("are in one cluster")
+    assert shown.all_text_contents() == third
+    page.get_by_role("link", name="Links", exact=True).click()
+    expect(page.locator(".rows li").nth(1)).to_contain_text("Decided: same author")
+
+
+def test_a_cluster_has_a_graph_its_weakest_links_and_a_timeline(page, service, case):
+    members = case.clusters()[0]
+    page.goto(service.page_url("/clusters", corpus=case.name))
+    weakest = page.locator(".rows .score b").first.text_content()
+    page.locator(".rows a").first.click()
+    expect(page.locator(".graph circle")).to_have_count(len(members))
+    assert len(set(page.locator(".graph .label").all_text_contents())) == len(members)
+    expect(page.locator(".rows .score b").first).to_have_text(weakest)
+    dated = [one for one in case.documents(ids=members) if "date" in one.metadata]
+    expect(page.locator(".timeline circle")).to_have_count(len(dated))
+    onward = page.get_by_role("link", name="Open in Neo4j Browser").get_attribute("href")
+    assert "view=cluster" in service.client.get(onward).headers["location"]
+
+
+def test_a_text_is_questioned_and_reported_on(page, service, case):
+    page.goto(service.page_url("/identify", corpus=case.name))
+    page.get_by_role("button", name="Compare").click()
+    expect(page.get_by_role("alert")).to_contain_text("Paste a text")
+    text = "Dear sir, I must once again complain of the noise; it is quite intolerable. " * 4
+    file = {"name": "new.txt", "mimeType": "text/plain", "buffer": text.encode()}
+    page.get_by_label("Or choose files").set_input_files(file)
+    page.get_by_role("button", name="Compare").click()
+    expect(page.locator(".sides blockquote").first).to_contain_text("quite intolerable")
+    other = page.get_by_role("button", name=re.compile("Show writer.* instead")).first
+    candidate = other.locator("bdi").text_content()
+    other.click()
+    expect(page.locator(".sides h2").last).to_contain_text(candidate)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download a report").click()
+    assert "new.txt" in download.value.path().read_text("utf-8")
+
+
+def test_a_plot_is_drawn_or_says_why_not(page, service, case):
+    page.goto(service.page_url("/plots", corpus=case.name))
+    expect(page.locator(".plot img")).to_be_visible()
+    page.goto(service.page_url("/plots", corpus=case.name, by="account", kind="rolling", id="none"))
+    expect(page.get_by_role("alert")).to_contain_text("'none'")
+
+
+def test_stale_links_and_uncompared_groups_offer_their_remedy(page, service, corpus):
+    corpus.add(documents(12))
+    cypher("MATCH (d:Authclust {corpus: $name, id: 'd0011'}) DETACH DELETE d", name=corpus.name)
+    page.goto(service.page_url("/clusters", corpus=corpus.name))
+    page.get_by_role("button", name="Relink now").click()
+    expect(page.get_by_role("status")).to_contain_text("Done")
+    assert not corpus.info().stale
+    page.goto(service.page_url("/links", corpus=corpus.name, by="author"))
+    page.get_by_role("button", name="Compare them now").click()
+    page.get_by_role("link", name="Authors", exact=True).click()
+    expect(page.locator("tbody tr")).to_have_count(4)
+
+
+def test_the_token_can_be_typed_in_and_the_address_is_kept(page, service, case):
+    page.goto(service.page_url("/clusters", corpus=case.name).replace(service.token, "old"))
+    page.get_by_label("Token").fill(service.token)
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("Clusters")
+    assert "token" not in page.url
+
+
+def test_every_page_fits_400_pixels_in_the_dark_and_shows_no_markup(page, service, case):
+    odd, other = f"a/../{MARKUP}#?", case.clusters()[0][0]
+    lists = ["/overview", "/review", "/clusters", "/links", "/changes", "/verdicts", "/shared"]
+    visits = [(path, {}) for path in [*lists, "/", "/documents", "/downloads", "/add", "/identify"]]
+    visits += [(path, {"by": "account"}) for path in [*lists, "/groups"]]
+    visits += [
+        ("/document", {"id": odd}),
+        ("/cluster", {"id": other}),
+        ("/link", {"first": odd, "second": other}),
+        ("/group", {"by": "account", "id": MARKUP}),
+        ("/identify", {"by": "account", "id": odd}),
+    ]
+    page.set_viewport_size({"width": 400, "height": 800})
+    page.emulate_media(color_scheme="dark")
+    for path, parameters in visits:
+        assert page.goto(service.page_url(path, corpus=case.name, **parameters)).ok, path
+        assert page.evaluate(_OVERFLOW) <= 0, path
+        assert page.locator("img[src=x]").count() == 0, path
+    expect(page.locator("body")).to_have_css("background-color", "rgb(18, 22, 27)")
+    assert page.goto(service.page_url("/document", corpus=case.name, id=MARKUP)).status == 404
+    expect(page.get_by_role("alert")).to_contain_text("<img src=x")
