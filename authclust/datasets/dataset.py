@@ -76,7 +76,7 @@ def _with_documents(dataset: Path, problem: Problem) -> Problem:
     folder = dataset / problem.name
     if not folder.is_dir():
         raise AuthclustError(f"{dataset / INFO} lists {problem.name!r}, but {folder} is no folder.")
-    reading = read([folder], ReadOptions())
+    reading = read([folder], ReadOptions(verbatim=True))
     documents = tuple(
         replace(document, language=problem.language, genre=problem.genre)
         for document in reading.documents

@@ -13,11 +13,25 @@ FactorKind = Literal["start", "setting", "habit", "both", "topic", "company"]
 
 @dataclass(frozen=True)
 class Mark:
-    """Characters of a text that show a shared habit, or that another document has too."""
+    """Characters of a text that show a habit, or that were set aside.
+
+    A `shared` passage is in another document too, and a `pasted` one is code, a log or a table.
+    """
 
     start: int
     end: int
-    kind: WordKind | Literal["shared"]
+    kind: WordKind | Literal["shared", "pasted"]
+
+
+@dataclass(frozen=True)
+class Example:
+    """A sentence in which a habit occurs, as its document has it but for line breaks."""
+
+    document: str
+    sentence: str
+    start: int
+    end: int
+    """The habit is `sentence[start:end]`."""
 
 
 @dataclass(frozen=True)
@@ -40,20 +54,28 @@ class Habit:
     uses: tuple[int, int]
     holders: int
     """How many of the corpus's texts have it."""
+    examples: tuple[Example | None, Example | None] = (None, None)
 
 
 @dataclass(frozen=True)
 class Rate:
-    """A common word that both texts use more than is usual, or only one does."""
+    """A common word or mark whose frequencies speak for one author, or against."""
 
     word: str
     kind: WordKind
     per_thousand: tuple[float, float]
     alike: bool
+    """Whether it speaks for one author."""
+    uses: tuple[int, int] = (0, 0)
+    others: float | None = None
+    """Its uses per 1,000 words by the other writers, where the sides are known authors."""
+    examples: tuple[Example | None, Example | None] = (None, None)
 
 
 @dataclass(frozen=True)
 class StyleEvidence:
+    """How `style` reached its probability, and the habits that a reader can check."""
+
     log_odds: float
     """The model's own, before the score is capped. The factors add up to it."""
     factors: tuple[Factor, ...]
@@ -62,7 +84,7 @@ class StyleEvidence:
     likelihood_ratio: float | None
     """The score's odds over the prior's."""
     texts: int
-    """How many texts the statistics come from; for groups, how many pieces of pooled text."""
+    """How many texts the statistics come from; for groups, how many samples of pooled text."""
     habits: tuple[Habit, ...]
     rates: tuple[Rate, ...]
     words: tuple[float, float] = (0, 0)
@@ -71,6 +93,8 @@ class StyleEvidence:
 
 @dataclass(frozen=True)
 class Term:
+    """One term of a SPATIUM profile, and its part of the distance."""
+
     term: str
     kind: WordKind | Literal["characters"]
     frequencies: tuple[float, float]

@@ -12,6 +12,18 @@ _NOT = re.compile("n['’]t")
 _WORD = re.compile(r"[^\W_]+")
 
 
+# These follow whom a text is about, and say little of who wrote it.
+_PRONOUNS = re.compile("i|me|my|mine|we|us|ours?|you|yours?|he|him|his|she|hers?|they|them|their")
+
+
+def has_function_words(language: str) -> bool:
+    return bool(_function_words(language))
+
+
+def is_pronoun(word: str, language: str) -> bool:
+    return language == "en" and bool(_PRONOUNS.fullmatch(word))
+
+
 def kind_of(text: str, language: str) -> WordKind:
     words = _WORD.findall(_NOT.sub(" not", text.lower()))
     if not words:
@@ -21,7 +33,7 @@ def kind_of(text: str, language: str) -> WordKind:
 
 @cache
 def _function_words(language: str) -> frozenset[str]:
-    """spaCy's stop list, if it has one. The file stands alone, and spaCy takes a second to load."""
+    """Read spaCy's stop list from its own file, since spaCy itself takes a second to import."""
     spacy = find_spec("spacy")
     assert spacy and spacy.origin
     lists = {f.parent.name: f for f in Path(spacy.origin).parent.glob("lang/*/stop_words.py")}

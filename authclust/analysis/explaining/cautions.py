@@ -22,6 +22,7 @@ def verdicts_on(ids: Sequence[str], verdicts: Iterable[Verdict]) -> tuple[Verdic
 
 
 def summary(found: Explanation, references: Sequence[str] = ()) -> str:
+    """Say in a sentence or two what the first method makes of the pair, or why it has no score."""
     first, second = found.sides
     standing = found.standings[0]
     if references:
@@ -40,18 +41,16 @@ def summary(found: Explanation, references: Sequence[str] = ()) -> str:
             "not compared. If one was misjudged, ingest it again with --language."
         )
     elif standing.score is None and found.by:
-        text = "The two have no score: " + (
-            "many other groups are closer to each of them."
-            if first.text and second.text
-            else "all the text of one of them is shared with others."
-        )
+        text = "The two have no score, since one of them has no text that others do not have too."
     elif standing.score is None:
         text = f"The method {standing.method} has no score for these two."
         if gives_probabilities(standing.method):
             text += " One of them has no words of its own, or is a copy of a reference text."
     elif gives_probabilities(standing.method):
         shown = wording.score(standing.score)
-        text = f"{wording.chance(standing.score)}: {shown} by {standing.method}."
+        text = (
+            f"{wording.chance(standing.score)}: the probability is {shown}, by {standing.method}."
+        )
     else:
         text = (
             f"The method {standing.method} scores them {wording.score(standing.score)}, which "
@@ -74,7 +73,7 @@ def about_texts(found: Explanation) -> Iterator[str]:
         yield (
             f"The two hold {found.shared_words:,} words of the same text. That may show contact or "
             "a common source, and is no part of the style score."
-        ) + " SPATIUM and β-compact do count it." * bool(found.spatium or found.beta)
+        ) + " The other methods do count it." * bool(found.spatium or found.beta)
     if first.genre and second.genre and first.genre.casefold() != second.genre.casefold():
         yield f"The genres differ ({first.genre!r} and {second.genre!r}). {ACROSS_GENRES}"
 
@@ -96,7 +95,7 @@ def about_style(found: Explanation) -> Iterator[str]:
         )
     if (score >= 0.5 or standing.joins) and topic_carries(style.factors):
         yield (
-            "Topic carries this link: names and content words count for more than habits of "
+            "This rests on the subject: names and content words count for more than habits of "
             "writing. Two people who write about one subject can look like this."
         )
 

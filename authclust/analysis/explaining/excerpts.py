@@ -18,7 +18,7 @@ class Piece(NamedTuple):
 
 
 def tidied(marks: Iterable[Mark]) -> tuple[Mark, ...]:
-    """In order, with overlapping marks of one kind merged, and of two kinds, the first kept."""
+    """Sort marks and end their overlaps. Those of one kind merge, and otherwise the first wins."""
     kept: list[Mark] = []
     for mark in sorted(marks, key=lambda mark: (mark.start, -mark.end)):
         if not kept or mark.start >= kept[-1].end:
@@ -33,19 +33,19 @@ def tidied(marks: Iterable[Mark]) -> tuple[Mark, ...]:
 
 
 def pieces(side: Side, limit: int | None) -> list[Piece]:
-    """The whole text if little would be cut, and otherwise about `limit` characters."""
+    """Return the whole text if little would be cut, and otherwise about `limit` characters."""
     if limit is None or len(side.text) <= 2 * limit:
-        return list(_marked(side, 0, len(side.text)))
+        return list(pieces_between(side, 0, len(side.text)))
     found, done = [], 0
     for start, end, _ in map(astuple, tidied(Mark(*at, "shared") for at in _windows(side, limit))):
         found += [Piece(_GAP, "gap")] * (start > done)
-        found += _marked(side, start, end)
+        found += pieces_between(side, start, end)
         done = end
     return [*found, Piece(_GAP, "gap")] if done < len(side.text) else found
 
 
 def _windows(side: Side, limit: int) -> list[tuple[int, int]]:
-    """Round each marked string once, and round its repeats while there is room."""
+    """Return spans around each marked string once, and around its repeats while there is room."""
     text = side.text
     firsts = {" ".join(text[m.start : m.end].casefold().split()): m for m in reversed(side.marks)}
     wanted = [*firsts.values(), *side.marks]
@@ -62,13 +62,14 @@ def _windows(side: Side, limit: int) -> list[tuple[int, int]]:
 
 
 def _at_spaces(text: str, start: int, end: int) -> tuple[int, int]:
-    """Widened to whole words, in a script that has spaces."""
+    """Widen a span to whole words, in a script that has spaces."""
     starts = (at for at in range(start, max(start - 15, 0), -1) if text[at - 1].isspace())
     ends = (at for at in range(end, min(end + 15, len(text))) if text[at].isspace())
     return next(starts, 0 if start < 15 else start), next(ends, min(end + 15, len(text)))
 
 
-def _marked(side: Side, start: int, end: int) -> Iterator[Piece]:
+def pieces_between(side: Side, start: int, end: int) -> Iterator[Piece]:
+    """Yield a span of the side's text, such as one of its `parts`, cut at the marks."""
     for mark in side.marks:
         low, high = max(mark.start, start), min(mark.end, end)
         if low < high:

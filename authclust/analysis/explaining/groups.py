@@ -13,11 +13,13 @@ from authclust.analysis.explaining.records import Explanation, Side, Standing
 from authclust.core.progress import stage
 from authclust.graph.groups import GroupView, require_groups
 from authclust.linking.groups import GroupExplainer
+from authclust.linking.method import Text
 from authclust.linking.pairs import Floats, grid
 from authclust.linking.registry import DEFAULT
 from authclust.linking.shapley import Shares
 from authclust.linking.style.factors import style_evidence
-from authclust.linking.style.habits import Habits
+from authclust.linking.style.habits import Side as ReadSide
+from authclust.linking.style.origins import Source
 from authclust.state.grouping import members
 
 
@@ -92,15 +94,18 @@ class GroupExaminer:
         numbers, explainer = self._comparison(language)
         own = [numbers[side.id] for side in found.sides]
         weighed = explainer.explain(*own)
-        read = [side.text.replace("\n", " ") for side in found.sides]
-        vectors = [explainer.vectors(number) for number in own]
+        sources = [Source(side.id, Text(side.text, language=language)) for side in found.sides]
         style, marks = style_evidence(
             Shares(weighed.base, weighed.contributions),
-            Habits(explainer.vectoriser, vectors, read, language),
+            explainer.vectoriser,
+            [ReadSide([sources[n]], explainer.vectors(own[n])) for n in (0, 1)],
             score=score,
             prior=self.priors.get(language),
         )
-        first, second = (replace(s, marks=tidied(marks[n])) for n, s in enumerate(found.sides))
+        first, second = (
+            replace(s, marks=tidied(sources[n].restored(marks[sources[n]])))
+            for n, s in enumerate(found.sides)
+        )
         found = replace(found, sides=(first, second), style=style)
         return replace(found, warnings=tuple(cautions.about_style(found)))
 

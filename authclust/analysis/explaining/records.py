@@ -1,14 +1,27 @@
 """An explanation, as plain records. A tuple of two holds the first text's, then the second's."""
 
+import datetime
 from dataclasses import dataclass
 
+from authclust.core.display import Record
 from authclust.core.records import Verdict
 from authclust.linking.evidence import Distance, Mark, Overlap, StyleEvidence
 
 
 @dataclass(frozen=True)
+class Part:
+    """One of a group's documents, which is `text[start:end]` of its side."""
+
+    id: str
+    date: datetime.date | None
+    """Its `date` field, or else its first field that holds a date."""
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
 class Side:
-    """One of the two documents, or groups."""
+    """One of the two documents or groups, or a questioned text."""
 
     id: str
     language: str
@@ -17,9 +30,11 @@ class Side:
     documents: int
     copy_of: str | None
     text: str
-    """Of a group, what was read: its texts pooled, without the passages that others have."""
+    """Of a group, what was read: a paragraph a document, without the passages that others have."""
     marks: tuple[Mark, ...]
     """In order, and none inside another."""
+    parts: tuple[Part, ...] = ()
+    """Of a group, the documents that were read, oldest first."""
 
 
 @dataclass(frozen=True)
@@ -41,10 +56,14 @@ class Standing:
     """Whether the two are in one cluster, by any links and verdicts."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Explanation:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Explanation(Record):
+    """The evidence for and against one author of two sides."""
+
     by: str | None = None
-    """The metadata field, if the sides are groups."""
+    """The metadata field, if the second side or both are groups."""
+    questioned: bool = False
+    """Whether the first side is a questioned text, and the second a candidate author."""
     sides: tuple[Side, Side]
     summary: str = ""
     standings: tuple[Standing, ...]
@@ -57,3 +76,6 @@ class Explanation:
     """Of copies and long passages that both hold."""
     verdicts: tuple[Verdict, ...]
     warnings: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Explanation of {self.sides[0].id!r} and {self.sides[1].id!r}: {self.summary}>"

@@ -1,11 +1,15 @@
-"""Figures and evidence in plain words. Nothing is ever rounded towards certainty."""
+"""Figures and evidence in words for a reader with no statistics.
+
+The terminal, the report and the web pages share them. Nothing is rounded towards certainty.
+"""
 
 import math
 from typing import NamedTuple
 
-from authclust.analysis.explaining.records import Standing
-from authclust.linking.evidence import Distance, Habit, Overlap, Rate, StyleEvidence
-from authclust.linking.evidence import likelihood_ratio as likelihood_ratio
+from authclust.analysis.attribution import scale
+from authclust.analysis.explaining.records import Explanation, Standing
+from authclust.core.formatting import counted
+from authclust.linking.evidence import Distance, Example, Habit, Overlap, Rate, StyleEvidence
 
 _FACTORS = {
     "character 4-grams": "Spelling and parts of words",
@@ -20,14 +24,30 @@ _FACTORS = {
     "function words": "How often the commonest words are used",
     "letter shapes": "Runs of letters, spaces and marks",
     "rhythm": "Lengths of words and clauses",
-    "likeness to other texts": "Which other texts each resembles",
-    "links to other texts": "Links to other texts, shared or rival",
-    "likeness to the same other groups": "Which other groups each resembles",
-    "setting": "Allowance for lengths and corpus",
+    "learned style encoder": "A learned summary of spelling, wording and punctuation",
+    "likeness to other texts": "Whether they resemble the same other texts",
+    "links to other texts": "Whether they match the same texts, or match others better",
+    "rivals and limits": "Rival candidates, and the limit on what may be claimed",
 }
-_KINDS = {"both": "habit or topic", "company": "other texts", "setting": "chance"}
+_KINDS = {
+    "habit": "habits",
+    "topic": "the subject",
+    "both": "habits or the subject",
+    "company": "other texts",
+}
 # A factor of less than this moves the odds by under a fifth.
 _SLIGHT = 0.18
+_EVEN = 1.1
+"""Odds and factors under this would be written as 1.0."""
+
+CAUTION = "Caution"
+LEDGER_TITLE = "How the evidence moves the odds of one author"
+LEDGER_COLUMNS = ("Evidence", "May reflect", "Effect on the odds")
+MARKS = {
+    "shared": "is also in another document, and is no evidence of style",
+    "pasted": "looks like pasted code, a log or a table, and was not read",
+}
+"""What is said of a passage that a text has set apart."""
 
 
 def score(value: float | None) -> str:
@@ -37,18 +57,21 @@ def score(value: float | None) -> str:
 
 
 def figure(value: float) -> str:
-    """The first two digits of a number from 1 up."""
+    """Write the first two digits of a number from 1 up."""
     unit = 10.0 ** (math.floor(math.log10(value)) - 1)
     return f"{math.floor(round(value / unit, 6)) * unit:,.{int(value < 10)}f}"
 
 
 def times(ratio: float) -> str:
-    return f"×{figure(ratio)}" if ratio >= 1 else f"÷{figure(1 / ratio)}"
+    if max(ratio, 1 / ratio) < _EVEN:
+        return "none"
+    return f"for, ×{figure(ratio)}" if ratio > 1 else f"against, ÷{figure(1 / ratio)}"
 
 
 def odds(log_odds: float) -> str:
-    size = figure(math.exp(abs(log_odds)))
-    return f"{size} to 1 {'for' if log_odds >= 0 else 'against'}"
+    if (size := math.exp(abs(log_odds))) < _EVEN:
+        return "even odds"
+    return f"{figure(size)} to 1 {'for' if log_odds > 0 else 'against'}"
 
 
 def prior(share: float) -> str:
@@ -58,7 +81,9 @@ def prior(share: float) -> str:
 def ratio(value: float | None) -> str:
     if value is None:
         return "none"
-    return figure(value) if value >= 1 else f"1/{figure(1 / value)}"
+    if max(value, 1 / value) < _EVEN:
+        return "1"
+    return figure(value) if value > 1 else f"1/{figure(1 / value)}"
 
 
 def ordinal(number: int) -> str:
@@ -67,7 +92,9 @@ def ordinal(number: int) -> str:
 
 
 def cluster(standing: Standing) -> str:
-    return "joined" if standing.joins else "same cluster" if standing.together else "apart"
+    if not standing.together:
+        return "in separate clusters"
+    return "in one cluster, by this link" if standing.joins else "in one cluster, indirectly"
 
 
 def chance(probability: float) -> str:
@@ -77,9 +104,28 @@ def chance(probability: float) -> str:
         (0.5, "One author is more likely than not"),
         (0.1, "One author is possible, but less likely than not"),
     ]
-    return next(
-        (words for least, words in steps if probability > least), "Little speaks for one author"
+    return next((words for least, words in steps if probability > least), "One author is unlikely")
+
+
+def strength(style: StyleEvidence) -> str:
+    """Say what was assumed before reading, and how far the texts themselves change that."""
+    if style.prior is None or style.likelihood_ratio is None:
+        return ""
+    value = style.likelihood_ratio
+    said = f"Before any text is read, about {prior(style.prior)} here is taken to have one author. "
+    if max(value, 1 / value) < _EVEN:
+        return said + "These texts hardly change that (likelihood ratio about 1)."
+    likelier, other = ("one author", "two") if value > 1 else ("two authors", "one")
+    support = scale.support(value, "one author")
+    said += (
+        f"What these texts show is {figure(max(value, 1 / value))} times likelier with {likelier} "
+        f"than with {other} (likelihood ratio {ratio(value)}: {support})."
     )
+    if value > 1 and style.log_odds < 0:
+        said += " That is too little to outweigh how rare such pairs are."
+    elif value < 1 and style.log_odds > 0:
+        said += " The probability is high only because such pairs are so common here."
+    return said
 
 
 def overlap(found: Overlap) -> str:
@@ -89,12 +135,22 @@ def overlap(found: Overlap) -> str:
     return (
         f"The texts have {found.sizes[0]:,} and {found.sizes[1]:,} different {terms}, and "
         f"{found.shared:,} in common. Their {found.measure.capitalize()} similarity is "
-        f"{score(found.similarity)}, which {reaches} β = {found.beta:g}."
+        f"{score(found.similarity)}, on a scale from 0 to 1. That {reaches} {found.beta:g}, the "
+        "least at which this method may join two texts."
+    )
+
+
+def distance(found: Distance, letter: str) -> str:
+    """Say what SPATIUM measured from the text that is called `letter`."""
+    return (
+        f"Over the commonest terms of {letter}, the other text differs from it by "
+        f"{found.distance:.4f}, where texts differ from it by {found.usual:.4f} on average. "
+        f"Smaller is closer (z = {found.z:.2f})."
     )
 
 
 def rate(found: Rate) -> str:
-    return "for: both use it much" if found.alike else "against: only one uses it much"
+    return "for one author" if found.alike else "against one author"
 
 
 class Entry(NamedTuple):
@@ -106,21 +162,37 @@ class Entry(NamedTuple):
 
 
 def ledger(style: StyleEvidence) -> list[Entry]:
-    """From the starting odds, through the factors for and against, to the model's odds."""
-    start, *parts = style.factors
+    """List the odds of two unrelated texts, the factors for and against, and the model's odds.
+
+    The first entry joins the prior with the model's answer for texts that have nothing in common.
+    """
+    start = sum(part.log_odds for part in style.factors if part.kind in ("start", "setting"))
+    parts = [part for part in style.factors if part.kind not in ("start", "setting")]
     entries = [
-        Entry(_FACTORS.get(p.name, p.name.capitalize()), _KINDS.get(p.kind, p.kind), "", p.log_odds)
+        Entry(_FACTORS.get(p.name, p.name.capitalize()), _KINDS[p.kind], "", p.log_odds)
         for p in parts
         if abs(p.log_odds) >= _SLIGHT
     ]
     if slight := [part.log_odds for part in parts if abs(part.log_odds) < _SLIGHT]:
-        entries.append(Entry("The rest, each of them slight", "", "", sum(slight)))
-    capped = ", of which a score claims only 999 to 1" * (abs(style.log_odds) > math.log(999))
+        entries.append(Entry("All the rest together", "", "", sum(slight)))
     return [
-        Entry("Before reading them", "", odds(start.log_odds), None),
+        Entry("Start: if they were no more alike than strangers' texts", "", odds(start), None),
         *(entry._replace(effect=times(math.exp(entry.log_odds or 0))) for entry in entries),
-        Entry(f"Result{capped}", "", odds(style.log_odds), None),
+        Entry("Result", "", odds(style.log_odds), None),
     ]
+
+
+def ledger_notes(style: StyleEvidence) -> list[str]:
+    """Say how to read the entries of `ledger`."""
+    notes = ["Each line multiplies (×) or divides (÷) the odds, from the start to the result."]
+    if any(p.name == "learned style encoder" and abs(p.log_odds) >= _SLIGHT for p in style.factors):
+        notes.append(
+            "The learned summary comes from a neural network. It cannot be traced to single "
+            "habits, and it may also follow the subject."
+        )
+    if style.log_odds > math.log(999):
+        notes.append("No score claims more than 999 to 1, since more could not be verified.")
+    return notes
 
 
 class TermRow(NamedTuple):
@@ -131,7 +203,7 @@ class TermRow(NamedTuple):
 
 
 def terms(found: Distance, most: int | None) -> list[TermRow]:
-    """The largest terms, then the others summed by kind, so that the rows make the distance."""
+    """List the largest terms, then the others summed by kind, so that the rows add up."""
     shown = found.terms[:most]
     rows = [
         TermRow(
@@ -154,3 +226,69 @@ def habits(style: StyleEvidence) -> dict[str, list[Habit]]:
         heading = "Rare content words" if content else "Rare function words and marks"
         headed.setdefault(heading, []).append(habit)
     return headed
+
+
+class Finding(NamedTuple):
+    """One habit or rate, as a sentence with quotations."""
+
+    text: str
+    kind: str
+    sentence: str
+    """It follows the habit's `text` and a colon."""
+    examples: tuple[Example, ...]
+
+
+class Findings(NamedTuple):
+    title: str
+    note: str
+    items: list[Finding]
+
+
+def findings(found: Explanation) -> list[Findings]:
+    """List the habits for one author, those against, and the words that a subject may explain."""
+    if (style := found.style) is None:
+        return []
+    names = ("the questioned text", found.sides[1].id) if found.questioned else ("A", "B")
+    unit, samples = "texts", ""
+    if found.by:
+        unit = "samples"
+        samples = f" The texts of each {found.by} are pooled, and divided into samples."
+    rare = [_habit(habit, names, f"{style.texts:,} {unit}") for habit in style.habits]
+    alike, unlike = ([_rate(r, names) for r in style.rates if r.alike == side] for side in (1, 0))
+    chosen = "These are the most telling of hundreds, so some may be chance or come from the genre."
+    sections = [
+        Findings(
+            "For one author: rare habits that both have",
+            f"Any two texts share a few rare things by chance.{samples}",
+            [one for one in rare if one.kind != "content words"],
+        ),
+        Findings("For one author: common words that both use unlike others", chosen, alike),
+        Findings("Against one author: common words that they use differently", chosen, unlike),
+        Findings(
+            "Rare words that both have, which the subject may explain",
+            "Two people who write about one thing share such words too.",
+            [one for one in rare if one.kind == "content words"],
+        ),
+    ]
+    return [section for section in sections if section.items]
+
+
+def _habit(habit: Habit, names: tuple[str, str], everyone: str) -> Finding:
+    place = f"{habit.place}, " if habit.place else ""
+    first, second = (f"{_uses(n)} in {name}" for n, name in zip(habit.uses, names, strict=True))
+    sentence = f"{place}{first} and {second}. Only {habit.holders:,} of {everyone} have it."
+    return Finding(habit.text, habit.kind, sentence, tuple(filter(None, habit.examples)))
+
+
+def _rate(found: Rate, names: tuple[str, str]) -> Finding:
+    first, second = (
+        f"{rate:.1f} in {name} ({counted(uses, 'use')})" if uses else f"none in {name}"
+        for rate, uses, name in zip(found.per_thousand, found.uses, names, strict=True)
+    )
+    others = "" if found.others is None else f" Other writers here have {found.others:.1f}."
+    sentence = f"per 1,000 words, {first} and {second}.{others}"
+    return Finding(found.word, found.kind, sentence, tuple(filter(None, found.examples)))
+
+
+def _uses(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")

@@ -10,11 +10,10 @@ from authclust.linking.reuse import WithoutSharedText
 from authclust.linking.spec import MethodOptions
 from authclust.linking.style.explanation import Explainer
 from authclust.linking.style.factors import style_evidence
-from authclust.linking.style.habits import Habits
+from authclust.linking.style.habits import Side
 from authclust.linking.style.method import Style
 from authclust.linking.style.model import Model, shipped
-from authclust.linking.style.origins import restored
-from authclust.linking.style.tokens import normalise
+from authclust.linking.style.origins import Source
 
 
 class StyleMethod:
@@ -42,16 +41,16 @@ class StyleMethod:
 
     def explain(self, linked: Linked, pair: ScoredTexts) -> Evidence:
         explainer = self._explainer(linked.state)
-        rows, featuriser = explainer.rows(pair.positions), explainer.fitted.featuriser
-        habits = Habits(
-            featuriser.vectoriser,
-            [explainer.documents(row).vectors for row in rows[:, None]],
-            [normalise(text) for text in pair.texts],
-            pair.texts[0].language,
+        rows = explainer.rows(pair.positions)
+        sources = [Source(*named) for named in zip(pair.names, pair.texts, strict=True)]
+        record, marks = style_evidence(
+            explainer.shares(np.sort(rows), linked.prior),
+            explainer.fitted.featuriser.vectoriser,
+            [Side([sources[n]], explainer.documents(rows[n : n + 1]).vectors) for n in (0, 1)],
+            score=pair.score,
+            prior=linked.prior,
         )
-        shares = explainer.shares(np.sort(rows), linked.prior)
-        record, marks = style_evidence(shares, habits, score=pair.score, prior=linked.prior)
-        first, second = map(restored, marks, pair.texts)
+        first, second = ([*source.pasted(), *source.restored(marks[source])] for source in sources)
         return Evidence(record, (first, second))
 
     def _explainer(self, state: State) -> Explainer:

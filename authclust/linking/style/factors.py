@@ -1,33 +1,46 @@
-"""A pair's Shapley values and habits as one record, for documents and groups alike."""
+"""A pair's Shapley values, habits and rates as one record, for documents and groups alike."""
 
 import math
+from collections.abc import Sequence
 
 from authclust.linking.evidence import Factor, FactorKind, Mark, StyleEvidence, likelihood_ratio
 from authclust.linking.shapley import Shares
 from authclust.linking.style.families import FAMILIES
-from authclust.linking.style.habits import Habits
+from authclust.linking.style.habits import Habits, Side
+from authclust.linking.style.origins import Source
+from authclust.linking.style.rates import rates
+from authclust.linking.style.vectoriser import Vectoriser
 
 _KINDS: dict[str, FactorKind] = {family.name: family.carries for family in FAMILIES}
 _KINDS["learned style encoder"] = "both"
 
 
 def style_evidence(
-    shares: Shares, habits: Habits, *, score: float, prior: float | None
-) -> tuple[StyleEvidence, list[list[Mark]]]:
-    """Return the record, and the habits' marks in each of the two texts as they were read."""
+    shares: Shares,
+    vectoriser: Vectoriser,
+    sides: Sequence[Side],
+    *,
+    score: float,
+    prior: float | None,
+    others: Sequence[str] = (),
+) -> tuple[StyleEvidence, dict[Source, list[Mark]]]:
+    """Return the record, and the habits' marks in each text as it was read.
+
+    `others` are normalised texts by other writers, if the sides' authors are known apart from them.
+    """
     start = math.log(prior / (1 - prior)) if prior and prior < 1 else shares.base
     parts = [Factor(name, _KINDS.get(name, "company"), part) for name, part in shares.parts.items()]
     parts.append(Factor("setting", "setting", shares.base - start))
     parts.sort(key=lambda part: -part.log_odds)
-    rare, marks = habits.rare()
+    habits, marks = Habits(vectoriser, sides).rare()
     evidence = StyleEvidence(
         log_odds=shares.base + sum(shares.parts.values()),
         factors=(Factor("start", "start", start), *parts),
         prior=prior,
         likelihood_ratio=likelihood_ratio(score, prior),
-        texts=habits.texts,
-        habits=rare,
-        rates=habits.rates(),
-        words=habits.words,
+        texts=int(vectoriser.size[0]),
+        habits=habits,
+        rates=rates(sides[0].sources, sides[1].sources, others),
+        words=(sides[0].words, sides[1].words),
     )
     return evidence, marks

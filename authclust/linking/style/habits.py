@@ -1,142 +1,139 @@
-"""The n-grams behind `style`'s views, found again in the two texts so that a person can see them.
+"""The rare n-grams that two sides share, found again in their texts so that a person can see them.
 
-Only an n-gram with a weight in both stored vectors is shown, so each one did count in the score.
+Only an n-gram with a weight in both sides' stored vectors is shown, so each did count in the score.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from authclust.linking.evidence import Habit, Mark, Rate
+from authclust.linking.evidence import Habit, Mark
 from authclust.linking.pairs import Floats, Ints
 from authclust.linking.style.families import FAMILIES, Family, Grams, Keys, Sequences, grams
-from authclust.linking.style.spelling import Spans, place, spelt
+from authclust.linking.style.origins import Source, best_example
+from authclust.linking.style.spelling import Shown, shown, spelt
 from authclust.linking.style.tokens import tokenise
 from authclust.linking.style.vectoriser import Vectoriser
 from authclust.linking.style.vectors import Vectors
 from authclust.linking.wordkinds import kind_of
 
-_MOST_OF_A_KIND = 6
-_MOST_OF_A_VIEW = 300
-_MOST_RATES = 5
+_MOST_OF_A_KIND = 5
+_MOST_OF_A_FAMILY = 300
 _RARE = 0.2
 """A habit is rare if no more than this share of the texts have it, or only the two."""
 _LONGEST = 40
+_SHORT = 700
+"""Sides of more words than this, by their geometric mean, share single rare words by chance."""
 
 
-@dataclass(frozen=True)
-class _Found:
+class Side(NamedTuple):
+    """One document, or a group's documents, and their stored vectors."""
+
+    sources: Sequence[Source]
+    vectors: Vectors
+
+    @property
+    def words(self) -> float:
+        return float(self.vectors.lengths.sum())
+
+
+class _Found(NamedTuple):
     strength: float
     habit: Habit
-    spans: tuple[Ints, Ints]
-    """Its occurrences in each text, as rows of a start and an end among the characters read."""
+    spans: Ints
+    """Its occurrences in the joined texts, of shape (n_uses, 2)."""
 
 
 class Habits:
-    def __init__(
-        self, space: Vectoriser, vectors: Sequence[Vectors], read: Sequence[str], language: str
-    ) -> None:
-        """`read` are two normalised texts. Each has one stored vector, or one for each piece."""
-        self._space, self._vectors, self._language = space, vectors, language
-        self.texts = int(space.size[0])
-        self.words = float(vectors[0].lengths.sum()), float(vectors[1].lengths.sum())
+    """Finds what both sides write and few other texts do."""
+
+    def __init__(self, vectoriser: Vectoriser, sides: Sequence[Side]) -> None:
+        self._vectoriser, self._sides = vectoriser, sides
+        self._sources = [source for side in sides for source in side.sources]
+        read = [source.read for source in self._sources]
         self._joined = "\0".join(read) + "\0"
-        self._offsets = 0, len(read[0]) + 1
-        self._reading = Sequences(tokenise(read), space.common)
-        tokens = self._reading.tokens
-        self._starts, self._ends = (np.zeros(len(self._joined) + 1, bool) for _ in range(2))
-        self._starts[tokens.starts] = self._ends[tokens.ends] = True
+        self._offsets = np.cumsum([0, *(len(text) + 1 for text in read)])
+        self._second = self._offsets[len(sides[0].sources)]
+        self._sequences = Sequences(tokenise(read), vectoriser.common)
+        self._short = sides[0].words * sides[1].words <= _SHORT**2
 
-    def rare(self) -> tuple[tuple[Habit, ...], list[list[Mark]]]:
-        """The most telling habits of each kind, and their marks in each text as it was read."""
-        found = [f for view in FAMILIES if not view.commonest for f in self._shared(view)]
-        found.sort(key=lambda f: (-f.strength, -len(f.habit.text), f.habit.text))
+    def rare(self) -> tuple[tuple[Habit, ...], dict[Source, list[Mark]]]:
+        """Return the most telling habits of each kind, and their marks in each text as read."""
+        found = [one for family in FAMILIES if not family.commonest for one in self._shared(family)]
+        found.sort(key=lambda one: (-one.strength, -len(one.habit.text), one.habit.text))
         used = np.zeros(len(self._joined), bool)
-        chosen: list[_Found] = []
-        for one in found:
-            spans = np.vstack(one.spans).tolist()
-            full = sum(c.habit.kind == one.habit.kind for c in chosen) == _MOST_OF_A_KIND
-            if not full and not any(used[start:end].any() for start, end in spans):
-                chosen.append(one)
-                for start, end in spans:
-                    used[start:end] = True
-        marks = [
-            [Mark(a, b, c.habit.kind) for c in chosen for a, b in (c.spans[side] - offset).tolist()]
-            for side, offset in enumerate(self._offsets)
-        ]
-        return tuple(one.habit for one in chosen), marks
+        habits: list[Habit] = []
+        marks: dict[Source, list[Mark]] = {source: [] for source in self._sources}
+        for _, habit, spans in found:
+            full = sum(other.kind == habit.kind for other in habits) == _MOST_OF_A_KIND
+            if full or any(used[start:end].any() for start, end in spans):
+                continue
+            uses: list[list[tuple[Source, int, int]]] = [[], []]
+            for start, end in spans.tolist():
+                used[start:end] = True
+                at = int(self._offsets.searchsorted(start, "right")) - 1
+                source, offset = self._sources[at], int(self._offsets[at])
+                marks[source].append(Mark(start - offset, end - offset, habit.kind))
+                uses[int(start >= self._second)].append((source, start - offset, end - offset))
+            habits.append(replace(habit, examples=(best_example(uses[0]), best_example(uses[1]))))
+        return tuple(habits), marks
 
-    def rates(self) -> tuple[Rate, ...]:
-        """The largest terms, for and against, of the cosine of the common words' frequencies."""
-        found = self._grams(
-            next(view for view in FAMILIES if view.read is Sequences.function_words)
-        )
-        keys, which = np.unique(found.keys, return_inverse=True)
-        uses = np.array([np.bincount(which[found.owners == s], None, len(keys)) for s in (0, 1)])
-        weights = self._weights(keys)
-        products, per_thousand = (
-            weights.prod(axis=0),
-            1000 * uses.T / self._reading.tokens.lengths(),
-        )
-        order = np.argsort(-np.abs(products), kind="stable")
-        much = (uses > 1) & (weights > 0)
-        kinds = {True: np.flatnonzero(much.all(axis=0))}
-        kinds[False] = np.flatnonzero(much.any(axis=0) & (products < 0))
-        return tuple(
-            Rate(
-                word := self._joined[slice(*spans[0])],
-                kind_of(word, self._language),
-                (float(per_thousand[at, 0]), float(per_thousand[at, 1])),
-                alike,
-            )
-            for alike, terms in kinds.items()
-            for at in order[np.isin(order, terms)][:_MOST_RATES]
-            if (spans := self._spelt(found, np.flatnonzero(which == at)))
-        )
-
-    def _shared(self, view: Family) -> Iterator[_Found]:
-        space, found = self._space, self._grams(view)
-        own = [np.unique(found.keys[found.owners == side], return_counts=True) for side in (0, 1)]
+    def _shared(self, family: Family) -> Iterator[_Found]:
+        vectoriser, found = self._vectoriser, self._grams(family)
+        second, size = found.starts >= self._second, vectoriser.size[0]
+        own = [np.unique(found.keys[chosen], return_counts=True) for chosen in (~second, second)]
         keys, *which = np.intersect1d(own[0][0], own[1][0], return_indices=True)
-        places = np.minimum(space.keys.searchsorted(keys), len(space.keys) - 1)
+        places = np.minimum(vectoriser.keys.searchsorted(keys), len(vectoriser.keys) - 1)
         # Texts added since the statistics were taken are not among the holders.
-        holders = np.maximum(np.where(space.keys[places] == keys, space.frequencies[places], 0), 2)
+        known = vectoriser.keys[places] == keys
+        holders = np.maximum(np.where(known, vectoriser.frequencies[places], 0), 2)
         fewest = np.minimum(own[0][1][which[0]], own[1][1][which[1]])
-        strength = np.log1p(fewest) * np.log((space.size[0] + 1) / holders)
-        rare = (holders <= max(2, _RARE * space.size[0])) & (self._weights(keys) > 0).all(axis=0)
+        strength = np.log1p(fewest) * np.log((size + 1) / holders)
+        rare = (holders <= max(2, _RARE * size)) & (self._weights(keys) > 0).all(axis=0)
+        rare &= self._short | (fewest > 1)
         order = np.argsort(-strength, kind="stable")
-        for at in order[rare[order]][:_MOST_OF_A_VIEW]:
-            uses = np.flatnonzero(found.keys == keys[at])
-            if spans := self._spelt(found, uses):
-                text, owners = self._joined[slice(*spans[0])], found.owners[uses]
-                sides = np.array(spans)[owners == 0], np.array(spans)[owners == 1]
-                habit = Habit(
-                    text,
-                    place(self._joined, spans, view),
-                    kind_of(text, self._language),
-                    (len(sides[0]), len(sides[1])),
-                    int(holders[at]),
-                )
-                yield _Found(float(strength[at]), habit, sides)
+        for at in order[rare[order]][:_MOST_OF_A_FAMILY]:
+            uses = slice(
+                found.keys.searchsorted(keys[at]), found.keys.searchsorted(keys[at], "right")
+            )
+            spans = spelt(
+                self._joined, np.column_stack((found.starts[uses], found.ends[uses])).tolist()
+            )
+            seen = shown(self._joined, spans, family) if spans else None
+            if seen and (seen.striking or fewest[at] > 1):
+                habit = self._habit(seen, int(holders[at]))
+                # This family reads a content word as its shape, so the word is not what is rare.
+                if family.read is not Sequences.skeleton or habit.kind != "content words":
+                    yield _Found(float(strength[at]), habit, np.array(seen.spans))
 
-    def _spelt(self, found: Grams, uses: Ints) -> Spans | None:
-        return spelt(self._joined, np.column_stack((found.starts[uses], found.ends[uses])).tolist())
+    def _habit(self, seen: Shown, holders: int) -> Habit:
+        text, language = self._joined[slice(*seen.spans[0])], self._sources[0].text.language
+        first = sum(int(start < self._second) for start, _ in seen.spans)
+        uses = first, len(seen.spans) - first
+        return Habit(text, seen.place, kind_of(text, language), uses, holders)
 
-    def _grams(self, view: Family) -> Grams:
-        """Those made of whole words and marks, since pieces of words tell a reader little."""
-        found = Grams(*map(np.concatenate, zip(*grams(self._reading, view), strict=True)))
-        legible = (found.owners >= 0) & (self._reading.tokens.codes[found.ends - 1] != 0)
-        legible &= self._starts[found.starts] & self._ends[found.ends]
-        legible &= found.ends - found.starts <= _LONGEST
-        return Grams(*(column[legible] for column in found))
+    def _grams(self, family: Family) -> Grams:
+        """Return those of whole words and marks, by key. Parts of words tell a reader little."""
+        tokens = self._sequences.tokens
+        starts, ends = np.zeros((2, len(self._joined) + 1), bool)
+        starts[tokens.starts] = ends[tokens.ends] = True
+        found = Grams(*map(np.concatenate, zip(*grams(self._sequences, family), strict=True)))
+        legible = (found.owners >= 0) & (tokens.codes[found.ends - 1] != 0)
+        legible &= starts[found.starts] & ends[found.ends] & (found.ends - found.starts <= _LONGEST)
+        order = np.flatnonzero(legible)[np.argsort(found.keys[legible], kind="stable")]
+        return Grams(*(column[order] for column in found))
 
     def _weights(self, keys: Keys) -> Floats:
-        """Each key's weight on each side, averaged over its stored vectors."""
-        dense, rare = self._space.columns(keys)
+        """Return each key's weight on each side, averaged over that side's stored vectors."""
+        dense, rare = self._vectoriser.columns(keys)
         weights = np.zeros((2, len(keys)))
-        for side, vectors in enumerate(self._vectors):
-            sums = np.bincount(vectors.columns, vectors.weights, rare.max(initial=0) + 1)
-            weights[side] = sums[rare] / len(vectors)
+        for side, (_, vectors) in enumerate(self._sides):
+            if len(vectors.columns):
+                columns, which = np.unique(vectors.columns, return_inverse=True)
+                at = np.minimum(columns.searchsorted(rare), len(columns) - 1)
+                sums = np.bincount(which, vectors.weights)[at] * (columns[at] == rare)
+                weights[side] = sums / len(vectors)
             weights[side, dense >= 0] = vectors.dense[:, dense[dense >= 0]].mean(axis=0)
         return weights

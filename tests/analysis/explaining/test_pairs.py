@@ -165,6 +165,6 @@ def test_bad_ids_are_refused(case):
 def test_the_command_shows_the_evidence_with_marks_that_survive_a_pipe(case, run):
     arguments = "explain", "d0000", "d0004", "--corpus", case.name
     out = run(*arguments).out
-    assert "⟦~~⟧" in out and "Likelihood ratio" in out and "SPATIUM from B" in out
+    assert "⟦~~⟧" in out and "likelihood ratio" in out and "SPATIUM from B" in out
     assert " more)" in out and " more)" not in run(*arguments, "--full").out
     assert run(*arguments, "--json").json["sides"][1]["id"] == "d0004"

@@ -11,13 +11,13 @@ from authclust.analysis.explaining import wording
 from authclust.analysis.explaining.cautions import topic_carries
 from authclust.analysis.explaining.excerpts import pieces, tidied
 from authclust.analysis.explaining.records import Side
-from authclust.linking.evidence import Factor, Mark, StyleEvidence
+from authclust.linking.evidence import Factor, Mark, StyleEvidence, likelihood_ratio
 from authclust.linking.method import Text
 from authclust.linking.reuse import WithoutSharedText
 from authclust.linking.style import Style
 from authclust.linking.style.explanation import Explainer
 from authclust.linking.style.model import shipped
-from authclust.linking.style.origins import restored
+from authclust.linking.style.origins import Source
 from authclust.linking.style.spelling import spelt
 from authclust.linking.style.tokens import normalise
 from authclust.linking.wordkinds import kind_of
@@ -44,13 +44,13 @@ def test_a_mark_finds_its_word_in_the_stored_text(words):
     read = normalise(text)
     wanted = [f" w{n}x " for n in chance.sample(range(words), 30) if f" w{n}x " in read]
     marks = [Mark(read.index(w) + 1, read.index(w) + len(w) - 1, "shared") for w in wanted]
-    found = [stored[mark.start : mark.end] for mark in restored(marks, text)]
+    found = [stored[mark.start : mark.end] for mark in Source("a", text).restored(marks)]
     assert len(wanted) > 3 and found == [word.strip() for word in wanted]
 
 
 def test_a_mark_covers_a_word_that_normalising_changed():
     text = Text("so ﬁne\u200b indeed")
-    [mark] = restored([Mark(3, 7, "shared")], text)
+    [mark] = Source("a", text).restored([Mark(3, 7, "shared")])
     assert unicodedata.normalize("NFKC", text.text[mark.start : mark.end]).startswith("fine")
 
 
@@ -101,10 +101,16 @@ def test_the_ledger_keeps_every_factor():
     parts = [Factor(f"f{n}", "habit", value) for n, value in enumerate([2, 0.1, 0.05, -0.7])]
     style = StyleEvidence(-1.55, (Factor("start", "start", -3), *parts), None, None, 9, (), ())
     effects = [entry.effect for entry in wording.ledger(style)]
-    assert effects == ["20 to 1 against", "×7.3", "÷2.0", "×1.1", "4.7 to 1 against"]
+    assert effects == [
+        "20 to 1 against",
+        "for, ×7.3",
+        "against, ÷2.0",
+        "for, ×1.1",
+        "4.7 to 1 against",
+    ]
 
 
 def test_no_figure_is_rounded_up():
     assert [wording.score(s) for s in (0.9999, 0.29, 0.0004)] == ["0.999", "0.290", "<0.001"]
     assert [wording.figure(n) for n in (1.99, 999, 1_000)] == ["1.9", "990", "1,000"]
-    assert wording.likelihood_ratio(0.5, 0.01) == pytest.approx(99)
+    assert likelihood_ratio(0.5, 0.01) == pytest.approx(99)
