@@ -149,10 +149,6 @@ def distance(found: Distance, letter: str) -> str:
     )
 
 
-def rate(found: Rate) -> str:
-    return "for one author" if found.alike else "against one author"
-
-
 class Entry(NamedTuple):
     name: str
     reflects: str
@@ -216,16 +212,6 @@ def terms(found: Distance, most: int | None) -> list[TermRow]:
         parts = [term.distance for term in rest if term.kind == kind]
         rows.append(TermRow(f"({len(parts)} more)", kind, ("", ""), f"{sum(parts):.4f}"))
     return rows
-
-
-def habits(style: StyleEvidence) -> dict[str, list[Habit]]:
-    """Under headings that keep content apart, since a topic may explain it."""
-    headed: dict[str, list[Habit]] = {}
-    for habit in sorted(style.habits, key=lambda habit: habit.kind == "content words"):
-        content = habit.kind == "content words"
-        heading = "Rare content words" if content else "Rare function words and marks"
-        headed.setdefault(heading, []).append(habit)
-    return headed
 
 
 class Finding(NamedTuple):

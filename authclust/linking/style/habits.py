@@ -23,6 +23,7 @@ _MOST_OF_A_KIND = 5
 _MOST_OF_A_FAMILY = 300
 _RARE = 0.2
 """A habit is rare if no more than this share of the texts have it, or only the two."""
+_VERY_RARE = 0.02
 _LONGEST = 40
 _SHORT = 700
 """Sides of more words than this, by their geometric mean, share single rare words by chance."""
@@ -102,11 +103,13 @@ class Habits:
                 self._joined, np.column_stack((found.starts[uses], found.ends[uses])).tolist()
             )
             seen = shown(self._joined, spans, family) if spans else None
-            if seen and (seen.striking or fewest[at] > 1):
-                habit = self._habit(seen, int(holders[at]))
-                # This family reads a content word as its shape, so the word is not what is rare.
-                if family.read is not Sequences.skeleton or habit.kind != "content words":
-                    yield _Found(float(strength[at]), habit, np.array(seen.spans))
+            if seen is None:
+                continue
+            habit = self._habit(seen, int(holders[at]))
+            # This family reads a content word as its shape, so the word is not what is rare.
+            shape = family.read is Sequences.skeleton and habit.kind == "content words"
+            if not shape and (fewest[at] > 1 or (seen.striking and _very_rare(habit, size))):
+                yield _Found(float(strength[at]), habit, np.array(seen.spans))
 
     def _habit(self, seen: Shown, holders: int) -> Habit:
         text, language = self._joined[slice(*seen.spans[0])], self._sources[0].text.language
@@ -137,3 +140,14 @@ class Habits:
                 weights[side] = sums / len(vectors)
             weights[side, dense >= 0] = vectors.dense[:, dense[dense >= 0]].mean(axis=0)
         return weights
+
+
+def _very_rare(habit: Habit, texts: int) -> bool:
+    """Whether a habit that one side has only once is still worth showing.
+
+    A few texts cannot show that a content word is rare, unless it opens or closes both.
+    """
+    if habit.kind == "punctuation":
+        return True
+    topical = habit.kind == "content words" and not habit.place
+    return habit.holders <= max(_VERY_RARE * texts, 0 if topical else 2)

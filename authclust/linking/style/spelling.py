@@ -51,17 +51,18 @@ def shown(text: str, spans: Spans, family: Family) -> Shown | None:
     if family.read is Sequences.edges:
         early = start - text.rfind("\0", 0, start) <= text.index("\0", end) - end
         telling = bool(_WORD.fullmatch(gram)) or not _ORDINARY_MARKS.issuperset(gram)
-        return (
-            Shown(spans, "near the start" if early else "near the end", False) if telling else None
-        )
+        place = "near the start" if early else "near the end"
+        return Shown(spans, place, len(gram) > 3) if telling else None
     if not any(character.isalpha() for character in gram):
         return _marks(text, spans, gram)
     if family.read in (Sequences.word_shapes, Sequences.punctuation):
         return None  # What is rare there is the word's shape, and not the word.
     if _WORD.fullmatch(gram):
         opens = all(text[at - 1] == "\0" for at, _ in spans) and family.read is Sequences.openers
-        if opens or (gram.istitle() and family.read is not Sequences.capitalised_words):
-            return Shown(spans, "near the start" if opens else "with a capital", False)
+        if opens:
+            return Shown(spans, "as the first word", True)
+        if gram.istitle() and family.read is Sequences.skeleton:
+            return Shown(spans, "with a capital", False)
         return Shown(spans, "", len(gram) > 3)
     if opener := _MARKS_THEN_WORD.fullmatch(gram):
         marks, space, word = opener.groups()
