@@ -1,6 +1,7 @@
 from .analysis.attribution.records import Identification as Identification
 from .analysis.attribution.records import Validation as Validation
 from .analysis.explaining.records import Explanation as Explanation
+from .analysis.scores import ScoreMatrix as ScoreMatrix
 from .core.document import Document as Document
 from .core.errors import AuthclustError as AuthclustError
 from .core.errors import AuthclustWarning as AuthclustWarning
@@ -30,5 +31,6 @@ from .linking.beta import BetaSettings as BetaSettings
 from .linking.options import LinkOptions as LinkOptions
 from .linking.spatium import SpatiumSettings as SpatiumSettings
 from .outputs.pan import solve_pan as solve_pan
+from .outputs.plots.figure import Plot as Plot
 from .reading import ReadOptions as ReadOptions
 from .updates.erasing import erase as erase

@@ -8,10 +8,11 @@ from contextlib import suppress
 from datetime import date
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Concatenate, Literal, ParamSpec, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, TypeVar, Unpack
 
 from authclust.core.document import Document, MetadataValue
 from authclust.core.errors import NotFoundError, UsageError
+from authclust.core.frames import DataFrame, is_frame, rows_of
 from authclust.core.records import (
     Changes,
     CorpusInfo,
@@ -42,6 +43,9 @@ if TYPE_CHECKING:
     from authclust.analysis.attribution import CaseOptions, Question
     from authclust.analysis.attribution.records import Identification, Validation
     from authclust.analysis.explaining.records import Explanation
+    from authclust.analysis.scores import ScoreMatrix
+    from authclust.outputs.plots import Kind
+    from authclust.outputs.plots.figure import Plot
     from authclust.reading import ReadOptions
 
 Arguments = ParamSpec("Arguments")
@@ -106,7 +110,7 @@ class Corpus:
     @_connected
     def ingest(
         self,
-        *paths: StrPath,
+        *paths: StrPath | DataFrame,
         language: str | None = None,
         genre: str | None = None,
         reference: bool | None = None,
@@ -122,7 +126,7 @@ class Corpus:
         An input that is refused raises nothing: it is in `Changes.refused`, and the rest go in.
 
         Args:
-            paths: Files and folders.
+            paths: Files and folders, or data frames, whose rows are read as a table's are.
             language: The language of all the texts, such as `en`. By default it is detected.
             genre: The kind of all the texts, such as `reviews`.
             reference: Whether these are reference texts, which show what is usual and are in no
@@ -140,10 +144,13 @@ class Corpus:
         from authclust.updates import ingest
 
         stated = ingest.stated(language, genre, reference=reference, replace=replace)
-        files = [Path(path) for path in paths]
+        files = [Path(path) for path in paths if not is_frame(path)]
+        rows = [row for frame in paths if is_frame(frame) for row in rows_of(frame)]
+        if files and rows:
+            raise UsageError("Ingest files and data frames in separate calls.")
         options = linking or LinkOptions()
         with on_scheduler(scheduler):
-            found = ingest.from_files(files, reading)
+            found = ingest.from_memory(rows, reading) if rows else ingest.from_files(files, reading)
             return ingest.ingest(
                 self.name, found, stated, options, paths=files, prune=prune, dry_run=dry_run
             )
@@ -151,19 +158,21 @@ class Corpus:
     @_connected
     def add(
         self,
-        documents: Iterable[Document],
+        documents: Iterable[Document | Mapping[str, Any]] | DataFrame,
         *,
         reference: bool | None = None,
         replace: bool = False,
+        reading: "ReadOptions | None" = None,
         linking: LinkOptions | None = None,
         scheduler: str | None = None,
     ) -> Changes:
         """Add or update documents that are in memory, and link them.
 
         Args:
-            documents: The texts, with their ids and metadata.
+            documents: `Document`s; or dictionaries or a data frame, read as a table's rows are.
             reference: Whether these are reference texts, as in `ingest`.
             replace: Let a text replace a stored one that has its id and came from a file.
+            reading: For rows, which columns hold the text and the id, if that is not obvious.
             linking: How the corpus is linked from now on.
             scheduler: The address of a Dask scheduler to run the heavy stages on, or `local`.
 
@@ -175,7 +184,8 @@ class Corpus:
         stated = ingest.stated(None, None, reference=reference, replace=replace)
         options = linking or LinkOptions()
         with on_scheduler(scheduler):
-            return ingest.ingest(self.name, ingest.from_memory(documents), stated, options)
+            items = rows_of(documents) if is_frame(documents) else documents
+            return ingest.ingest(self.name, ingest.from_memory(items, reading), stated, options)
 
     @_connected
     def prepare(self, *, by: str | None = None) -> None:
@@ -515,6 +525,87 @@ class Corpus:
         from authclust.analysis.attribution import Case, validate
 
         return validate(self.name, Case(questioned=like, by=by, without=without, **case))
+
+    @_connected
+    def scores(
+        self, ids: Sequence[str] = (), *, method: str | None = None, by: str | None = None
+    ) -> "ScoreMatrix":
+        """The score of every pair, stored as a link or not, for up to 2,000 documents or groups.
+
+        Args:
+            ids: The rows and columns, in this order. By default they are all but reference texts.
+            method: The linking method. By default it is the corpus's first.
+            by: A metadata field. Its groups are scored, and its values take the place of ids.
+
+        Example:
+            frame = corpus.scores().to_frame()
+        """
+        from authclust.analysis.scores import scores
+
+        return scores(self.name, ids, method=method, by=by)
+
+    @_connected
+    def plot(
+        self,
+        kind: "Kind",
+        file: StrPath | None = None,
+        *,
+        questioned: "Question" = (),
+        by: str | None = None,
+        without: Sequence[str] = (),
+        colour: str | None = None,
+        method: str | None = None,
+        words: int | None = None,
+        ids: Sequence[str] = (),
+        cluster: str | None = None,
+        sample: int | None = None,
+        window: int | None = None,
+        step: int | None = None,
+        **case: "Unpack[CaseOptions]",
+    ) -> "Plot":
+        """Draw a plot, which a notebook shows. A tree or a map holds up to 1,000 texts.
+
+        Args:
+            kind: `dendrogram`, `map` or `consensus`, of the texts; `rolling`, which follows the
+                likelihood ratios through a questioned text; or `tippett`, of a validation.
+            file: An `.svg`, `.png` or `.pdf` file to write.
+            questioned: Texts as `identify` takes them. A tree or a map marks them, `rolling` goes
+                through them, and `tippett` matches its trials to them.
+            by: The metadata field that names the known authors. `rolling` and `tippett` need it.
+            without: Values of that field to leave out.
+            colour: A metadata field, or `cluster`, `genre` or `language`. By default it is `by`,
+                or else the cluster.
+            method: A linking method, whose scores are drawn, or `delta` for Cosine Delta. By
+                default it is the corpus's first; but it is `delta` for `consensus`, with `words`,
+                and with questioned texts that are not stored.
+            words: How many of the commonest words Cosine Delta compares. By default it is 300.
+            ids: Draw only these documents.
+            cluster: Draw only the cluster of this document.
+            sample: Draw a fixed sample of so many documents.
+            window: The words in each window of `rolling`. By default it is a quarter of the text,
+                from 100 to 1,000.
+            step: The words from each window to the next.
+            case: `closed`, `prior_none`, `together`, `language`, `genre` and `reading`, as in
+                `identify`.
+
+        Example:
+            corpus.plot("rolling", "joint.png", questioned="joint.txt", by="author")
+        """
+        from authclust.analysis.attribution import Case
+        from authclust.outputs.plots import PlotOptions, plot
+
+        options = PlotOptions(
+            colour=colour,
+            method=method,
+            words=words,
+            ids=ids,
+            cluster=cluster,
+            sample=sample,
+            window=window,
+            step=step,
+        )
+        asked = Case(questioned=questioned, by=by, without=without, **case)
+        return plot(self.name, kind, None if file is None else Path(file), asked, options)
 
     @_connected
     def report(

@@ -13,7 +13,7 @@ from authclust.core.system import expand_wildcards
 if TYPE_CHECKING:
     from authclust.reading import ReadOptions
 
-_AUTHORS = Option(metavar="FIELD", help="The field that names the known authors.")
+AUTHORS = Option(metavar="FIELD", help="The field that names the known authors.")
 Without = Annotated[
     list[str] | None, Option(metavar="VALUE", help="Leave out a value, such as unknown.")
 ]
@@ -50,7 +50,7 @@ def identify(
         list[str], Argument(metavar="FILE_OR_ID...", help="Files, folders or stored ids.")
     ],
     corpus: CorpusName = "default",
-    by: Annotated[str | None, _AUTHORS] = None,
+    by: Annotated[str | None, AUTHORS] = None,
     without: Without = None,
     closed: Closed = False,
     prior_none: PriorNone = None,
@@ -92,7 +92,7 @@ def identify(
 
 
 def validate(
-    by: Annotated[str, _AUTHORS],
+    by: Annotated[str, AUTHORS],
     corpus: CorpusName = "default",
     without: Without = None,
     like: Annotated[

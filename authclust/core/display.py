@@ -39,7 +39,7 @@ class Records(list[Item]):
             library: `pandas`, `polars` or `pyarrow`. It must be installed.
 
         Example:
-            >>> corpus.links(top=100).to_frame().query("score > 0.9")
+            corpus.links(top=100).to_frame().query("score > 0.9")
         """
         return frame_of(columns_of(self._rows()), library)
 

@@ -2,15 +2,25 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from authclust.core.errors import UnavailableError, UsageError
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
 
 Library = Literal["pandas", "polars", "pyarrow"]
 
 
-def is_frame(value: object) -> bool:
-    """Whether this is a data frame of pandas, Polars, Arrow or the like. Nothing is imported."""
+class DataFrame(Protocol):
+    """A data frame of pandas, Polars, Arrow or any other library that Narwhals reads."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
+def is_frame(value: object) -> "TypeIs[DataFrame]":
+    """Tell a data frame from a list or a path, with no import."""
     return hasattr(type(value), "columns")
 
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, TypeVar
 from authclust.analysis.attribution.records import Identification, Validation
 from authclust.core.document import Document
 from authclust.core.errors import UsageError, warn
+from authclust.core.frames import DataFrame
 from authclust.graph.reader import read
 from authclust.graph.view import View
 from authclust.linking.options import StrPath
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from authclust.analysis.attribution.questions import Asked
     from authclust.reading import ReadOptions
 
-Question: TypeAlias = StrPath | Document | Mapping[str, Any] | Iterable["Question"]
+Question: TypeAlias = StrPath | Document | Mapping[str, Any] | DataFrame | Iterable["Question"]
 """A stored id, a file or folder, a document or row in memory, or a list or data frame of them."""
 Result = TypeVar("Result", Identification, Validation)
 

@@ -180,7 +180,7 @@ def _ids_and_documents(
     for in_memory, run in groupby(given, lambda item: isinstance(item, Document | Mapping)):
         items: list[Any] = list(run)
         if in_memory:
-            take(ingest.from_memory(items))
+            take(ingest.from_memory(items, options))
             continue
         for item in items:
             if isinstance(item, str) and item in index:

@@ -110,8 +110,8 @@ class Identification(Record):
             library: `pandas`, `polars` or `pyarrow`. It must be installed.
 
         Example:
-            >>> frame = corpus.identify("letters/", by="author").to_frame()
-            >>> frame.pivot(index="text", columns="candidate", values="likelihood_ratio")
+            frame = corpus.identify("letters/", by="author").to_frame()
+            frame.pivot(index="text", columns="candidate", values="likelihood_ratio")
         """
         rows = [_row(text, one) for text in self.texts for one in text.candidates or [None]]
         return frame_of(columns_of(rows), library)
@@ -243,7 +243,7 @@ class Validation(Record):
             library: `pandas`, `polars` or `pyarrow`. It must be installed.
 
         Example:
-            >>> corpus.validate(by="author").to_frame().query("task == 'identify'")
+            corpus.validate(by="author").to_frame().query("task == 'identify'")
         """
         return frame_of(columns_of(self._rows()), library)
 
