@@ -12,6 +12,12 @@ _NOT = re.compile("n['’]t")
 _WORD = re.compile(r"[^\W_]+")
 
 
+# spaCy's English list lacks these formal and informal words, which no subject calls for either.
+_MORE_ENGLISH = """
+    whilst shall ought amid amidst albeit till unto lest notwithstanding accordingly consequently
+    wo ai sha dont cant wont didnt doesnt isnt wasnt im ive thats alot gonna wanna gotta kinda
+    u ur tho thru cuz ok okay yeah yep nope oh hmm haha lol btw imo imho etc
+"""
 # These follow whom a text is about, and say little of who wrote it.
 _PRONOUNS = re.compile("i|me|my|mine|we|us|ours?|you|yours?|he|him|his|she|hers?|they|them|their")
 
@@ -38,4 +44,5 @@ def _function_words(language: str) -> frozenset[str]:
     assert spacy and spacy.origin
     lists = {f.parent.name: f for f in Path(spacy.origin).parent.glob("lang/*/stop_words.py")}
     entries = runpy.run_path(str(lists[language]))["STOP_WORDS"] if language in lists else ()
+    entries = [*entries, _MORE_ENGLISH] if language == "en" else entries
     return frozenset(word for entry in entries for word in _WORD.findall(entry))

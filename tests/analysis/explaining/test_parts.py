@@ -16,9 +16,11 @@ from authclust.linking.method import Text
 from authclust.linking.reuse import WithoutSharedText
 from authclust.linking.style import Style
 from authclust.linking.style.explanation import Explainer
+from authclust.linking.style.families import FAMILIES
 from authclust.linking.style.model import shipped
 from authclust.linking.style.origins import Source
-from authclust.linking.style.spelling import spelt
+from authclust.linking.style.rates import rates
+from authclust.linking.style.spelling import shown, spelt
 from authclust.linking.style.tokens import normalise
 from authclust.linking.wordkinds import kind_of
 from tests.corpora import written
@@ -84,6 +86,54 @@ def test_a_habit_has_one_legible_spelling(text, spans, expected):
     assert (found and text[slice(*found[0])]) == expected
 
 
+@pytest.mark.parametrize(
+    ("family", "text", "gram", "expected"),
+    [
+        ("openers", "Done. your turn", ". your", ("your", "opening a sentence in lower case")),
+        ("openers", "Done. Your turn", ". Your", ("Your", "opening a sentence")),
+        ("openers", "so,and then", ",and", (",and", "with no space")),
+        ("word pairs", "in 04 is it", "04 is", None),
+        ("word pairs", "see (the end)", "(the", None),
+        ("word pairs", "at the end. So", "end.", None),
+        ("word shapes", "so , then", ",", (",", "after a space")),
+        ("word shapes", "it is Paris", "is Paris", None),
+    ],
+)
+def test_only_what_a_reader_would_call_a_habit_is_shown(family, text, gram, expected):
+    [family] = [one for one in FAMILIES if one.name == family]
+    seen = shown(text + "\0", [(text.index(gram), text.index(gram) + len(gram))], family)
+    assert (seen and (text[slice(*seen.spans[0])], seen.place)) == expected
+
+
+def test_a_quotation_is_a_whole_sentence_of_the_stored_text():
+    source = Source("a", Text("It rained. Mr. J. Smith stayed,\nwhilst  we left! Then no more."))
+    found = source.example(source.read.index("whilst"), source.read.index(" we"))
+    assert found.sentence == "Mr. J. Smith stayed, whilst we left!"
+    assert found.sentence[found.start : found.end] == "whilst"
+
+
+def test_pasted_code_is_marked_and_later_marks_still_find_their_words():
+    code = "x = f(a); y = g(b); z = x + y; print(z)"
+    source = Source(
+        "a", Text(f"Here is what I tried at first: {code} plainly it never worked at all.")
+    )
+    [pasted] = source.pasted()
+    assert "y = g(b)" in source.text.text[pasted.start : pasted.end] and "g(b)" not in source.read
+    at = source.read.index("plainly")
+    [mark] = source.restored([Mark(at, at + 7, "content words")])
+    assert source.text.text[mark.start : mark.end] == "plainly"
+
+
+def test_rates_speak_for_a_writer_only_where_others_differ_and_against_where_the_two_do():
+    def side(name, words):
+        return [Source(name, Text(f"{words} the cat sat on the mat, she said. " * 12))]
+
+    letter, writer = side("a", "whilst"), side("b", "whilst upon") * 3
+    found = {rate.word: rate.alike for rate in rates(letter, writer, [side("c", "so")[0].read] * 5)}
+    assert found == {"whilst": True, "so": True, "upon": False}
+    assert [rate.word for rate in rates(letter, writer, [])] == ["upon"]
+
+
 def test_content_words_are_told_from_the_rest():
     kinds = [kind_of(text, "en") for text in ("?!", "of the", "didn’t", "the senate")]
     assert kinds == ["punctuation", "function words", "function words", "content words"]
@@ -108,6 +158,25 @@ def test_the_ledger_keeps_every_factor():
         "for, ×1.1",
         "4.7 to 1 against",
     ]
+
+
+def test_the_ledger_starts_from_strangers_and_names_the_encoder_honestly():
+    factors = [
+        ("start", "start", -3),
+        ("learned style encoder", "both", 12.02),
+        ("setting", "setting", -9),
+    ]
+    style = StyleEvidence(0.02, tuple(Factor(*f) for f in factors), None, None, 9, (), ())
+    start, encoder, result = wording.ledger(style)
+    assert (start.effect, result.effect) == ("160,000 to 1 against", "even odds")
+    assert "learned summary" in encoder.name and "subject" in encoder.reflects
+    assert "cannot be traced" in " ".join(wording.ledger_notes(style))
+
+
+def test_a_low_probability_beside_a_ratio_in_favour_is_explained():
+    said = wording.strength(StyleEvidence(-3.4, (), 0.01, 3.1, 9, (), ()))
+    assert "3.1 times likelier with one author" in said and "too little to outweigh" in said
+    assert (wording.ratio(0.97), wording.times(0.97)) == ("1", "none")
 
 
 def test_no_figure_is_rounded_up():
