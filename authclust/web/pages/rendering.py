@@ -1,5 +1,6 @@
 """Fills the templates, which extend the report's, so that evidence is drawn in one place."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import cache, cached_property
@@ -10,7 +11,7 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader
 
-from authclust import Corpus, CorpusInfo, NotReadyError
+from authclust import Corpus, CorpusInfo, Link, NotReadyError, ScoreChange
 from authclust.analysis.explaining.records import Side
 from authclust.linking.registry import gives_probabilities
 from authclust.outputs.report import page
@@ -126,6 +127,15 @@ class Visit:
     def calibrated(self) -> bool:
         """Whether the scores are probabilities."""
         return self.by is not None or gives_probabilities(self.info.methods[0])
+
+    def owners(self, pairs: Iterable[Link | ScoreChange]) -> dict[str, str]:
+        """Name the group, such as the account, of each document in these pairs."""
+        if not self.info.groups:
+            return {}
+        field = self.info.groups[0]
+        ids = list({id_ for pair in pairs for id_ in (pair.document1, pair.document2)})
+        found = self.corpus.documents(ids=ids)
+        return {one.id: str(one.metadata[field]) for one in found if field in one.metadata}
 
     def url(self, path: str, **parameters: object) -> str:
         """Make the address of another page on the same corpus and field."""
