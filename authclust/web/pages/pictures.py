@@ -11,7 +11,7 @@ from authclust.outputs.labels import shortened
 from authclust.outputs.report.clusters import Cluster, Join, described, needed_links
 from authclust.web.pages.rendering import Visit
 
-_LABEL_CHARACTERS = 20
+_LABEL_CHARACTERS = 24
 _MOST_LANES = 12
 _MOST_EVENTS = 600
 _WEAKEST_SHOWN = 5
@@ -67,10 +67,12 @@ def picture(visit: Visit, members: Sequence[str]) -> Picture:
     joins = joins_among(visit, members)
     graph = described(0, members, joins, beyond=False)
     drawn = list(graph.drawn)
+    file_names = [id_.rpartition("/")[2] or id_ for id_ in drawn]
+    names = file_names if len(set(file_names)) == len(drawn) else drawn
     return Picture(
         members=members,
         graph=graph,
-        labels=dict(zip(drawn, shortened(drawn, _LABEL_CHARACTERS), strict=True)),
+        labels=dict(zip(drawn, shortened(names, _LABEL_CHARACTERS), strict=True)),
         weakest=needed_links(members, joins)[:_WEAKEST_SHOWN],
         timeline=_timeline(visit, members),
     )
