@@ -5,6 +5,7 @@ import json
 import zipfile
 from collections.abc import Sequence
 from datetime import date
+from textwrap import shorten
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Form, Query, Request, Response
@@ -14,6 +15,7 @@ import authclust
 from authclust import Document
 from authclust.analysis.attribution.records import StoredId
 from authclust.datasets.answers import clustering_json, ranking_json
+from authclust.outputs.plots import Kind
 from authclust.web import downloads, schemas
 from authclust.web.jobs import Job
 from authclust.web.problems import MEDIA_TYPE
@@ -66,10 +68,15 @@ class Json(JSONResponse):
         return json.dumps(content, default=plain, separators=(",", ":")).encode()
 
 
-def _answer(request: Request, content: object, status: int = 200) -> Json:
+def _warnings(request: Request) -> dict[str, str]:
+    """Put what the reader should know in a header, so that the body stays the plain record."""
     said = list(dict.fromkeys(request.state.warnings))[:_MOST_WARNINGS]
-    header = json.dumps([warning[:_WARNING_CHARACTERS] for warning in said])
-    return Json(content, status, {"Authclust-Warnings": header} if said else None)
+    header = json.dumps([shorten(warning, _WARNING_CHARACTERS) for warning in said])
+    return {"Authclust-Warnings": header} if said else {}
+
+
+def _answer(request: Request, content: object) -> Json:
+    return Json(content, headers=_warnings(request))
 
 
 def _listing(request: Request, page: "authclust.Page[Any]", items: object = None) -> Json:
@@ -321,19 +328,24 @@ def export(
 
 @router.get("/plot", **_file("image/svg+xml"))
 def plot(
+    request: Request,
     service: Served,
-    kind: schemas.PlotKind,
+    kind: Kind,
     corpus: CorpusName = "default",
-    by: By = None,
+    by: Annotated[OptionalValue, Query(description="The field that names known authors.")] = None,
     colour: Annotated[OptionalValue, Query(description="A field to colour by.")] = None,
     questioned: Annotated[Sequence[Value], Query(description="Stored documents.")] = (),
-    ids: Annotated[Sequence[Value], Query(description="Only these.")] = (),
+    ids: Annotated[Sequence[Value], Query(description="Only these documents.")] = (),
+    cluster: Annotated[OptionalValue, Query(description="Only this document's cluster.")] = None,
+    sample: Annotated[int | None, Query(ge=3, description="Only so many documents.")] = None,
 ) -> Response:
-    """Draw a plot as SVG."""
-    asked = [StoredId(id_) for id_ in questioned]
+    """Draw a plot of the documents, as SVG."""
+    asked, source = [StoredId(id_) for id_ in questioned], service.reader(corpus)
     with service.long_read():
-        drawn = service.reader(corpus).plot(kind, by=by, colour=colour, questioned=asked, ids=ids)
-        return downloads.picture(drawn.svg())
+        drawn = source.plot(
+            kind, by=by, colour=colour, questioned=asked, ids=ids, cluster=cluster, sample=sample
+        )
+        return downloads.picture(drawn.svg(), _warnings(request))
 
 
 @router.post("/documents", status_code=202, response_model=Accepted)

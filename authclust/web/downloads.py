@@ -20,6 +20,6 @@ def attachment(corpus: str, file: Path) -> Response:
     )
 
 
-def picture(svg: str) -> Response:
-    headers = {"Content-Security-Policy": _PICTURE_POLICY}
+def picture(svg: str, headers: dict[str, str]) -> Response:
+    headers = headers | {"Content-Security-Policy": _PICTURE_POLICY}
     return Response(svg, media_type="image/svg+xml", headers=headers)

@@ -1,7 +1,7 @@
 """The parameters and bodies that the API and the pages take, and the shapes that they give."""
 
 from datetime import date, datetime
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import Query, UploadFile
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool
@@ -17,7 +17,6 @@ Value = Annotated[str, Field(min_length=1, max_length=limits.VALUE_CHARACTERS)]
 OptionalValue = Annotated[
     Value | None, BeforeValidator(lambda value: None if value == "" else value)
 ]
-PlotKind = Literal["dendrogram", "map", "consensus", "rolling", "tippett"]
 Probability = Annotated[float, Field(ge=0, le=1)]
 
 CorpusName = Annotated[str, Query(min_length=1, max_length=200, description="The corpus to use.")]

@@ -4,14 +4,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, File, Form, Response, UploadFile
+from fastapi import APIRouter, File, Form, Query, Response, UploadFile
 
 from authclust import Document
 from authclust.analysis.attribution.records import StoredId
 from authclust.core.errors import TooLargeError, UsageError
+from authclust.outputs.plots import Kind
 from authclust.web import downloads, limits, uploads
 from authclust.web.pages.rendering import Visit, Visiting
-from authclust.web.schemas import OptionalValue, PlotKind
+from authclust.web.schemas import OptionalValue
+
+_PLOTTED = 80
 
 router = APIRouter(route_class=uploads.UploadRoute)
 
@@ -82,11 +85,14 @@ def identify(
 @router.get("/plots")
 def plots(
     visit: Visiting,
-    kind: PlotKind = "map",
+    kind: Kind = "map",
     colour: OptionalValue = None,
+    cluster: OptionalValue = None,
+    sample: Annotated[int, Query(ge=3)] = _PLOTTED,
     id: OptionalValue = None,
 ) -> Response:
-    return visit.render("plots.html", kind=kind, colour=colour, id=id, fields=visit.corpus.fields())
+    chosen = {"kind": kind, "colour": colour, "cluster": cluster, "sample": sample, "id": id}
+    return visit.render("plots.html", fields=visit.corpus.fields(), **chosen)
 
 
 @router.get("/downloads")

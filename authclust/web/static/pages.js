@@ -4,6 +4,7 @@
 const UNREACHABLE = "The service cannot be reached. Check that authclust serve is still running.";
 
 const setBusy = (busy) => document.body.setAttribute("aria-busy", busy);
+const isBusy = () => document.body.getAttribute("aria-busy") === "true";
 const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
 
 function showFailure(near, message) {
@@ -47,7 +48,7 @@ addEventListener("keydown", (event) => {
   if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const target = document.querySelector(`[data-key="${CSS.escape(event.key.toLowerCase())}"]`);
   // While the next pair is loading, a key would act on one that has just been decided.
-  if (!target || document.body.getAttribute("aria-busy") === "true") return;
+  if (!target || isBusy()) return;
   event.preventDefault();
   if (target.matches("input, textarea")) target.focus();
   else target.click();
@@ -67,7 +68,8 @@ addEventListener("pageshow", () => setBusy(false));
 
 addEventListener("submit", async (event) => {
   const { target: form, submitter } = event;
-  if (document.body.getAttribute("aria-busy") === "true") return event.preventDefault();
+  // A second press must not record a verdict or start a job twice.
+  if (form.method === "post" && isBusy()) return event.preventDefault();
   const action = submitter?.getAttribute("formaction") ?? form.action;
   const body = new FormData(form);
   if (form.matches("[data-upload]")) {
@@ -177,17 +179,17 @@ async function poll(progress) {
   setTimeout(poll, 700, progress);
 }
 
-// An image cannot say why it failed, so the plot is asked for again to read the reason.
-function watchPlot(image) {
-  const figure = image.parentElement;
-  const settle = () => {
-    figure.setAttribute("aria-busy", false);
-    figure.hidden = !image.naturalWidth;
-    if (figure.hidden) request(figure, image.src);
-  };
+// An image's own request could show neither the plot's cautions nor why it was refused.
+async function loadPlot(figure) {
   figure.setAttribute("aria-busy", true);
-  if (image.complete) settle();
-  else image.onload = image.onerror = settle;
+  const response = await request(figure, figure.dataset.source);
+  figure.setAttribute("aria-busy", false);
+  if (!response) return;
+  const src = URL.createObjectURL(await response.blob());
+  figure.replaceChildren(Object.assign(new Image(), { src, alt: figure.ariaLabel }));
+  for (const textContent of JSON.parse(response.headers.get("Authclust-Warnings") ?? "[]")) {
+    figure.after(Object.assign(document.createElement("p"), { className: "warning", textContent }));
+  }
 }
 
 function remember(input) {
@@ -197,5 +199,5 @@ function remember(input) {
 
 document.querySelectorAll("[data-upload]").forEach(acceptDrops);
 document.querySelectorAll("[data-poll]").forEach(poll);
-document.querySelectorAll(".plot img").forEach(watchPlot);
+document.querySelectorAll(".plot").forEach(loadPlot);
 document.querySelectorAll("[data-remember]").forEach(remember);
