@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from authclust.linking.pairs import Float32Array, Floats
+from authclust.linking.pairs import BoolArray, Float32Array, Floats
 
 HIGHEST = 0.999
 """No score is higher, since no measurement here could support more certainty."""
@@ -33,6 +33,22 @@ class Network:
         weights, biases = self.layers[-1]
         logits: Float32Array = np.clip(values @ weights[:, 0] + biases, -30, 30)
         return logits
+
+    def widened(self, used: BoolArray) -> Self:
+        """Return the same function of more features, of which it reads those that are `used`."""
+
+        def spread(array: Float32Array) -> Float32Array:
+            wide = np.zeros((len(used), *array.shape[1:]), np.float32)
+            wide[used] = array
+            return wide
+
+        (weights, biases), *later = self.layers
+        return type(self)(spread(self.low), spread(self.high), ((spread(weights), biases), *later))
+
+    def narrowed(self, used: BoolArray) -> Self:
+        """Undo `widened`."""
+        (weights, biases), *later = self.layers
+        return type(self)(self.low[used], self.high[used], ((weights[used], biases), *later))
 
     def to_dict(self, *, digits: int = 5) -> dict[str, Any]:
         """Return the numbers as lists for JSON, rounded to so many significant digits."""

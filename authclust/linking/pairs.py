@@ -15,6 +15,16 @@ BoolArray = NDArray[np.bool_]
 Flags = BoolArray
 
 
+def pair_key(first: Ints, second: Ints) -> Ints:
+    """Return one number for each pair, which sorts by `first` and then by `second`."""
+    return first << 32 | second
+
+
+def pair_ends(keys: Ints) -> tuple[Ints, Ints]:
+    """Undo `pair_key`."""
+    return keys >> 32, keys & 0xFFFFFFFF
+
+
 @dataclass(frozen=True)
 class Pairs:
     """Pairs of document positions, with `first < second`."""
@@ -63,7 +73,7 @@ class Pairs:
 
     def keys(self) -> Ints:
         """One number for each pair, for set operations."""
-        return self.first << 32 | self.second
+        return pair_key(self.first, self.second)
 
     def best_first(self) -> Ints:
         """The order of falling score. Ties go by position, so never by name or time of arrival."""
@@ -84,7 +94,7 @@ class Pairs:
 
 def grid(pairs: Pairs, rows: Ints, columns: Ints, values: Floats | None = None) -> Floats:
     """The scores, or other `values`, of each row with each column; NaN where there is no pair."""
-    wanted = np.minimum.outer(rows, columns) << 32 | np.maximum.outer(rows, columns)
+    wanted = pair_key(np.minimum.outer(rows, columns), np.maximum.outer(rows, columns))
     kept = np.flatnonzero(np.isin(pairs.first, rows) | np.isin(pairs.second, rows))
     keys = pairs[kept].keys()
     order = np.argsort(keys)

@@ -11,6 +11,7 @@ from authclust.linking.spec import MethodOptions
 from authclust.linking.style.explanation import Explainer
 from authclust.linking.style.factors import style_evidence
 from authclust.linking.style.habits import Side
+from authclust.linking.style.limits import Limits
 from authclust.linking.style.method import Style
 from authclust.linking.style.model import Model, shipped
 from authclust.linking.style.origins import Source
@@ -27,7 +28,9 @@ class StyleMethod:
         self._explainers: dict[int, tuple[State, Explainer]] = {}
 
     def link(self, texts: Sequence[Text], *, neighbours: int | None) -> Linked:
-        style = Style(self._model, exact=len(texts)) if self._all_pairs else Style(self._model)
+        style = (
+            Style(self._model, Limits(exact=len(texts))) if self._all_pairs else Style(self._model)
+        )
         return WithoutSharedText(style).link(texts, neighbours=neighbours)
 
     def extend(

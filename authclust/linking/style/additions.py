@@ -1,22 +1,24 @@
-"""Score more texts against a corpus whose statistics and beliefs stay frozen."""
+"""Score more texts against a corpus whose statistics and logits stay frozen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from authclust.linking.pairs import BoolArray, Float32Array, Ints, Pairs
+from authclust.linking.pairs import BoolArray, Ints, Pairs
 from authclust.linking.style.arrays import stack
-from authclust.linking.style.candidates import Search
+from authclust.linking.style.candidates import exact_candidates
 from authclust.linking.style.clusters import cluster
-from authclust.linking.style.featuriser import NEAR, PairBatch, candidate_count, document_features
+from authclust.linking.style.cohort import Genres
+from authclust.linking.style.featuriser import PairBatch, candidate_count
+from authclust.linking.style.limits import NEAR
 from authclust.linking.style.model import Model
 from authclust.linking.style.scoring import RoundLogits, infer, probabilities
-from authclust.linking.style.similarities import Documents, Similarities
+from authclust.linking.style.similarities import Comparer, Documents, Similarities
 from authclust.linking.style.state import DocumentTable, FittedState
 
 # A new pair this likely has its two clusters reconsidered.
-_STIRRING = 0.05
+_RECLUSTERING = 0.05
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ def add(
     fitted: FittedState,
     texts: Sequence[str],
     *,
+    genres: Genres,
     positions: Ints,
     is_target: BoolArray,
     present: BoolArray,
@@ -44,21 +47,20 @@ def add(
 ) -> Revision:
     """Add normalised texts, none empty. `present` says which earlier rows still count."""
     featuriser, since = fitted.featuriser, len(present)
-    new = featuriser.transform(texts)
+    new = featuriser.transform(texts, genres=genres, absent=np.flatnonzero(~present))
     own = DocumentTable(
         positions,
         is_target,
         new.vectors.lengths,
-        document_features(new, featuriser.cohort),
+        featuriser.document_features(new),
         since + np.arange(len(new)),
     )
     table, present = stack([fitted.table, own]), np.append(present, np.ones(len(new), bool))
-    search = Search(
-        [featuriser.documents, fitted.added, new], featuriser.vectoriser.layout, featuriser.cohort
-    )
-    batch = _case(search, table, present, featuriser.corpus_features, neighbours)
+    similarities = _candidates(featuriser.comparer(fitted.added, new), table, present, neighbours)
+    near = similarities.nearest(NEAR, since=since)
+    batch = PairBatch(similarities, near, table.document_features, featuriser.corpus_features)
 
-    similarities, graphs = batch.similarities, (fitted.rounds_logits.graph, fitted.added_graph)
+    graphs = fitted.rounds_logits.graph, fitted.added_graph
     involved = np.zeros(len(present), bool)
     involved[similarities.first] = involved[similarities.second] = True
     frozen = RoundLogits(
@@ -80,33 +82,26 @@ def add(
     return _recluster(grown, pairs, present)
 
 
-def _case(
-    search: Search,
-    table: DocumentTable,
-    present: BoolArray,
-    corpus_features: Float32Array,
-    neighbours: int | None,
-) -> PairBatch:
-    since = len(present) - len(search.parts[-1])
+def _candidates(
+    comparer: Comparer, table: DocumentTable, present: BoolArray, neighbours: int | None
+) -> Similarities:
+    """Compare each new text with every stored one, which is linear in the size of the corpus."""
+    since = len(present) - len(comparer.parts[-1])
     wanted = np.flatnonzero(present & table.is_target)
-    similarities = search.closest(wanted, candidate_count(len(wanted), neighbours), since=since)
+    count = candidate_count(len(wanted), neighbours) or len(wanted)
+    keys = exact_candidates(comparer, wanted, count, since=since)
     if len(wanted) < present.sum():
-        near = search.closest(np.flatnonzero(present), NEAR, since=since)
-        similarities = Similarities.union([near, similarities])
-    return PairBatch(
-        similarities,
-        similarities.nearest(NEAR, since=since),
-        table.document_features,
-        corpus_features,
-    )
+        near = exact_candidates(comparer, np.flatnonzero(present), NEAR, since=since)
+        keys = np.union1d(keys, near)
+    return comparer.pairs(keys)
 
 
 def _recluster(fitted: FittedState, new: Pairs, present: BoolArray) -> Revision:
-    """Cluster anew the groups that lost a document, or that a new one may belong with."""
-    table, stirring = fitted.table, new[new.score >= _STIRRING]
-    stirred = np.concatenate((stirring.first, stirring.second, np.flatnonzero(~present)))
+    """Cluster anew the clusters that lost a document, or that a new one may belong with."""
+    table, likely = fitted.table, new[new.score >= _RECLUSTERING]
+    affected = np.concatenate((likely.first, likely.second, np.flatnonzero(~present)))
     counted = present & table.is_target
-    touched = np.isin(table.labels, table.labels[stirred]) & counted
+    touched = np.isin(table.labels, table.labels[affected]) & counted
 
     graph = stack(
         [part.touching(touched) for part in (fitted.rounds_logits.graph, fitted.added_graph)]

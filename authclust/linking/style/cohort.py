@@ -1,120 +1,196 @@
-"""How each document stands to the corpus, so that a similarity can be called high or low."""
+"""Cohort score normalisation, which turns a cosine into a z-score.
 
-from dataclasses import dataclass
-from typing import Self
+Some texts resemble everything. So from each cosine we subtract the value expected from the two
+texts' mean similarity to a cohort of the corpus's texts, and divide by the geometric mean of
+their standard deviations. This is close to S-norm in speaker recognition (Kenny 2010), and serves
+the purpose of the impostors of Koppel and Winter (2014). Where texts have different genres, the
+z-scores are centred and scaled again for each pair of genres.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from authclust.linking.blocks import map_blocks
-from authclust.linking.pairs import Float32Array, Int8Array, Ints
+from authclust.linking.pairs import BoolArray, Float32Array, Int8Array, Ints
 from authclust.linking.style.families import FAMILIES
-from authclust.linking.style.vectoriser import COHORT
-from authclust.linking.style.vectors import CosineIndex, Vectors
 
+BLEND_NAMES = ("wording", "habits")
 BLENDS = np.array(
     [
-        [0 if family.carries == "habit" else family.weight for family in FAMILIES],
-        [family.weight if family.carries == "habit" else 0 for family in FAMILIES],
+        [0 if family.carries == "habit" else family.weight for family in FAMILIES] + [0],
+        [family.weight if family.carries == "habit" else 0 for family in FAMILIES] + [0],
     ],
     np.float32,
 )
-"""Two fixed blends of the views: wording, which topic sways, and habits."""
+"""Two fixed weightings of the z-scores. The subject sways the first, and the second far less."""
+CLIP = 6
+"""Z-scores are clipped to this before they are summed, so that one near copy decides nothing."""
 
-_IS_DELTA = np.array([bool(family.commonest) for family in FAMILIES])
+# A cosine that can be negative is expected to be a sum of two means, and any other a product.
+_IS_SIGNED = np.array([bool(family.commonest) for family in FAMILIES] + [True])
+_MOST_GENRES = 15
+# A genre's own statistics count for half when they come from this many pairs.
+_PRIOR_PAIRS = 8
+
+Genres = Sequence[str | None]
 
 
 @dataclass(frozen=True)
 class DocumentStatistics:
-    """One row a document, measured against the panel."""
+    """How each document compares with the cohort."""
 
     means: Float32Array
-    """By view: its mean cosine."""
+    """Its mean cosines, of shape (n_documents, n_families + 1)."""
     deviations: Float32Array
-    """By view: the deviation of its cosines from those expected."""
+    """The standard deviations of its cosines from those expected, in the same shape."""
+    genres: Ints
+    """The place of its genre in `Cohort.genres`, or the place after the last."""
     cohort_scores: Int8Array
-    """By blend: how like each panel document it is, scaled to fill a byte."""
+    """Its blended z-scores with the cohort, of shape (n_documents, 2, n_cohort), scaled to bytes.
+
+    The cosine of two documents' rows is their second-order similarity.
+    """
+    cohort_scales: Float32Array
+    """One over the norm of each of those rows."""
 
     def __getitem__(self, rows: Ints) -> Self:
-        return type(self)(self.means[rows], self.deviations[rows], self.cohort_scores[rows])
-
-    def directions(self) -> Float32Array:
-        """The profiles as unit vectors, by blend and document."""
-        cohort_scores = self.cohort_scores.transpose(1, 0, 2).astype(np.float32, order="C")
-        cohort_scores /= np.maximum(np.linalg.norm(cohort_scores, axis=2, keepdims=True), 1)
-        return cohort_scores
+        return type(self)(*(column[rows] for column in vars(self).values()))
 
 
 @dataclass(frozen=True)
 class Cohort:
-    """The panel's own figures, which a corpus keeps while it grows."""
+    """The cohort's own statistics, which a corpus keeps while it grows."""
 
     means: Float32Array
     deviations: Float32Array
+    members: Ints
+    """The genre of each of its documents."""
+    genres: NDArray[np.str_]
+    """Empty unless the cohort has two genres or more."""
+    genre_means: Float32Array
+    """The mean z-score, of shape (n_families + 1, n_genres + 1, n_genres + 1)."""
+    genre_scales: Float32Array
+    """What a z-score is multiplied by for each of its documents, by family and genre."""
 
     @classmethod
-    def fit(cls, cosines: Float32Array) -> Self:
-        """From the panel's cosines with itself."""
-        size = cosines.shape[1]
-        own = np.arange(size)
+    def fit(cls, cosines: Float32Array, genres: Genres) -> Self:
+        """Learn from the cohort's cosines with itself, of shape (n_families + 1, size, size)."""
+        size, counts = cosines.shape[1], Counter(genres)
+        own, nothing = np.arange(size), np.zeros(0, np.float32)
         means = ((cosines.sum(axis=2) - cosines[:, own, own]) / (size - 1)).T
-        cohort = cls(means, np.zeros_like(means))
-        residuals = cohort.residuals(cosines, means, means)
-        residuals[:, own, own] = 0
-        return cls(means, _deviations(residuals, size - 1))
-
-    def transform(self, cosines: Float32Array, *, is_panel: bool) -> DocumentStatistics:
-        """The standing of the documents whose cosines with the panel these are."""
-        own = np.arange(cosines.shape[1] if is_panel else 0)
-        means = self.means if is_panel else cosines.mean(axis=2).T
-        scores = self.residuals(cosines, means, self.means)
+        names = [name for name, _ in counts.most_common(_MOST_GENRES) if name and len(counts) > 1]
+        cohort = cls(means, means, own, np.array(names, str), nothing, nothing)
+        scores = cohort._residuals(cosines, means.T[:, :, None], means.T[:, None, :])
         scores[:, own, own] = 0
-        deviations = self.deviations if is_panel else _deviations(scores, len(self.means))
-        self.standardise(scores, deviations, self.deviations)
-        # One near copy must not be all that a profile says.
-        cohort_scores = np.tensordot(BLENDS, np.clip(scores, -6, 6, out=scores), 1)
-        cohort_scores -= cohort_scores.mean(axis=2, keepdims=True)
-        cohort_scores *= 127 / np.maximum(np.abs(cohort_scores).max(axis=2, keepdims=True), 1e-6)
-        return DocumentStatistics(
-            means, deviations, np.rint(cohort_scores).astype(np.int8).transpose(1, 0, 2)
-        )
+        cohort = replace(cohort, deviations=_rms(scores, size - 1), members=cohort.codes(genres))
+        if not names:
+            return cohort
+        scores *= cohort._scales(cohort.deviations)[:, :, None]
+        scores *= cohort._scales(cohort.deviations)[:, None, :]
+        return cohort._with_genre_statistics(np.clip(scores, -CLIP, CLIP))
 
-    def residuals(
-        self, cosines: Float32Array, row_means: Float32Array, column_means: Float32Array
+    @property
+    def usual(self) -> Float32Array:
+        """The mean cosine in each family."""
+        usual: Float32Array = self.means.mean(axis=0)
+        return usual
+
+    def codes(self, genres: Genres) -> Ints:
+        places: dict[str | None, int] = {name: at for at, name in enumerate(self.genres.tolist())}
+        return np.array([places.get(genre, len(places)) for genre in genres], np.int64)
+
+    def transform(
+        self, cosines: Float32Array, genres: Ints, skipped: BoolArray
+    ) -> DocumentStatistics:
+        """Describe the documents whose cosines with the cohort these are.
+
+        `skipped` broadcasts to (n_documents, n_cohort). It marks the cells that do not count: a
+        document with itself, or with a member of the cohort that has since been removed.
+        """
+        rows, columns = np.nonzero(np.broadcast_to(skipped, cosines.shape[1:]))
+        counts = np.maximum(len(self.means) - np.bincount(rows, minlength=len(genres)), 1)
+        counts = counts.astype(np.float32)[:, None]
+        cosines = cosines.copy() if len(rows) else cosines
+        cosines[:, rows, columns] = 0
+        means = cosines.sum(axis=2).T / counts
+        scores = self._residuals(cosines, means.T[:, :, None], self.means.T[:, None, :])
+        scores[:, rows, columns] = 0
+        deviations = _rms(scores, counts)
+        scores *= self._scales(deviations)[:, :, None]
+        scores *= self._scales(self.deviations)[:, None, :]
+        self._within_genres(scores, genres[:, None], self.members[None, :])
+        scores[:, rows, columns] = 0
+        blends = np.tensordot(BLENDS, np.clip(scores, -CLIP, CLIP, out=scores), 1)
+        blends -= blends.mean(axis=2, keepdims=True)
+        blends *= 127 / np.maximum(np.abs(blends).max(axis=2, keepdims=True), 1e-6)
+        norms = np.maximum(np.linalg.norm(np.rint(blends, out=blends), axis=2).T, 1)
+        by_document = blends.transpose(1, 0, 2).astype(np.int8, order="C")
+        return DocumentStatistics(means, deviations, genres, by_document, 1 / norms)
+
+    def z_scores(
+        self,
+        cosines: Float32Array,
+        one: DocumentStatistics,
+        first: Ints,
+        other: DocumentStatistics,
+        second: Ints,
     ) -> Float32Array:
-        """Cosines less what two documents with these means would have by chance."""
-        usual = self.means.mean(axis=0)
-        result = np.empty_like(cosines)
-        for family, (rows, columns) in enumerate(zip(row_means.T, column_means.T, strict=True)):
-            if _IS_DELTA[family]:
-                np.add.outer(rows - usual[family], columns, out=result[family])
-            else:
-                np.multiply.outer(rows / (usual[family] + 1e-6), columns, out=result[family])
-        return np.subtract(cosines, result, out=result)
+        """Normalise the cosines of rows `first` of `one` with rows `second` of `other`.
 
-    def standardise(
-        self, residuals: Float32Array, rows: Float32Array, columns: Float32Array
-    ) -> None:
-        """Divide, in place, by the geometric mean of the two documents' spreads."""
-        # A document that shares nothing in a view has no spread, and one chance match would soar.
-        floor = 0.15 * self.deviations.mean(axis=0) + 1e-4
-        residuals /= np.sqrt(rows + floor).T[:, :, None]
-        residuals /= np.ascontiguousarray(np.sqrt(columns + floor).T)[:, None, :]
+        The two arrays of rows broadcast to the shape of one family's cosines.
+        """
 
+        def by_family(values: Float32Array) -> Float32Array:
+            return np.ascontiguousarray(np.moveaxis(values, -1, 0))
 
-def transform(
-    vectors: Vectors, rows: Ints, panel: CosineIndex, cohort: Cohort
-) -> list[DocumentStatistics]:
-    """The standing of documents outside the panel, a block at a time."""
-    return list(
-        map_blocks(
-            lambda block: cohort.transform(panel.cosines(vectors[rows[block]]), is_panel=False),
-            len(rows),
-            size=COHORT // 2,
-            name="Normalising",
+        scores = self._residuals(
+            cosines, by_family(one.means[first]), by_family(other.means[second])
         )
-    )
+        scores *= self._scales(one.deviations[first])
+        scores *= self._scales(other.deviations[second])
+        self._within_genres(scores, one.genres[first], other.genres[second])
+        return scores
+
+    def _residuals(self, cosines: Float32Array, one: Float32Array, other: Any) -> Float32Array:
+        """Return the cosines less what two documents with these means would have by chance."""
+        expected, other = np.empty_like(cosines), np.ascontiguousarray(other)
+        for family, usual in enumerate(self.usual):
+            if _IS_SIGNED[family]:
+                np.add(one[family] - usual, other[family], out=expected[family])
+            else:
+                np.multiply(one[family] / (usual + 1e-6), other[family], out=expected[family])
+        return np.subtract(cosines, expected, out=expected)
+
+    def _scales(self, deviations: Float32Array) -> Float32Array:
+        """Return one over the root of each deviation, with the family as the first axis."""
+        # A text that shares nothing in a family has no deviation, and one chance match would soar.
+        floor = 0.15 * self.deviations.mean(axis=0) + 1e-4
+        return np.ascontiguousarray(np.moveaxis(1 / np.sqrt(deviations + floor), -1, 0))
+
+    def _within_genres(self, scores: Float32Array, one: Ints, other: Ints) -> None:
+        if len(self.genres):
+            scores -= self.genre_means[:, one, other]
+            scores *= self.genre_scales[:, one]
+            scores *= self.genre_scales[:, other]
+
+    def _with_genre_statistics(self, scores: Float32Array) -> Self:
+        inside = np.eye(len(self.genres) + 1, dtype=np.float32)[self.members]
+        sizes = inside.sum(axis=0)
+        pairs = np.outer(sizes, sizes) - np.diag(sizes)
+        sums, squares = (inside.T @ values @ inside for values in (scores, scores * scores))
+        means = sums / (pairs + _PRIOR_PAIRS)
+        spread = np.einsum("fgg->fg", squares - sums * sums / np.maximum(pairs, 1))
+        # Without genres, z-scores have about this variance, because of the floor in `_scales`.
+        usual, prior = 1.15**-2, 10 * _PRIOR_PAIRS
+        variances = (spread + prior * usual) / (np.diag(pairs) + prior)
+        scales = np.clip(usual / variances, 0.5, 3) ** 0.25
+        return replace(self, genre_means=means.astype("f4"), genre_scales=scales.astype("f4"))
 
 
-def _deviations(residuals: Float32Array, count: int) -> Float32Array:
-    deviations: Float32Array = np.sqrt(np.einsum("vij,vij->iv", residuals, residuals) / count)
+def _rms(residuals: Float32Array, counts: Float32Array | int) -> Float32Array:
+    deviations: Float32Array = np.sqrt(np.einsum("fij,fij->if", residuals, residuals) / counts)
     return deviations

@@ -1,4 +1,4 @@
-"""Count every view's n-grams in batches of texts."""
+"""Count every family's n-grams in batches of texts, and run the encoder on them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from authclust.linking.blocks import map_blocks
-from authclust.linking.pairs import Ints
+from authclust.linking.blocks import map_tasks, slices
+from authclust.linking.pairs import Float32Array, Int8Array, Ints
+from authclust.linking.style.encoder import Encoder, shipped_encoder
 from authclust.linking.style.families import FAMILIES, Keys, Sequences, grams
 from authclust.linking.style.tokens import Hashes, tokenise
 
@@ -21,50 +22,45 @@ class BatchCounts:
 
     keys: Keys
     frequencies: NDArray[np.uint8]
-    """For each key, how many texts have it: so many entries of `owners` and `counts` are its."""
+    """Each key's document frequency. So many entries of `owners` and `counts` belong to it."""
     owners: NDArray[np.uint8]
+    """For each entry, its text's place in the batch."""
     counts: NDArray[np.uint16]
-    lengths: NDArray[np.float32]
+    lengths: Float32Array
+    embeddings: Int8Array
+    coverage: Float32Array
 
 
 def common_words(texts: Sequence[str]) -> Hashes:
-    """The words that most texts use. They stand in for a list of function words."""
+    """Return the words that most texts use. They stand in for a list of function words."""
     found = []
-    for start in range(0, len(texts), BATCH):
-        tokens = tokenise(texts[start : start + BATCH])
+    for block in slices(len(texts), BATCH):
+        tokens = tokenise(texts[block])
         words, owners = tokens.words[tokens.is_word], tokens.owners[tokens.starts[tokens.is_word]]
         order = np.argsort(words, kind="stable")
         words, owners = words[order], owners[order]
-        news = np.ones(len(words), bool)
-        news[1:] = (words[1:] != words[:-1]) | (owners[1:] != owners[:-1])
+        is_first = np.ones(len(words), bool)
+        is_first[1:] = (words[1:] != words[:-1]) | (owners[1:] != owners[:-1])
         # Further uses in one text only break ties, of which a few long texts have many.
-        found.append((words, np.where(news, 1, 1e-6)))
+        found.append((words, np.where(is_first, 1, 1e-6)))
     words, which = np.unique(np.concatenate([words for words, _ in found]), return_inverse=True)
-    spread = np.bincount(which, np.concatenate([worth for _, worth in found]))
-    best = np.argsort(-spread, kind="stable")[:_COMMON_WORDS]
-    return np.sort(words[best[spread[best] >= 3]])
+    frequencies = np.bincount(which, np.concatenate([worth for _, worth in found]))
+    best = np.argsort(-frequencies, kind="stable")[:_COMMON_WORDS]
+    return np.sort(words[best[frequencies[best] >= 3]])
 
 
-def count(texts: Sequence[str], common: Hashes) -> list[BatchCounts]:
-    """The counts of normalised texts, `BATCH` at a time."""
-    return list(
-        map_blocks(
-            lambda block: _count_batch(texts[block], common),
-            len(texts),
-            size=BATCH,
-            name="Counting habits",
-        )
-    )
+def count(texts: Sequence[str], common: Hashes, encoder: Encoder | None) -> list[BatchCounts]:
+    """Count normalised texts, `BATCH` at a time. With no `encoder`, the shipped one is used."""
+    tasks = [texts[block] for block in slices(len(texts), BATCH)]
+    return list(map_tasks(_count_batch, tasks, common, encoder, name="Counting", total=len(tasks)))
 
 
-def _count_batch(texts: Sequence[str], common: Hashes) -> BatchCounts:
+def _count_batch(texts: Sequence[str], common: Hashes, encoder: Encoder | None) -> BatchCounts:
     sequences = Sequences(tokenise(texts), common)
     entries, counts = [], []
     for family in FAMILIES:
         # Sorting key and owner as one number counts them. The owner -1 sorts first.
-        packed = [
-            found.keys.astype(np.int64) << 8 | found.owners for found in grams(sequences, family)
-        ]
+        packed = [own.keys.astype(np.int64) << 8 | own.owners for own in grams(sequences, family)]
         ordered = np.sort(np.concatenate(packed))
         ordered = ordered[np.searchsorted(ordered, 0) :]
         starts, sizes = _runs(ordered)
@@ -73,28 +69,29 @@ def _count_batch(texts: Sequence[str], common: Hashes) -> BatchCounts:
     joined = np.concatenate(entries)
     keys = (joined >> 8).astype(np.uint32)
     starts, frequencies = _runs(keys)
+    embeddings, coverage = (encoder or shipped_encoder()).encode(sequences)
+    embeddings *= 127 / np.maximum(np.abs(embeddings).max(axis=1, keepdims=True), 1e-9)
     return BatchCounts(
         keys[starts],
         frequencies.astype(np.uint8),
         joined.astype(np.uint8),
         np.concatenate(counts),
         sequences.tokens.lengths(),
+        np.rint(embeddings).astype(np.int8),
+        coverage,
     )
 
 
 def vocabulary(batches: Sequence[BatchCounts]) -> tuple[Keys, NDArray[np.int32]]:
-    """Every key in order, and how many texts have it."""
-    keys, frequencies = np.zeros(0, np.uint32), np.zeros(0, np.int32)
-    for start in range(0, len(batches), 32):
-        parts = [(batch.keys, batch.frequencies) for batch in batches[start : start + 32]]
-        keys, frequencies = _merge([(keys, frequencies), *parts])
-    return keys, frequencies
+    """Return every key in order, and its document frequency."""
+    parts: list[tuple[Keys, NDArray[np.integer]]] = [(b.keys, b.frequencies) for b in batches]
+    while len(parts) > 16:
+        parts = [_merge(parts[block]) for block in slices(len(parts), 16)]
+    return _merge(parts)
 
 
 def _merge(parts: Iterable[tuple[Keys, NDArray[np.integer]]]) -> tuple[Keys, NDArray[np.int32]]:
-    packed = np.concatenate(
-        [keys.astype(np.int64) << 31 | frequencies for keys, frequencies in parts]
-    )
+    packed = np.concatenate([keys.astype(np.int64) << 31 | counts for keys, counts in parts])
     packed.sort()
     keys = (packed >> 31).astype(np.uint32)
     starts, _ = _runs(keys)
@@ -103,7 +100,7 @@ def _merge(parts: Iterable[tuple[Keys, NDArray[np.integer]]]) -> tuple[Keys, NDA
 
 
 def _runs(ordered: NDArray[np.integer]) -> tuple[Ints, Ints]:
-    """The start and the size of each run of equal values."""
+    """Return the start and the size of each run of equal values."""
     changes = np.ones(len(ordered) + 1, bool)
     np.not_equal(ordered[1:], ordered[:-1], out=changes[1:-1])
     edges = np.flatnonzero(changes)

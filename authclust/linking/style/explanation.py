@@ -1,8 +1,7 @@
-"""Ask `style`'s own model about any pair, and share out its log-odds among the evidence.
+"""Ask `style`'s model about any pair, and share out its logit among the parts of the evidence.
 
-The model is a network, so no part has a weight of its own. Each part's share is its Shapley value:
-how far the log-odds move when it is taken into account, averaged over orders of taking the parts.
-A part not yet taken stands at what chance would give, and a link to a third text at the prior.
+A part that is not yet revealed stands at what chance would give, and a link to a third text stands
+at the prior.
 """
 
 from dataclasses import replace
@@ -15,23 +14,30 @@ from authclust.linking.method import State
 from authclust.linking.pairs import BoolArray, Floats, Ints, Pairs, grid
 from authclust.linking.reuse import inner_state
 from authclust.linking.shapley import Shares, shapley
-from authclust.linking.style import similarities as columns
 from authclust.linking.style.arrays import stack
-from authclust.linking.style.candidates import Search
-from authclust.linking.style.families import FAMILIES
+from authclust.linking.style.candidates import distinct_keys
 from authclust.linking.style.features import Graph
 from authclust.linking.style.featuriser import PairBatch
 from authclust.linking.style.model import Model
 from authclust.linking.style.scoring import RoundLogits, infer, probabilities
-from authclust.linking.style.similarities import Documents, Similarities
+from authclust.linking.style.similarities import (
+    CHANCE,
+    VALUE_PARTS,
+    Comparer,
+    Documents,
+    Similarities,
+)
 from authclust.linking.style.state import FittedState
 
-_PARTS = [*(family.name for family in FAMILIES), "likeness to other texts", "links to other texts"]
-_LIKENESS, _LINKS = len(FAMILIES), len(FAMILIES) + 1
+_PARTS = [*dict.fromkeys(VALUE_PARTS), "links to other texts"]
+_PART_OF_VALUE = [_PARTS.index(part) for part in VALUE_PARTS]
 
 
 class Explainer:
-    """`style`'s memory of one language. A row is a text that it read; a copy has its original's."""
+    """`style`'s fitted state for one language.
+
+    A row is a text that it read. A copy has its original's row.
+    """
 
     def __init__(self, model: Model, state: State) -> None:
         inner, self._inner = inner_state(state)
@@ -45,7 +51,8 @@ class Explainer:
         return bool(self._inner[positions[0]] == self._inner[positions[1]])
 
     def rows(self, positions: Ints) -> Ints:
-        """-1 for a text with nothing to read, or that is scored through a reference text."""
+        """Return each position's row, or -1 for a text with nothing to read, or that is
+        scored through a reference text."""
         if not self._state:
             return np.full(len(positions), -1)
         table, rows = self.fitted.table, np.full(len(self._inner), -1)
@@ -54,22 +61,20 @@ class Explainer:
         return found
 
     def documents(self, rows: Ints) -> Documents:
-        """Of rising rows."""
-        surveyed, added = self.fitted.featuriser.documents, self.fitted.added
-        late = rows >= len(surveyed)
-        return Documents.join([surveyed[rows[~late]], added[rows[late] - len(surveyed)]])
+        """Return the documents at these rows, which must be rising."""
+        return self._comparer.documents(rows)
 
     def scores(self, positions: Ints, others: Ints) -> Floats:
         rows, other_rows = self.rows(positions), self.rows(others)
         own, theirs = np.unique(rows[rows >= 0]), np.unique(other_rows[other_rows >= 0])
         pairs = Pairs.empty()
         if len(own) and len(np.union1d(own, theirs)) > 1:
-            similarities = self._evidence(own, theirs)
+            similarities = self._similarities(own, theirs)
             graph = self._graph(np.union1d(own, theirs))
             fitted, ends = self.fitted, (similarities.first, similarities.second)
             logits = self._infer(similarities, graph, fitted.table.document_features, near=False)
             # The rounds revised a near pair together with its neighbours, and kept the result.
-            kept = np.intersect1d(similarities.keys(), _keys(graph), return_indices=True)
+            kept = np.intersect1d(similarities.keys(), graph.keys(), return_indices=True)
             logits[kept[1]] = graph.logits[kept[2], -1]
             scores = probabilities(
                 logits, *ends, fitted.table.lengths, len(fitted.featuriser.documents)
@@ -78,14 +83,14 @@ class Explainer:
         return grid(pairs, rows, other_rows)
 
     def shares(self, rows: Ints, prior: float | None) -> Shares:
-        """Of two rising rows."""
+        """Share out the logit of two rising rows."""
         unknown = special.logit(np.clip(prior or 0, 1e-6, 0.9)).astype(np.float32)
         return shapley(_PARTS, lambda trials: self._tried(rows, trials, unknown))
 
     def _tried(self, rows: Ints, trials: BoolArray, unknown: float) -> Floats:
-        """The log-odds with only some parts taken. Each trial has its own copy of the graph."""
-        real, graph = self._evidence(rows[:1], rows[1:]), self._graph(rows)
-        itself = _keys(graph) == real.keys()[0]
+        """Return the logits with only some parts revealed. Each trial gets a copy of the graph."""
+        real, graph = self._similarities(rows[:1], rows[1:]), self._graph(rows)
+        itself = graph.keys() == real.keys()[0]
         # For each of the other near pairs: which of the two it touches, and its other end.
         edges = np.flatnonzero(~itself)
         inside = np.isin(graph.first[edges], rows)
@@ -94,7 +99,7 @@ class Explainer:
             np.where(inside, graph.second[edges], graph.first[edges]), return_inverse=True
         )
         width = 2 + len(others)
-        start, linked = width * np.arange(len(trials))[:, None], trials[:, _LINKS, None, None]
+        start, linked = width * np.arange(len(trials))[:, None], trials[:, -1, None, None]
         surroundings = Graph(
             (start + side).ravel(),
             (start + 2 + other).ravel(),
@@ -102,7 +107,9 @@ class Explainer:
             np.tile(graph.support[edges], (len(trials), 1)),
             np.where(linked, graph.logits[edges], unknown).reshape(-1, graph.logits.shape[1]),
         )
-        similarities = replace(_partly(real, trials), first=start[:, 0], second=start[:, 0] + 1)
+        similarities = replace(
+            self._partly(real, trials), first=start[:, 0], second=start[:, 0] + 1
+        )
         document_features = self.fitted.table.document_features[
             np.resize(rows, width * len(trials))
         ]
@@ -121,17 +128,19 @@ class Explainer:
         )
         return infer(self._model, batch, RoundLogits(graph, self.fitted.rounds_logits.summaries))[0]
 
-    def _evidence(self, own: Ints, theirs: Ints) -> Similarities:
-        """Of every pair of one of `own` and one of `theirs`."""
-        others, featuriser = np.setdiff1d(theirs, own), self.fitted.featuriser
-        parts = [self.documents(rows) for rows in (others, own) if len(rows)]
-        rows = np.append(others, own)
-        search = Search(parts, featuriser.vectoriser.layout, featuriser.cohort)
-        found = search.closest(np.arange(len(rows)), None, since=len(others))
-        ends = rows[found.first], rows[found.second]
-        return Similarities.union(
-            [replace(found, first=np.minimum(*ends), second=np.maximum(*ends))]
-        )
+    @cached_property
+    def _comparer(self) -> Comparer:
+        return self.fitted.featuriser.comparer(self.fitted.added)
+
+    def _similarities(self, own: Ints, theirs: Ints) -> Similarities:
+        """Compare every pair of one of `own` and one of `theirs`."""
+        return self._comparer.pairs(distinct_keys(own[:, None], theirs))
+
+    def _partly(self, real: Similarities, trials: BoolArray) -> Similarities:
+        """Return one pair for each trial, with chance in place of the parts not revealed."""
+        values = np.where(trials[:, _PART_OF_VALUE], real.values, CHANCE)
+        lost = (real.values - values) @ self.fitted.featuriser.weights
+        return replace(real, values=values, candidate_score=real.candidate_score - lost)
 
     def _graph(self, rows: Ints) -> Graph:
         """The near pairs of these rows, as they stood when the latest of them was scored."""
@@ -146,20 +155,3 @@ class Explainer:
             last = reached
         later = added.touching(chosen)
         return stack([fitted.rounds_logits.graph.touching(chosen), later[later.second <= last]])
-
-
-def _keys(graph: Graph) -> Ints:
-    return graph.first << 32 | graph.second
-
-
-def _partly(real: Similarities, trials: BoolArray) -> Similarities:
-    """One pair's evidence for each trial, with chance in place of the parts not taken."""
-    chance = np.zeros_like(real.values[0])
-    chance[columns.LEVELS] = 1
-    owners = np.empty(len(chance), int)
-    owners[columns.SCORES] = range(len(FAMILIES))
-    owners[columns.SECOND_ORDER] = _LIKENESS
-    owners[columns.LEVELS] = columns.LEVEL_FAMILIES
-    values = np.where(trials[:, owners], real.values, chance)
-    lost = (real.values - values)[:, : len(columns.CANDIDATE_WEIGHTS)] @ columns.CANDIDATE_WEIGHTS
-    return replace(real, values=values, candidate_score=real.candidate_score - lost)

@@ -1,7 +1,7 @@
 """The views of a text. Each reads it as a sequence of symbols, whose n-grams are counted."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -27,7 +27,7 @@ class Sequences:
     """The sequences that views read in a batch of texts, given the corpus's commonest words."""
 
     tokens: Tokens
-    common: Hashes
+    common: Hashes = field(default_factory=lambda: np.zeros(0, np.uint64))
 
     def characters(self) -> Symbols:
         return self._by_character(self.tokens.codes)
@@ -38,6 +38,9 @@ class Sequences:
 
     def words(self) -> Symbols:
         return self._by_token(self.tokens.words)
+
+    def cased_words(self) -> Symbols:
+        return self._by_token(self._cased)
 
     def content_words(self) -> Symbols:
         """By their stems, which brings a word's inflections together in many languages."""
@@ -169,16 +172,27 @@ class Grams(NamedTuple):
 
 
 def grams(sequences: Sequences, family: Family) -> Iterator[Grams]:
-    """A view's n-grams, one size at a time. Those that span two texts have the owner -1."""
-    values, starts, ends = family.read(sequences)
+    """Yield a family's n-grams, one size at a time. Those that span two texts have the owner -1."""
+    for hashes, *places in ngram_hashes(sequences, family.read, family.sizes):
+        keys = (hashes >> (64 - FAMILY_SHIFT)).astype(np.uint32)
+        keys |= FAMILIES.index(family) << FAMILY_SHIFT
+        yield Grams(keys, *places)
+
+
+def ngram_hashes(
+    sequences: Sequences,
+    read: Callable[[Sequences], Symbols],
+    sizes: tuple[int, ...],
+    seed: int = 1,
+) -> Iterator[tuple[Hashes, Ints, Ints, Ints]]:
+    """Yield the hashes, owners, starts and ends of a sequence's n-grams of each size."""
+    values, starts, ends = read(sequences)
     owners = sequences.tokens.owners[starts]
-    hashes = mix(np.ones_like(values), values)
-    for size in range(1, max(family.sizes) + 1):
+    hashes = mix(np.full_like(values, 1 + (seed - 1 << 40)), values)
+    for size in range(1, max(sizes) + 1):
         if size > 1:
             hashes = mix(hashes[:-1], values[size - 1 :])
-        if size in family.sizes:
-            keys = (hashes >> (64 - FAMILY_SHIFT)).astype(np.uint32)
-            keys |= FAMILIES.index(family) << FAMILY_SHIFT
-            first = owners[: len(keys)]
+        if size in sizes:
+            first = owners[: len(hashes)]
             within = np.where(first == owners[size - 1 :], first, -1)
-            yield Grams(keys, within, starts[: len(keys)], ends[size - 1 :])
+            yield hashes, within, starts[: len(hashes)], ends[size - 1 :]

@@ -1,162 +1,206 @@
-"""The numbers that a network sees for a pair: its evidence, and the graph of beliefs round it."""
+"""The inputs of a round's network for a pair of documents.
 
+They are the pair's similarities, the two documents' features, what the round before made of their
+other pairs, and the corpus's features. `FEATURE_NAMES` lists them. What belongs to one document is
+given as the lower and the higher of the two values, so that their order makes no difference.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from scipy import sparse, special
+from scipy import special
 
-from authclust.linking.pairs import BoolArray, Float32Array, Ints
-from authclust.linking.style.families import FAMILIES
-from authclust.linking.style.similarities import LEVELS, SCORES, SECOND_ORDER, Similarities
+from authclust.linking.pairs import BoolArray, Float32Array, Ints, pair_key
+from authclust.linking.style import kernels
+from authclust.linking.style.cohort import CLIP
+from authclust.linking.style.featuriser import CORPUS_FEATURE_NAMES, DOCUMENT_FEATURE_NAMES
+from authclust.linking.style.similarities import (
+    ENCODER_COSINE,
+    ENCODER_SCORE,
+    LEVELS,
+    SCORES,
+    SECOND_ORDER,
+    VALUE_NAMES,
+    VALUE_PARTS,
+    Similarities,
+)
 
-COUNT = 77
-"""How many features a pair has."""
-CORPUS_FEATURES = 19
-"""So many of them, the last, describe the whole corpus."""
-
-_CELLS = 1 << 21
-# A shared subject makes up none of these three, and shared typography only the first.
-_SUPPORTS = np.array(
-    [
-        [family.name in names for family in FAMILIES]
-        for names in (
-            ("word shapes", "punctuation", "letter shapes"),
-            ("function-word patterns", "openers"),
-            ("function words", "rhythm"),
-        )
-    ],
+# A shared subject makes up none of the first three, and shared typography only the first.
+_SUPPORTS = {
+    "typography": ("word shapes", "punctuation", "letter shapes"),
+    "grammar": ("function-word patterns", "openers"),
+    "word frequencies": ("function words", "rhythm"),
+}
+_SUPPORT_WEIGHTS = np.array(
+    [[(part in own) / len(own) for part in VALUE_PARTS[SCORES]] for own in _SUPPORTS.values()],
     np.float32,
+)
+_SUPPORT_NAMES = (*_SUPPORTS, "the encoder's z-score", "the encoder's cosine")
+
+_PAIR_NAMES = (
+    "previous logit",
+    "previous probability",
+    "log expected number of mutual neighbours",
+    "cosine of the two neighbourhoods",
+)
+_SIDE_NAMES = (
+    "log rank of the pair",
+    "log expected number of other neighbours",
+    "best competing logit",
+    "fourth logit",
+    "tenth logit",
+    "candidate score over the fifth to seventh",
+    "share of neighbours that are mutual",
+    "candidate score of the other text with the neighbours",
+    "candidate score with its own neighbours",
+    *(f"support of its links by {name}" for name in _SUPPORT_NAMES),
+)
+_SUMMARY_NAMES = (
+    "log mean number of neighbours",
+    "root of the expected share of same-author pairs",
+    "mean best probability",
+    "median best probability",
+    "mean fourth probability",
+    *(f"support of all links by {name}" for name in _SUPPORT_NAMES),
 )
 
 
+def _lower_and_higher(names: Iterable[str]) -> list[str]:
+    return [f"{which} {name}" for name in names for which in ("lower", "higher")]
+
+
+FEATURE_NAMES = (
+    *VALUE_NAMES,
+    "candidate score",
+    *_lower_and_higher(DOCUMENT_FEATURE_NAMES),
+    *_PAIR_NAMES,
+    *_lower_and_higher(_SIDE_NAMES),
+    *CORPUS_FEATURE_NAMES,
+    *_SUMMARY_NAMES,
+)
+CORPUS_FEATURES = len(CORPUS_FEATURE_NAMES) + len(_SUMMARY_NAMES)
+"""So many features, the last, are the same for every pair of a corpus."""
+
+
 def initial_logits(candidate_score: Float32Array) -> Float32Array:
-    """The log-odds that the first round starts from."""
+    """Return the logits that the first round starts from."""
     logits: Float32Array = 6 * np.arcsinh(candidate_score / 4) - 7
     return logits
 
 
 @dataclass(frozen=True)
 class Graph:
-    """The near pairs."""
+    """The pairs that join each document to its nearest neighbours."""
 
     first: Ints
     second: Ints
     candidate_score: Float32Array
     support: Float32Array
-    """By pair: how close it is in each of three kinds of habit."""
+    """A few blends of each pair's similarities, of shape (n_pairs, len(_SUPPORT_NAMES))."""
     logits: Float32Array
-    """By pair: the log-odds of a shared author before each round, and after the last."""
+    """Before each round and after the last, of shape (n_pairs, n_rounds + 1)."""
 
     @classmethod
-    def of(cls, near: Similarities, logits: Float32Array) -> Self:
-        support = np.clip(near.values[:, SCORES], -6, 6) @ _SUPPORTS.T / _SUPPORTS.sum(axis=1)
-        return cls(near.first, near.second, near.candidate_score, support, logits)
+    def of(cls, pairs: Similarities, near: BoolArray, rounds: int) -> Self:
+        """Take the `near` pairs, with room for the logits of so many rounds."""
+        support = np.empty((int(near.sum()), len(_SUPPORT_NAMES)), np.float32)
+        rows = np.flatnonzero(near)
+        for start in range(0, len(rows), 1 << 16):
+            values = np.clip(pairs.values[rows[start : start + (1 << 16)]], -CLIP, CLIP)
+            encoder = values[:, ENCODER_SCORE], 4 * values[:, ENCODER_COSINE]
+            blends = values[:, SCORES] @ _SUPPORT_WEIGHTS.T
+            support[start : start + len(values)] = np.column_stack((blends, *encoder))
+        logits = np.zeros((len(rows), rounds + 1), np.float32)
+        return cls(
+            pairs.first[near], pairs.second[near], pairs.candidate_score[near], support, logits
+        )
 
     def __getitem__(self, kept: BoolArray | Ints) -> Self:
         return type(self)(*(column[kept] for column in vars(self).values()))
+
+    def keys(self) -> Ints:
+        return pair_key(self.first, self.second)
 
     def touching(self, documents: BoolArray) -> Self:
         return self[np.flatnonzero(documents[self.first] | documents[self.second])]
 
 
 class Neighbourhood:
-    """One round's beliefs about near pairs, arranged to describe any pair by its surroundings."""
+    """One round's logits on the graph, arranged to describe any pair by its surroundings.
+
+    A document's neighbours are weighed by the probability that they have its author. Building
+    this takes time and memory in proportion to the graph's pairs.
+    """
 
     def __init__(self, graph: Graph, size: int, *, round_: int) -> None:
-        ends = np.concatenate((graph.first, graph.second))
-        others = np.concatenate((graph.second, graph.first))
-        logits, candidate_score = (
-            np.tile(graph.logits[:, round_], 2),
-            np.tile(graph.candidate_score, 2),
-        )
-        # One sorted key gives each document's pairs by falling odds, and any odds' rank there.
-        keys = _rank_keys(ends, logits)
-        order = np.argsort(keys)
-        self._keys, ends, others = keys[order], ends[order], others[order]
-        logits, candidate_score = logits[order], np.minimum(candidate_score[order], 20)
-        self._starts = np.searchsorted(ends, np.arange(size + 1))
-        belief = special.expit(logits)
+        own = np.ascontiguousarray(graph.logits[:, round_])
+        self._starts, pairs, others = kernels.ranked_ends(graph.first, graph.second, own, size)
+        self._logits, scores = own[pairs], np.minimum(graph.candidate_score, 20)
+        probability = special.expit(own)
 
-        def matrix(values: Float32Array, least: float) -> Any:
-            kept = values > least
-            starts = np.searchsorted(ends[kept], np.arange(size + 1))
-            return sparse.csr_array((values[kept], others[kept], starts), shape=(size, size))
+        def matrix(values: Float32Array, least: float) -> kernels.Sparse:
+            kept = np.flatnonzero((values > least)[pairs])
+            return kept.searchsorted(self._starts), others[kept], values[pairs[kept]]
 
-        def best(rank: int, values: Float32Array, default: float) -> Float32Array:
+        def at_rank(rank: int, values: Float32Array, default: float) -> Float32Array:
             places = self._starts[:-1] + rank
-            return np.append(values, np.float32(default))[
-                np.where(places < self._starts[1:], places, -1)
-            ]
+            found, result = places < self._starts[1:], np.full(size, default, np.float32)
+            result[found] = values[pairs[places[found]]]
+            return result
 
-        self._beliefs, self._closeness = matrix(belief, 0.01), matrix(candidate_score, 0)
-        self._best = np.column_stack([best(rank, logits, -8) for rank in (0, 1, 3, 9)])
-        self._level = (
-            best(4, candidate_score, 0) + best(5, candidate_score, 0) + best(6, candidate_score, 0)
-        )
-        self._mass, self._energy, self._pull = (
-            np.bincount(ends, values, size).astype(np.float32)
-            for values in (belief, belief * belief, belief * candidate_score)
-        )
+        def weighted_sum(values: Float32Array | int) -> Float32Array:
+            weights = probability * values
+            sums = np.bincount(graph.first, weights, size) + np.bincount(
+                graph.second, weights, size
+            )
+            return sums.astype(np.float32)
+
+        self._probabilities, self._scores = matrix(probability, 0.01), matrix(scores, 0)
+        self._best = np.column_stack([at_rank(rank, own, -8) for rank in (0, 1, 3, 9)])
+        self._background = np.mean([at_rank(rank, scores, 0) for rank in (4, 5, 6)], axis=0)
+        self._degree, self._squares, self._score_sums = map(weighted_sum, (1, probability, scores))
         # One pair's habits are noisy. Over all of a document's links, they tell an author from
         # a subject or a house style.
-        supports = graph.support[order % max(len(graph.first), 1)].T * belief
-        sums = np.array([np.bincount(ends, values, size) for values in supports], np.float32)
-        self._support = np.arcsinh(2 * sums / (self._mass + 0.3))
+        sums = np.array([weighted_sum(values) for values in graph.support.T])
+        self._support = np.arcsinh(2 * sums / (self._degree + 0.3))
 
     def summary(self) -> Float32Array:
-        """How much shared authorship the round before found in the whole corpus."""
-        best, size = special.expit(self._best), len(self._mass)
-        mass = self._mass.mean() + 0.01
+        """Describe how much shared authorship the round found, as `_SUMMARY_NAMES` lists."""
+        best, size = special.expit(self._best), len(self._degree)
+        degree = self._degree.mean() + 0.01
         shares = (best[:, 0].mean(), np.median(best[:, 0]), best[:, 2].mean())
-        support = self._support @ self._mass / (mass * size)
-        return np.array([np.log(mass), np.sqrt(mass / size), *shares, *support], np.float32)
+        support = self._support @ self._degree / (degree * size)
+        return np.array([np.log(degree), np.sqrt(degree / size), *shares, *support], np.float32)
 
     def describe(self, pairs: Similarities, logits: Float32Array) -> list[Float32Array]:
-        """Columns of features for pairs in key order, whose own log-odds so far are `logits`."""
-        belief, candidate_score = special.expit(logits), np.minimum(pairs.candidate_score, 20)
-        own, mutual, *pulls = self._products(pairs.first, pairs.second)
+        """Return the columns of `_PAIR_NAMES` and `_SIDE_NAMES`, given the pairs' logits so far."""
+        probability, score = special.expit(logits), np.minimum(pairs.candidate_score, 20)
+        own, mutual, *across = kernels.neighbour_products(
+            pairs.first, pairs.second, self._probabilities, self._scores
+        )
         sides = []
-        for ends, pull in zip((pairs.first, pairs.second), pulls, strict=True):
-            best, mass = self._best[ends], np.maximum(self._mass[ends] - own, 0)
-            rank = np.searchsorted(self._keys, _rank_keys(ends, logits + 1e-3)) - self._starts[ends]
+        for ends, with_other in zip((pairs.first, pairs.second), across, strict=True):
+            best, degree = self._best[ends], np.maximum(self._degree[ends] - own, 0)
+            rank = kernels.ranks(self._starts, self._logits, ends, logits + np.float32(1e-3))
             sides.append(
                 [
-                    np.log1p(rank, dtype=np.float32),
-                    np.log(mass + 0.03),
+                    np.log1p(rank),
+                    np.log(degree + 0.03),
                     np.where(rank == 0, best[:, 1], best[:, 0]),
                     best[:, 2],
                     best[:, 3],
-                    np.arcsinh(candidate_score - self._level[ends] / 3),
-                    # How much of this document's company is the other's too, and how close it is.
-                    mutual / (mass + 0.1),
-                    np.arcsinh(pull / (mass + 0.1)),
-                    np.arcsinh((self._pull[ends] - own * candidate_score) / (mass + 0.1)),
+                    np.arcsinh(score - self._background[ends]),
+                    mutual / (degree + 0.1),
+                    np.arcsinh(with_other / (degree + 0.1)),
+                    np.arcsinh((self._score_sums[ends] - own * score) / (degree + 0.1)),
                     *self._support[:, ends],
                 ]
             )
-        energy = (self._energy[pairs.first] + 1) * (self._energy[pairs.second] + 1)
-        shared = [logits, belief, np.log(mutual + 0.01), (mutual + 2 * belief) / np.sqrt(energy)]
+        norms = np.sqrt((self._squares[pairs.first] + 1) * (self._squares[pairs.second] + 1))
+        shared = [logits, probability, np.log(mutual + 0.01), (mutual + 2 * probability) / norms]
         return shared + _either_way(*sides)
-
-    def _products(self, first: Ints, second: Ints) -> Float32Array:
-        """For each pair: its belief, its mutual neighbours, and the closeness of each document
-        to the other's neighbours."""
-        rounds_logits, candidate_score = self._beliefs, self._closeness
-        result = np.empty((4, len(first)), np.float32)
-        rows, row_of = np.unique(first, return_inverse=True)
-        step = max(_CELLS // rounds_logits.shape[0], 1)
-        for start in range(0, len(rows), step):
-            at = slice(*np.searchsorted(row_of, (start, start + step)))
-            mine, close = (
-                rounds_logits[rows[start : start + step]],
-                candidate_score[rows[start : start + step]],
-            )
-            for index, part in enumerate(
-                (mine, mine @ rounds_logits, mine @ candidate_score, close @ rounds_logits)
-            ):
-                result[index, at] = part.toarray()[row_of[at] - start, second[at]]
-        return result
 
 
 def features(
@@ -166,19 +210,20 @@ def features(
     document_features: Float32Array,
     corpus_features: Float32Array,
 ) -> Float32Array:
-    """One row a pair, the same whichever document comes first. It starts with the views' scores."""
-    values = pairs.values.T
+    """Return the network's inputs, of shape (n_pairs, len(FEATURE_NAMES))."""
+    values = np.ascontiguousarray(pairs.values.T)
+    first, second = (list(document_features.T[:, ends]) for ends in (pairs.first, pairs.second))
     columns = [
         *np.arcsinh(values[SCORES] / 2),
         *values[SECOND_ORDER],
         *np.log(values[LEVELS] + 0.1),
+        np.arcsinh(values[ENCODER_SCORE] / 2),
+        values[ENCODER_COSINE],
         np.arcsinh(pairs.candidate_score / 4),
-        *_either_way(
-            list(document_features[pairs.first].T), list(document_features[pairs.second].T)
-        ),
+        *_either_way(first, second),
         *around.describe(pairs, logits),
     ]
-    result = np.empty((len(columns) + len(corpus_features), len(pairs)), np.float32)
+    result = np.empty((len(FEATURE_NAMES), len(pairs)), np.float32)
     result[: len(columns)] = columns
     result[len(columns) :] = corpus_features[:, None]
     return result.T
@@ -186,8 +231,3 @@ def features(
 
 def _either_way(first: list[Float32Array], second: list[Float32Array]) -> list[Float32Array]:
     return [f(a, b) for a, b in zip(first, second, strict=True) for f in (np.minimum, np.maximum)]
-
-
-def _rank_keys(ends: Ints, logits: Float32Array) -> Ints:
-    keys: Ints = ends << 32 | ((64 - np.clip(logits, -60, 60)) * 2**20).astype(np.int64)
-    return keys

@@ -1,4 +1,8 @@
-"""From texts to all that the model is told of them. Nothing here depends on the model."""
+"""Feature extraction for `style`.
+
+Fit the n-gram vectoriser and the cohort statistics on a corpus, choose the candidate pairs, and
+return their similarities with the features of the documents and of the corpus.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,20 +10,61 @@ from typing import Self
 
 import numpy as np
 
+from authclust.linking.blocks import map_tasks, slices
 from authclust.linking.pairs import BoolArray, Float32Array, Ints
 from authclust.linking.style.arrays import stack
-from authclust.linking.style.candidates import Search
-from authclust.linking.style.cohort import BLENDS, Cohort, transform
-from authclust.linking.style.similarities import LEVEL_FAMILIES, Documents, Similarities, Tile
-from authclust.linking.style.vectoriser import COHORT, Vectoriser
-from authclust.linking.style.vectors import CosineIndex
+from authclust.linking.style.candidates import approximate_candidates, exact_candidates
+from authclust.linking.style.cohort import (
+    BLEND_NAMES,
+    BLENDS,
+    CLIP,
+    Cohort,
+    DocumentStatistics,
+    Genres,
+)
+from authclust.linking.style.encoder import Encoder
+from authclust.linking.style.limits import DEFAULT_LIMITS, EXACT, NEAR, Limits
+from authclust.linking.style.similarities import (
+    ENCODER_COSINE,
+    ENCODER_SCORE,
+    LEVEL_FAMILIES,
+    LEVELS,
+    SCORES,
+    SECOND_ORDER,
+    VALUE_NAMES,
+    Comparer,
+    Documents,
+    Similarities,
+    candidate_weights,
+    picked,
+)
+from authclust.linking.style.vectoriser import Vectoriser
+from authclust.linking.style.vectors import ENCODER, CosineIndex, Vectors
 
-NEAR = 64
-"""Each document's so many closest pairs form the graph that the model reasons over."""
-EXACT = 2000
-"""Up to this many documents every pair is scored; above it, only the near ones."""
+DOCUMENT_FEATURE_NAMES = (
+    "log length",
+    *(f"mean {name}" for name in VALUE_NAMES[LEVELS]),
+    *(f"deviation of {name}" for name in BLEND_NAMES),
+    "mean cosine of the encoder, less the corpus's",
+    "deviation of the encoder",
+    "coverage of the encoder",
+)
+CORPUS_FEATURE_NAMES = (
+    "log number of documents",
+    "mean log length",
+    "deviation of log length",
+    *(f"{moment} of {name}" for name in BLEND_NAMES for moment in ("deviation", "skewness")),
+    "correlation of wording and habits",
+    "co-skewness of wording and habits",
+    *(f"deviation of {name}" for name in VALUE_NAMES[SECOND_ORDER]),
+    "mean cosine of the encoder",
+    "deviation of the encoder's cosine",
+    "skewness of the encoder",
+    *(f"correlation of the encoder and {name}" for name in BLEND_NAMES),
+    "mean coverage of the encoder",
+)
 
-# Enough to keep MAP within 0.01 of scoring every pair, on 5,000 posts.
+# When every pair is compared, this many candidates for each neighbour lose under 0.01 of MAP.
 _SCORED_PER_KEPT = 16
 
 
@@ -29,121 +74,208 @@ class PairBatch:
 
     similarities: Similarities
     near: BoolArray
-    """Which of those pairs are in the graph."""
+    """Which of those pairs are in the graph of nearest neighbours."""
     document_features: Float32Array
-    """For each document: see `document_features`."""
+    """Of shape (n_documents, len(DOCUMENT_FEATURE_NAMES))."""
     corpus_features: Float32Array
-    """For the corpus: see `_context`."""
 
 
 @dataclass(frozen=True)
 class Featuriser:
+    """What was learnt from a corpus, with its documents. Nothing here depends on the networks."""
+
     vectoriser: Vectoriser
     cohort: Cohort
     documents: Documents
     corpus_features: Float32Array
+    weights: Float32Array
+    """See `candidate_weights`."""
 
     @classmethod
-    def of(
+    def fit(
         cls,
         texts: Sequence[str],
         *,
-        is_target: Ints | None = None,
-        neighbours: int | None = NEAR,
-        exact: int = EXACT,
+        genres: Genres | None = None,
+        weights: Float32Array | None = None,
+        encoder: Encoder | None = None,
+        limits: Limits = DEFAULT_LIMITS,
+    ) -> Self:
+        """Learn from two or more normalised texts, none of them empty, in linear time."""
+        return cls._fit(texts, genres, weights, encoder, limits)[0]
+
+    @classmethod
+    def fit_transform(
+        cls,
+        texts: Sequence[str],
+        *,
+        genres: Genres | None = None,
+        targets: Ints | None = None,
+        neighbours: int | None = 10,
+        weights: Float32Array | None = None,
+        encoder: Encoder | None = None,
+        limits: Limits = DEFAULT_LIMITS,
     ) -> tuple[Self, PairBatch]:
-        """Survey two or more normalised texts, none empty. The case has all pairs of `is_target`
-        (by default, of every text) if they are few, and otherwise the closest."""
-        vectoriser, vectors = Vectoriser.fit(texts)
+        """Also return the model's input: all pairs if the texts are few, and else the candidates.
+
+        `targets` are the rows that are no reference texts. Their pairs are also searched apart,
+        so that reference texts cannot crowd them out.
+        """
+        featuriser, tile = cls._fit(texts, genres, weights, encoder, limits)
         rows = np.arange(len(texts))
-        panel = CosineIndex(vectors[rows[:COHORT]], vectoriser.layout)
-        cosines = panel.cosines(panel.vectors)
-        cohort = Cohort.fit(cosines)
-        own = cohort.transform(cosines, is_panel=True)
-        documents = Documents(
-            vectors, stack([own, *transform(vectors, rows[COHORT:], panel, cohort)])
-        )
-        corpus_features = _context(Tile.of(cosines, own, own, cohort), documents, cohort)
-
-        search = Search([documents], vectoriser.layout, cohort, cosines)
-        similarities = search.closest(rows, candidate_count(len(rows), neighbours, exact))
-        if is_target is not None and len(is_target) < len(rows) > exact:
-            theirs = search.closest(is_target, candidate_count(len(is_target), neighbours, exact))
+        if len(rows) <= min(limits.cohort, limits.exact):
+            similarities = picked(tile, rows, rows, featuriser.weights)
+        else:
+            del tile
+            similarities = featuriser.candidates(rows, neighbours, limits)
+        if targets is not None and len(targets) < len(rows) > limits.exact:
+            theirs = featuriser.candidates(targets, neighbours, limits)
             similarities = Similarities.union([similarities, theirs])
-        batch = PairBatch(
-            similarities,
-            similarities.nearest(NEAR),
-            document_features(documents, cohort),
-            corpus_features,
-        )
-        return cls(vectoriser, cohort, documents, corpus_features), batch
+        described = featuriser.document_features(featuriser.documents)
+        near = similarities.nearest(NEAR)
+        return featuriser, PairBatch(similarities, near, described, featuriser.corpus_features)
 
-    def transform(self, texts: Sequence[str]) -> Documents:
-        """Further normalised texts in this corpus's space. They change none of its statistics."""
+    def transform(
+        self, texts: Sequence[str], *, genres: Genres | None = None, absent: Ints | None = None
+    ) -> Documents:
+        """Featurise further normalised texts. They change none of the corpus's statistics.
+
+        `absent` are rows that were removed, such as an older version of one of these texts.
+        """
         if not texts:
             return self.documents[np.zeros(0, np.int64)]
-        vectors = self.vectoriser.transform(texts)
-        panel = CosineIndex(
-            self.documents.vectors[np.arange(len(self.cohort.means))], self.vectoriser.layout
-        )
+        vectors, members = self.vectoriser.transform(texts), np.arange(len(self.cohort.means))
+        index = CosineIndex(self.documents.vectors[members], self.vectoriser.layout)
+        codes = self.cohort.codes(genres or [None] * len(texts))
+        skipped = np.isin(members, [] if absent is None else absent)
         return Documents(
-            vectors, stack(transform(vectors, np.arange(len(texts)), panel, self.cohort))
+            vectors, stack(_statistics(vectors, 0, codes, index, self.cohort, skipped))
         )
+
+    def comparer(self, *more: Documents, tile_size: int = Limits.tile) -> Comparer:
+        """Compare the corpus's documents and any `more`, which take the next rows."""
+        layout = self.vectoriser.layout
+        return Comparer([self.documents, *more], layout, self.cohort, self.weights, tile_size)
+
+    def candidates(self, rows: Ints, neighbours: int | None, limits: Limits) -> Similarities:
+        """Return the pairs of rising `rows` that are to be scored."""
+        comparer = self.comparer(tile_size=limits.tile)
+        count = candidate_count(len(rows), neighbours, limits.exact)
+        if count is None:
+            return comparer.all_pairs(rows)
+        if limits.exhaustive or neighbours is None:
+            return comparer.pairs(exact_candidates(comparer, rows, count))
+        return approximate_candidates(comparer, self.vectoriser, rows, neighbours)
+
+    def document_features(self, documents: Documents) -> Float32Array:
+        """Return each document's length, and how typical and how varied its similarities are."""
+        statistics, usual = documents.statistics, self.cohort.usual
+        levels = statistics.means[:, LEVEL_FAMILIES] / (usual[LEVEL_FAMILIES] + 1e-4)
+        deviations = statistics.deviations / (self.cohort.deviations.mean(axis=0) + 1e-4)
+        columns = (
+            np.log1p(documents.vectors.lengths),
+            np.log(levels + 0.1),
+            np.log(deviations @ BLENDS.T / BLENDS.sum(axis=1) + 0.1),
+            statistics.means[:, ENCODER] - usual[ENCODER],
+            np.log(deviations[:, ENCODER] + 0.1),
+            documents.vectors.coverage - self.corpus_features[-1],
+        )
+        return np.column_stack(columns).astype(np.float32)
+
+    @classmethod
+    def _fit(
+        cls,
+        texts: Sequence[str],
+        genres: Genres | None,
+        weights: Float32Array | None,
+        encoder: Encoder | None,
+        limits: Limits,
+    ) -> tuple[Self, Float32Array]:
+        """Also return the values of the cohort's own pairs, which a small corpus needs again."""
+        vectoriser, vectors = Vectoriser.fit(texts, sample=limits.cohort, encoder=encoder)
+        size, genres = min(len(texts), limits.cohort), genres or [None] * len(texts)
+        index = CosineIndex(vectors[np.arange(size)], vectoriser.layout)
+        cosines = index.cosines(index.vectors)
+        cohort = Cohort.fit(cosines, genres[:size])
+        own = cohort.transform(cosines, cohort.members, np.eye(size, dtype=bool))
+        others = _statistics(
+            vectors, size, cohort.codes(genres), index, cohort, np.zeros(size, bool)
+        )
+        documents = Documents(vectors, stack([own, *others]))
+        weights = candidate_weights() if weights is None else weights
+        tile = Comparer([], vectoriser.layout, cohort, weights, size).tile_of(cosines, own, own)
+        described = _corpus_features(tile, vectors, cohort)
+        return cls(vectoriser, cohort, documents, described, weights), tile
 
 
 def candidate_count(size: int, neighbours: int | None, exact: int = EXACT) -> int | None:
-    """How many pairs each of `size` documents gets scored; `None` is all.
+    """Return how many candidates an exact search gives each of `size` documents; `None` is all.
 
-    The further down a ranking, the more the rough score and the model differ on what belongs in it.
+    The further down a ranking, the more the candidate score and the model differ on what is in it.
     """
     if size <= exact:
         return None
-    affordable = EXACT**2 // size
-    wanted = (
-        max(neighbours, min(_SCORED_PER_KEPT * neighbours, affordable))
-        if neighbours
-        else affordable
-    )
+    wanted = EXACT**2 // size
+    if neighbours:
+        wanted = max(neighbours, min(_SCORED_PER_KEPT * neighbours, wanted))
     return min(size, max(NEAR, wanted))
 
 
-def document_features(documents: Documents, cohort: Cohort) -> Float32Array:
-    """Each document's length, and how typical and how varied its similarities are."""
-    statistics, usual = documents.statistics, cohort.means.mean(axis=0)
-    levels = statistics.means[:, LEVEL_FAMILIES] / (usual[LEVEL_FAMILIES] + 1e-4)
-    deviations = (
-        statistics.deviations
-        / (cohort.deviations.mean(axis=0) + 1e-4)
-        @ BLENDS.T
-        / BLENDS.sum(axis=1)
-    )
-    columns = (np.log1p(documents.vectors.lengths), np.log(levels + 0.1), np.log(deviations + 0.1))
-    return np.column_stack(columns).astype(np.float32)
+def _statistics(
+    vectors: Vectors,
+    start: int,
+    genres: Ints,
+    index: CosineIndex,
+    cohort: Cohort,
+    skipped: BoolArray,
+) -> list[DocumentStatistics]:
+    """Compare the rows from `start` on with the cohort, which `index` holds."""
+    blocks = [np.arange(b.start, b.stop) + start for b in slices(len(vectors) - start, 256)]
+    tasks = ((vectors[rows], genres[rows]) for rows in blocks)
+    shared = index, cohort, skipped
+    return list(map_tasks(_block_statistics, tasks, *shared, name="Normalising", total=len(blocks)))
 
 
-def _context(panel: Tile, documents: Documents, cohort: Cohort) -> Float32Array:
-    """The corpus's size and text length, and signs of how often its authors repeat."""
-    size = len(cohort.means)
-    others = ~np.eye(size, dtype=bool)
-    wording, habits = np.tensordot(BLENDS, np.clip(panel.scores, -6, 6), 1)[:, others]
-    lengths = np.log1p(documents.vectors.lengths)
-    shapes = [_shape(values) for values in (wording, habits)]
+def _block_statistics(
+    task: tuple[Vectors, Ints], index: CosineIndex, cohort: Cohort, skipped: BoolArray
+) -> DocumentStatistics:
+    return cohort.transform(index.cosines(task[0]), task[1], skipped)
+
+
+def _corpus_features(tile: Float32Array, vectors: Vectors, cohort: Cohort) -> Float32Array:
+    """Describe the corpus's size and text length, and the signs of how often its authors repeat."""
+    pairs = np.flatnonzero(np.tri(tile.shape[1], k=-1, dtype=bool))
+    values = tile.reshape(len(tile), -1).take(pairs, axis=1)
+    wording, habits = BLENDS[:, :ENCODER] @ np.clip(values[SCORES], -CLIP, CLIP)
+    encoder, lengths = np.clip(values[ENCODER_SCORE], -CLIP, CLIP), np.log1p(vectors.lengths)
     return np.array(
         [
-            np.log(len(documents)),
+            np.log(len(vectors)),
             lengths.mean(),
             lengths.std(),
-            *(number for shape in shapes for number in shape),
-            # Repeat authors make independent views agree, most of all at the top.
-            np.mean(wording * habits) / (wording.std() * habits.std() + 1e-3),
+            *_moments(wording),
+            *_moments(habits),
+            # Repeat authors make independent families agree, most of all at the top.
+            _correlation(wording, habits),
             np.arcsinh(np.mean(wording * habits * (wording + habits))),
-            *np.log(panel.second_order[:, others].std(axis=1) + 0.01),
+            *np.log(values[SECOND_ORDER].std(axis=1) + 0.01),
+            cohort.usual[ENCODER],
+            np.log(values[ENCODER_COSINE].std() + 0.01),
+            _moments(encoder)[1],
+            _correlation(encoder, wording),
+            _correlation(encoder, habits),
+            vectors.coverage.mean(),
         ],
         np.float32,
     )
 
 
-def _shape(values: Float32Array) -> tuple[float, float]:
+def _moments(values: Float32Array) -> tuple[float, float]:
+    """Return the standard deviation and the compressed skewness."""
     centred = values - values.mean()
     deviation = float(centred.std()) + 1e-3
     return deviation, float(np.arcsinh(np.mean(centred * centred * centred) / deviation**3))
+
+
+def _correlation(one: Float32Array, other: Float32Array) -> float:
+    return float(np.mean(one * other) / (one.std() * other.std() + 1e-3))

@@ -2,16 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
+from authclust.linking.blocks import map_tasks, slices
 from authclust.linking.method import Linked, NeedsRelink, Text
 from authclust.linking.pairs import BoolArray, Ints, Pairs
+from authclust.linking.spec import FEW_DOCUMENTS, FEW_WORDS
 from authclust.linking.style import additions
 from authclust.linking.style.clusters import cluster
-from authclust.linking.style.featuriser import EXACT, Featuriser
+from authclust.linking.style.encoder import Encoder
+from authclust.linking.style.featuriser import Featuriser
+from authclust.linking.style.limits import DEFAULT_LIMITS, Limits
 from authclust.linking.style.model import Model, shipped
-from authclust.linking.style.scoring import FEW_DOCUMENTS, FEW_WORDS, infer, probabilities
+from authclust.linking.style.scoring import infer, probabilities
 from authclust.linking.style.state import DocumentTable, FittedState
 from authclust.linking.style.tokens import normalise
 from authclust.linking.thinning import thin
@@ -22,19 +27,26 @@ class Style:
     """Scores a pair by the probability that it has one author. With no `model`, the shipped one."""
 
     model: Model | None = None
-    exact: int = EXACT
-    """Up to this many documents every pair is scored; above it, each document's closest."""
+    limits: Limits = DEFAULT_LIMITS
+    encoder: Encoder | None = None
+    """Another encoder than the shipped one, for `link` alone. Training measures with it."""
 
     def link(self, texts: Sequence[Text], *, neighbours: int | None) -> Linked:
         read, positions, is_target = _readable(texts)
         blank = _targets(texts) - int(is_target.sum())
         if len(read) < 2:
             return Linked(Pairs.empty(), {}, warnings=_warnings(len(read), blank))
-        rows = np.flatnonzero(is_target)
-        featuriser, batch = Featuriser.of(
-            read, is_target=rows, neighbours=neighbours, exact=self.exact
+        rows, model = np.flatnonzero(is_target), self.model or shipped()
+        featuriser, batch = Featuriser.fit_transform(
+            read,
+            genres=[texts[at].genre for at in positions.tolist()],
+            targets=rows,
+            neighbours=neighbours,
+            weights=model.candidate_weights,
+            encoder=self.encoder,
+            limits=self.limits,
         )
-        logits, rounds_logits = infer(self.model or shipped(), batch)
+        logits, rounds_logits = infer(model, batch)
 
         lengths, wanted = featuriser.documents.vectors.lengths, is_target[batch.similarities.first]
         wanted &= is_target[batch.similarities.second]
@@ -62,6 +74,7 @@ class Style:
             self.model or shipped(),
             fitted,
             read,
+            genres=[texts[at].genre for at in positions.tolist()],
             positions=len(present) + positions,
             is_target=is_target,
             present=present[fitted.table.positions],
@@ -80,10 +93,15 @@ class Style:
 
 def _readable(texts: Sequence[Text]) -> tuple[list[str], Ints, BoolArray]:
     """The normalised texts that are not empty, their positions, and which are no reference."""
-    read = [normalise(text) for text in texts]
+    tasks = [texts[block] for block in slices(len(texts), 1024)]
+    read = [*chain(*map_tasks(_normalised, tasks, name="Reading", total=len(tasks)))]
     positions = [position for position, text in enumerate(read) if text]
     is_target = np.array([not texts[position].reference for position in positions], bool)
     return [read[position] for position in positions], np.array(positions, np.int64), is_target
+
+
+def _normalised(texts: Sequence[Text]) -> list[str]:
+    return [normalise(text) for text in texts]
 
 
 def _targets(texts: Sequence[Text]) -> int:
@@ -109,6 +127,7 @@ def _warnings(size: int, short: int) -> tuple[str, ...]:
         subject = "1 text is" if short == 1 else f"{short:,} texts are"
         warnings.append(
             f"{subject} too short to judge, with under {FEW_WORDS} words that are not shared. "
-            "No link of such a text scores over 0.5."
+            "No link of such a text, taken alone, scores over 0.5. To pool each writer's texts, "
+            "use `authclust links --by FIELD`."
         )
     return tuple(warnings)

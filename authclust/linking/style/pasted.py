@@ -12,7 +12,8 @@ _FENCED = re.compile(
 )
 # Each match runs to the end of its whitespace-separated token, so a token matches once at most.
 _TECHNICAL = re.compile(
-    r"""(?: [={}\\|] | (?<!\S)(?:<-|->|[>#%$+*/]+|\)[;,]?)(?!\S)   # operators and prompts
+    r"""(?![A-Za-z ,])                                              # a quick way out for prose
+        (?: [={}\\|] | (?<!\S)(?:<-|->|[>#%$+*/]+|\)[;,]?)(?!\S)   # operators and prompts
           | (?<=[A-Za-z0-9])(?:[_(\[$]|[./]|::?)(?=[\w"')])        # identifiers, calls and paths
           | (?<!\S)[-+(\["']*\d[-\d.,:%)\]"']*(?!\S)               # numbers
         )\S*""",

@@ -1,48 +1,50 @@
-"""Run the model's rounds over a case."""
+"""Score pairs by stacked networks.
+
+Each round's network sees a pair's features, and the last round's logits on the graph of nearest
+neighbours. This is stacked graphical learning (Kou and Cohen 2007): two short texts that say
+little about each other can both be close to the same third texts.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from authclust.linking.blocks import map_blocks
+from authclust.linking.blocks import map_tasks, slices
 from authclust.linking.network import Network, to_probability
 from authclust.linking.pairs import Float32Array, Floats, Ints
+from authclust.linking.spec import FEW_DOCUMENTS, FEW_WORDS
 from authclust.linking.style.arrays import stack
 from authclust.linking.style.features import Graph, Neighbourhood, features, initial_logits
 from authclust.linking.style.featuriser import PairBatch
 from authclust.linking.style.model import Model
+from authclust.linking.style.similarities import Similarities
 
-FEW_WORDS = 20
-FEW_DOCUMENTS = 8
-"""Below either, a score is halved: too little was seen to call a link more likely than not."""
+_PAIRS_A_TASK = 1 << 14
 
 
 @dataclass(frozen=True)
 class RoundLogits:
-    """What the rounds believed, which later documents are scored against."""
+    """What the rounds found, which later documents are scored against."""
 
     graph: Graph
     summaries: Float32Array
-    """By round: see `Neighbourhood.summary`."""
+    """One row for each round: see `Neighbourhood.summary`."""
 
 
 def infer(
     model: Model, batch: PairBatch, frozen: RoundLogits | None = None
 ) -> tuple[Float32Array, RoundLogits]:
-    """The log-odds of the case's pairs, and the beliefs about its near ones.
+    """Return the logits, of shape (n_pairs,), and the graph with every round's logits.
 
-    With `frozen`, the case's near pairs join that graph, whose own beliefs stay as they are.
-    Only its pairs that touch a document of the case's pairs matter.
+    With `frozen`, the batch's near pairs join that graph, whose own logits stay as they are.
+    Only its pairs that touch a document of the batch's pairs matter.
     """
-    near = batch.similarities[batch.near]
-    graph = Graph.of(near, np.zeros((len(near), len(model.rounds) + 1), "f4"))
-    earlier = [frozen.graph] if frozen else []
+    graph = Graph.of(batch.similarities, batch.near, len(model.rounds))
     logits, summaries = initial_logits(batch.similarities.candidate_score), []
     for round_, network in enumerate(model.rounds):
         graph.logits[:, round_] = logits[batch.near]
-        around = Neighbourhood(
-            stack([*earlier, graph]), len(batch.document_features), round_=round_
-        )
+        whole = stack([frozen.graph, graph]) if frozen else graph
+        around = Neighbourhood(whole, len(batch.document_features), round_=round_)
         summaries.append(frozen.summaries[round_] if frozen else around.summary())
         logits = score_round(network, batch, logits, around, summaries[-1])
         del around  # building the next one is the peak of an ingest's memory
@@ -53,7 +55,7 @@ def infer(
 def probabilities(
     logits: Float32Array, first: Ints, second: Ints, lengths: Float32Array, size: int
 ) -> Floats:
-    """Scores from log-odds, in a corpus whose statistics came from `size` documents."""
+    """Turn logits into scores, in a corpus whose statistics came from `size` documents."""
     doubtful = (np.minimum(lengths[first], lengths[second]) < FEW_WORDS) | (size < FEW_DOCUMENTS)
     return to_probability(logits, doubtful)
 
@@ -65,19 +67,19 @@ def score_round(
     around: Neighbourhood,
     summary: Float32Array,
 ) -> Float32Array:
-    """One round: new log-odds for the case's pairs."""
-    corpus_features = np.append(batch.corpus_features, summary)
-
-    def work(block: slice) -> Float32Array:
-        return network(
-            features(
-                batch.similarities[block],
-                logits[block],
-                around,
-                batch.document_features,
-                corpus_features,
-            )
-        )
-
-    parts = map_blocks(work, len(logits), size=16_384, name="Scoring")
+    """Run one round, and return new logits for the batch's pairs."""
+    blocks = slices(len(logits), _PAIRS_A_TASK)
+    tasks = ((batch.similarities[block], logits[block]) for block in blocks)
+    shared = network, around, batch.document_features, np.append(batch.corpus_features, summary)
+    parts = map_tasks(_score_block, tasks, *shared, name="Scoring", total=len(blocks))
     return np.concatenate([logits[:0], *parts])
+
+
+def _score_block(
+    task: tuple[Similarities, Float32Array],
+    network: Network,
+    around: Neighbourhood,
+    document_features: Float32Array,
+    corpus_features: Float32Array,
+) -> Float32Array:
+    return network(features(*task, around, document_features, corpus_features))

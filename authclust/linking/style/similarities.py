@@ -1,30 +1,60 @@
-"""What two documents' texts say about whether they share an author."""
+"""The similarities of pairs of documents, which are the evidence that the model weighs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from authclust.linking.pairs import BoolArray, Float32Array, Ints, Pairs
-from authclust.linking.style.arrays import stack
-from authclust.linking.style.cohort import BLENDS, Cohort, DocumentStatistics
+from authclust.linking.blocks import map_tasks, slices
+from authclust.linking.pairs import BoolArray, Float32Array, Ints, pair_ends, pair_key
+from authclust.linking.style import kernels
+from authclust.linking.style.arrays import allocate, stack
+from authclust.linking.style.cohort import BLEND_NAMES, BLENDS, Cohort, DocumentStatistics
 from authclust.linking.style.families import FAMILIES
-from authclust.linking.style.vectors import Vectors
+from authclust.linking.style.vectors import ENCODER, CosineIndex, Layout, Vectors
+
+_FAMILY_NAMES = [family.name for family in FAMILIES]
+LEVEL_FAMILIES = [
+    _FAMILY_NAMES.index(name)
+    for name in ("character 4-grams", "function-word patterns", "word shapes")
+]
+"""The families whose cosine is also given as it is, over the corpus's mean."""
+
+ENCODER_PART = "learned style encoder"
+SECOND_ORDER_PART = "likeness to other texts"
+_COLUMNS = (
+    *((f"z-score of {name}", name, 0) for name in _FAMILY_NAMES),
+    *((f"second-order similarity of {name}", SECOND_ORDER_PART, 0) for name in BLEND_NAMES),
+    *((f"level of {_FAMILY_NAMES[at]}", _FAMILY_NAMES[at], 1) for at in LEVEL_FAMILIES),
+    ("z-score of the encoder", ENCODER_PART, 0),
+    ("cosine of the encoder, less its mean", ENCODER_PART, 0),
+)
+VALUE_NAMES, VALUE_PARTS, _CHANCE = zip(*_COLUMNS, strict=True)
+"""For each column of `Similarities.values`: its name, and the part of an explanation it is in."""
+CHANCE = np.array(_CHANCE, np.float32)
+"""The values of two strangers."""
 
 SCORES = slice(0, len(FAMILIES))
 SECOND_ORDER = slice(SCORES.stop, SCORES.stop + len(BLENDS))
-LEVELS = slice(SECOND_ORDER.stop, SECOND_ORDER.stop + 3)
-LEVEL_FAMILIES = [0, 4, 6]
-"""The views whose raw level is kept: character 4-grams, function-word patterns and word shapes."""
+LEVELS = slice(SECOND_ORDER.stop, SECOND_ORDER.stop + len(LEVEL_FAMILIES))
+ENCODER_SCORE, ENCODER_COSINE = LEVELS.stop, LEVELS.stop + 1
 
-CANDIDATE_WEIGHTS = np.append(BLENDS.sum(axis=0), [0.8, 0.8]).astype(np.float32)
+_PAIRS_A_TASK = 1 << 15
+
+
+def candidate_weights(*, encoder: bool = True) -> Float32Array:
+    """Return the weights that blend a pair's values into its candidate score, with no model."""
+    weights = np.zeros(len(VALUE_NAMES), np.float32)
+    weights[SCORES], weights[SECOND_ORDER] = BLENDS.sum(axis=0)[:ENCODER], 0.8
+    if encoder:
+        weights *= 0.75
+        weights[ENCODER_SCORE] = 0.7
+    return weights
 
 
 @dataclass(frozen=True)
 class Documents:
-    """Documents in a corpus's space."""
-
     vectors: Vectors
     statistics: DocumentStatistics
 
@@ -52,68 +82,136 @@ class Similarities:
     first: Ints
     second: Ints
     values: Float32Array
-    """For each pair: each view's standard score (SCORES), how alike the two profiles are in each
-    blend (LIKENESS), and some raw cosines over the corpus's mean (LEVELS)."""
+    """Of shape (n_pairs, len(VALUE_NAMES))."""
     candidate_score: Float32Array
-    """A rough blend of those, which needs no model."""
 
     def __len__(self) -> int:
         return len(self.first)
 
     def __getitem__(self, chosen: BoolArray | Ints | slice) -> Self:
-        columns = (self.first, self.second, self.values, self.candidate_score)
-        return type(self)(*(column[chosen] for column in columns))  # type: ignore[arg-type]
-
-    @classmethod
-    def empty(cls) -> Self:
-        nobody = np.zeros(0, np.int64)
-        return cls(nobody, nobody, np.zeros((0, LEVELS.stop), np.float32), np.zeros(0, np.float32))
+        return type(self)(*(column[chosen] for column in vars(self).values()))
 
     @staticmethod
     def union(parts: Sequence["Similarities"]) -> "Similarities":
-        """Each pair once, in key order."""
-        similarities = stack(parts) if len(parts) > 1 else parts[0]
-        return similarities[np.unique(similarities.keys(), return_index=True)[1]]
+        """Return each pair once, in key order."""
+        whole = stack(parts) if len(parts) > 1 else parts[0]
+        return whole[np.unique(whole.keys(), return_index=True)[1]]
 
     def keys(self) -> Ints:
-        return self.first << 32 | self.second
+        return pair_key(self.first, self.second)
 
     def nearest(self, count: int, *, since: int = 0) -> BoolArray:
-        """Which pairs are among the `count` closest of any document from `since` on."""
-        score, proposed = self.candidate_score.astype(float), np.zeros(len(self), bool)
-        return Pairs(self.first, self.second, score, proposed).among_best(count, since=since)
+        """Return which pairs are among the `count` closest of any document from `since` on."""
+        best = np.zeros(len(self) + 1, bool)
+        best[
+            kernels.best_of_each(self.first, self.second, self.candidate_score, count)[0][since:]
+        ] = True
+        return best[:-1]
 
 
 @dataclass(frozen=True)
-class Tile:
-    """The evidence for every pair of some rows and some columns."""
+class Comparer:
+    """Computes the similarities of any pairs of a corpus's documents."""
 
-    cosines: Float32Array
-    scores: Float32Array
-    second_order: Float32Array
-    candidate_score: Float32Array
-    usual: Float32Array
+    parts: Sequence[Documents]
+    """Their rows are numbered through, part after part."""
+    layout: Layout
+    cohort: Cohort
+    weights: Float32Array
+    """See `candidate_weights`."""
+    tile_size: int
 
-    @classmethod
-    def of(
-        cls,
-        cosines: Float32Array,
-        rows: DocumentStatistics,
-        columns: DocumentStatistics,
-        cohort: Cohort,
-    ) -> Self:
-        scores = cohort.residuals(cosines, rows.means, columns.means)
-        cohort.standardise(scores, rows.deviations, columns.deviations)
-        second_order = rows.directions() @ columns.directions().transpose(0, 2, 1)
-        candidate_score = np.tensordot(CANDIDATE_WEIGHTS[SCORES], scores, 1)
-        candidate_score += np.tensordot(CANDIDATE_WEIGHTS[SECOND_ORDER], second_order, 1)
-        return cls(cosines, scores, second_order, candidate_score, cohort.means.mean(axis=0))
-
-    def pick(self, chosen: BoolArray, rows: Ints, columns: Ints) -> Similarities:
-        """The chosen cells, as pairs of the `rows` and `columns` that they stand for."""
-        row, column = np.nonzero(chosen)
-        levels = [self.cosines[v, row, column] / (self.usual[v] + 1e-4) for v in LEVEL_FAMILIES]
-        values = np.vstack((self.scores[:, row, column], self.second_order[:, row, column], levels))
-        return Similarities(
-            rows[row], columns[column], values.T.copy(), self.candidate_score[row, column]
+    def documents(self, rows: Ints) -> Documents:
+        """Return the documents at these rows, which must be rising."""
+        starts = np.cumsum([0, *map(len, self.parts)])
+        split = zip(
+            self.parts, starts, np.split(rows, rows.searchsorted(starts[1:-1])), strict=False
         )
+        found = [part[own - start] for part, start, own in split if len(own)]
+        return found[0] if len(found) == 1 else Documents.join(found or [self.parts[0][rows]])
+
+    def tile(self, rows: Documents, columns: Documents) -> Float32Array:
+        """Return the values of every pair, of shape (n_values, n_rows, n_columns)."""
+        cosines = CosineIndex(columns.vectors, self.layout).cosines(rows.vectors)
+        return self.tile_of(cosines, rows.statistics, columns.statistics)
+
+    def tile_of(
+        self, cosines: Float32Array, rows: DocumentStatistics, columns: DocumentStatistics
+    ) -> Float32Array:
+        """Like `tile`, from cosines that are at hand."""
+        first, second = np.ogrid[: cosines.shape[1], : cosines.shape[2]]
+        one, other = (
+            side.cohort_scores.transpose(1, 0, 2) * side.cohort_scales.T[:, :, None]
+            for side in (rows, columns)
+        )
+        scores = self.cohort.z_scores(cosines, rows, first, columns, second)
+        return self._values(cosines, scores, one @ other.transpose(0, 2, 1))
+
+    def tiles(self, rows: Ints, since: int) -> list[tuple[Ints, Ints]]:
+        """Return blocks that cover the pairs of rising `rows` that have a row from `since` on."""
+        earlier, later = (
+            [own[block] for block in slices(len(own), self.tile_size)]
+            for own in (rows[rows < since], rows[rows >= since])
+        )
+        return [(one, other) for at, other in enumerate(later) for one in earlier + later[: at + 1]]
+
+    def all_pairs(self, rows: Ints, *, since: int = 0) -> Similarities:
+        """Compare every pair of rising `rows` that has a row from `since` on, tile by tile."""
+        tiles = self.tiles(rows, since)
+        parts = map_tasks(_whole_tile, tiles, self, name="Comparing", total=len(tiles))
+        return Similarities.union([self.pairs(rows[:0]), *parts])
+
+    def pairs(self, keys: Ints) -> Similarities:
+        """Compare the pairs with these sorted keys. A pair of posts takes a few microseconds."""
+        values, done = allocate((len(keys), len(VALUE_NAMES)), np.float32), 0
+        for part in self.values_of(keys):
+            values[done : done + len(part)] = part
+            done += len(part)
+        return Similarities(*pair_ends(keys), values, values @ self.weights)
+
+    def values_of(self, keys: Ints) -> Iterator[Float32Array]:
+        """Yield the values of the pairs with these sorted keys, a block at a time."""
+        tasks = [keys[block] for block in slices(len(keys), _PAIRS_A_TASK)]
+        return map_tasks(_pair_values, tasks, self, name="Comparing", total=len(tasks))
+
+    def _values(
+        self, cosines: Float32Array, scores: Float32Array, second_order: Float32Array
+    ) -> Float32Array:
+        usual = self.cohort.usual
+        levels = [cosines[at] / (usual[at] + 1e-4) for at in LEVEL_FAMILIES]
+        encoder = [scores[ENCODER], cosines[ENCODER] - usual[ENCODER]]
+        return np.stack([*scores[:ENCODER], *second_order, *levels, *encoder])
+
+
+def tile_values(tile: tuple[Ints, Ints], comparer: Comparer) -> Float32Array:
+    rows, columns = tile
+    documents = comparer.documents(columns)
+    return comparer.tile(
+        documents if rows[0] == columns[0] else comparer.documents(rows), documents
+    )
+
+
+def picked(values: Float32Array, rows: Ints, columns: Ints, weights: Float32Array) -> Similarities:
+    """Return a tile's cells whose row comes before their column."""
+    row, column = np.nonzero(rows[:, None] < columns)
+    chosen = values.reshape(len(values), -1).T[row * len(columns) + column]
+    return Similarities(rows[row], columns[column], chosen, chosen @ weights)
+
+
+def _whole_tile(tile: tuple[Ints, Ints], comparer: Comparer) -> Similarities:
+    return picked(tile_values(tile, comparer), *tile, comparer.weights)
+
+
+def _pair_values(keys: Ints, comparer: Comparer) -> Float32Array:
+    (first, second), documents = pair_ends(keys), comparer.parts[0]
+    if second.max() >= len(documents):
+        rows, places = np.unique([first, second], return_inverse=True)
+        documents, (first, second) = comparer.documents(rows), places.reshape(2, -1)
+    statistics = documents.statistics
+    cosines = documents.vectors.pair_cosines(first, second, comparer.layout)
+    scores = comparer.cohort.z_scores(cosines, statistics, first, statistics, second)
+    flat = statistics.cohort_scores.reshape(len(documents), -1)
+    bounds = np.arange(len(BLENDS) + 1) * statistics.cohort_scores.shape[2]
+    second_order = kernels.dense_products(first, second, flat, bounds)
+    second_order *= statistics.cohort_scales[first].T * statistics.cohort_scales[second].T
+    return comparer._values(cosines, scores, second_order).T

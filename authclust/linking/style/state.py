@@ -16,7 +16,7 @@ from authclust.linking.style.similarities import Documents
 
 @dataclass(frozen=True)
 class DocumentTable:
-    """One row for each text that had anything to read: the surveyed ones, then those added."""
+    """One row for each text that had anything to read: the fitted ones, then those added."""
 
     positions: Ints
     is_target: BoolArray

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from authclust.linking.method import Text
 from authclust.linking.pairs import BoolArray, Ints
 from authclust.linking.style.pasted import pasted_spans
+from authclust.text.scripts import is_unspaced
 
 Hashes = NDArray[np.uint64]
 
@@ -26,11 +27,6 @@ _INVISIBLE = re.compile(
 
 # Kinds of character. From HAN on they are scripts written without spaces: a character is a token.
 END, SPACE, MARK, LOWER, UPPER, DIGIT, HAN, HIRAGANA, SYLLABIC = range(9)
-_UNSPACED = {
-    "CJK": HAN,
-    "HIRAGANA": HIRAGANA,
-    **dict.fromkeys(("KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN"), SYLLABIC),
-}
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
@@ -128,9 +124,11 @@ def _describe(code: int) -> tuple[int, int]:
         kind = SPACE if code else END
     elif category[0] == "N":
         kind = DIGIT
+    elif category[0] in "LM" and is_unspaced(character):
+        script = unicodedata.name(character).split()[0]
+        kind = {"CJK": HAN, "HIRAGANA": HIRAGANA}.get(script, SYLLABIC)
     elif category[0] in "LM":
-        script = re.split("[ -]", unicodedata.name(character, ""))[0]
-        kind = _UNSPACED.get(script, UPPER if category in ("Lu", "Lt") else LOWER)
+        kind = UPPER if category in ("Lu", "Lt") else LOWER
     else:
         kind = MARK
     return kind, ord(character.casefold()[0])

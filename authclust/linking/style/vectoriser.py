@@ -1,4 +1,8 @@
-"""What a corpus teaches about n-grams: which are common, and what sharing each is worth."""
+"""Turn n-gram counts into vectors, with weights that are learnt from the corpus.
+
+Most families are weighted by TF-IDF, with a saturating term frequency. Three use Cosine Delta
+(Smith and Aldridge 2011; Evert et al. 2017): the standardised frequencies of the commonest n-grams.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,17 +12,15 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
-from authclust.linking.blocks import map_blocks
+from authclust.linking.blocks import map_tasks
 from authclust.linking.pairs import Float32Array, Ints
+from authclust.linking.style import kernels
 from authclust.linking.style.counts import BATCH, BatchCounts, common_words, count, vocabulary
+from authclust.linking.style.encoder import Encoder
 from authclust.linking.style.families import FAMILIES, FAMILY_SHIFT, Keys
 from authclust.linking.style.tokens import Hashes
-from authclust.linking.style.vectors import Layout, Vectors
-
-COHORT = 1024
-"""The first so many documents, a fair sample since they come in hash order, stand for all."""
+from authclust.linking.style.vectors import ENCODER, Layout, Vectors
 
 # Above this share of the documents, an n-gram is cheaper to multiply as a dense column.
 _DENSE_SHARE = 0.05
@@ -31,113 +33,69 @@ _FIRST_DELTA = int(np.count_nonzero(_IDF_POWERS))
 @dataclass(frozen=True)
 class Vectoriser:
     size: Ints
+    """The number of documents, and then the number of the encoder's dimensions."""
     common: Hashes
+    """The corpus's commonest words."""
     keys: Keys
     frequencies: NDArray[np.int32]
+    """Each key's document frequency."""
     dense_keys: Keys
     trend: Float32Array
     """For each Delta column: its usual value as a line in log length, and its deviation."""
 
     @classmethod
-    def fit(cls, texts: Sequence[str]) -> tuple[Self, Vectors]:
-        """The space of some normalised texts, none of them empty, and their vectors in it."""
-        common = common_words(texts[:COHORT])
-        batches = count(texts, common)
+    def fit(
+        cls, texts: Sequence[str], *, sample: int, encoder: Encoder | None = None
+    ) -> tuple[Self, Vectors]:
+        """Learn from normalised texts, none of them empty, and also return their vectors.
+
+        The common words and the Delta statistics come from the first `sample` texts.
+        """
+        common = common_words(texts[:sample])
+        batches = count(texts, common, encoder)
         keys, frequencies = vocabulary(batches)
-        chosen = []
-        for family, (start, end) in zip(
-            FAMILIES, pairwise(keys.searchsorted(_FIRST_KEYS)), strict=True
-        ):
+        chosen, bounds = [], pairwise(keys.searchsorted(_FIRST_KEYS))
+        for family, (start, end) in zip(FAMILIES, bounds, strict=True):
             least = 2 if family.commonest else max(4, _DENSE_SHARE * len(texts))
             often = start + np.flatnonzero(frequencies[start:end] >= least)
-            chosen.append(
-                often[np.argsort(-frequencies[often], kind="stable")][: family.commonest or None]
-            )
+            order = np.argsort(-frequencies[often], kind="stable")
+            chosen.append(often[order][: family.commonest or None])
+        size = np.array([len(texts), batches[0].embeddings.shape[1]])
         dense_keys = np.sort(keys[np.concatenate(chosen)])
-        vectoriser = cls(
-            np.array([len(texts)]), common, keys, frequencies, dense_keys, np.zeros(0, "f4")
-        )
-        vectoriser = replace(vectoriser, trend=vectoriser._trend(batches[: COHORT // BATCH]))
+        vectoriser = cls(size, common, keys, frequencies, dense_keys, np.zeros(0, np.float32))
+        vectoriser = replace(vectoriser, trend=vectoriser._trend(batches[: -(-sample // BATCH)]))
         return vectoriser, vectoriser._weigh_all(batches)
 
     def transform(self, texts: Sequence[str]) -> Vectors:
-        """The vectors of further normalised texts."""
-        return self._weigh_all(count(texts, self.common))
+        """Return the vectors of further normalised texts."""
+        return self._weigh_all(count(texts, self.common, None))
 
     @cached_property
     def layout(self) -> Layout:
         unseen = len(self.keys) + (np.arange(1, len(FAMILIES) + 1) << _UNSEEN_BITS)
+        dense = self.dense_keys.searchsorted(_FIRST_KEYS)
         rare = np.append(self.keys.searchsorted(_FIRST_KEYS), unseen)
-        return Layout(self.dense_keys.searchsorted(_FIRST_KEYS), rare)
+        return Layout(np.append(dense, dense[-1] + self.size[1]), rare)
 
     def columns(self, keys: Keys) -> tuple[Ints, Ints]:
-        """Each key's dense column, or -1, and the sparse column that it has otherwise."""
-        known = _find(self.keys, keys)
+        """Return each key's dense column, or -1, and the sparse column that it has otherwise."""
+        known = kernels.find(self.keys, keys)
         unseen = len(self.keys) + (keys >> (FAMILY_SHIFT - _UNSEEN_BITS))
-        return _find(self.dense_keys, keys), np.where(known < 0, unseen, known)
+        return kernels.find(self.dense_keys, keys), np.where(known < 0, unseen, known)
 
     def _weigh_all(self, batches: list[BatchCounts]) -> Vectors:
-        """Empties `batches` on the way, to free their memory."""
+        """This empties `batches` on the way, to free their memory."""
         rows = sum(len(batch.lengths) for batch in batches)
         entries = sum(len(batch.owners) for batch in batches)
-        waiting = dict(enumerate(batches))
-        batches.clear()
-        parts = map_blocks(
-            lambda block: self._weigh(waiting.pop(block.start)),
-            len(waiting),
-            size=1,
-            name="Weighing habits",
-        )
-        return Vectors.join(parts, rows=rows, entries=entries, width=len(self.dense_keys))
+        tasks = (batches.pop(0) for _ in range(len(batches)))
+        parts = map_tasks(_weigh, tasks, self, name="Weighing", total=len(batches))
+        return Vectors.join(parts, rows=rows, entries=entries, width=self.layout.dense[-1])
 
-    def _weigh(self, batch: BatchCounts) -> Vectors:
-        size, keys = (
-            len(batch.lengths),
-            batch.keys[: batch.keys.searchsorted(_FIRST_KEYS[_FIRST_DELTA])],
-        )
-        frequencies = batch.frequencies[: len(keys)]
-        places, columns = self.columns(keys)
-        seen = columns < len(self.keys)
-        # An n-gram matters only once it is shared, so none is rarer than one that two texts hold.
-        spread = np.maximum(self.frequencies[columns * seen] * seen, 2).astype(np.float32)
-        total = np.float32(self.size[0] + 1)
-        idf_power = (np.log(total / spread) + 0.5) / (np.log(total / 2) + 0.5)
-        worth = np.repeat(127 * idf_power ** _IDF_POWERS[keys >> FAMILY_SHIFT], frequencies)
-        counts, owners = batch.counts[: len(worth)].astype(np.float32), batch.owners[: len(worth)]
-        weights = np.rint(worth * counts / (counts + 1))
-
-        squares = np.zeros((size, len(FAMILIES)), np.float32)
-        offsets = np.append(0, np.cumsum(frequencies, dtype=np.int64))
-        bounds = offsets[keys.searchsorted(_FIRST_KEYS[: _FIRST_DELTA + 1])]
-        for family, (start, end) in enumerate(pairwise(bounds)):
-            squares[:, family] = np.bincount(owners[start:end], weights[start:end] ** 2, size)
-        by_key = sparse.csc_array(
-            (weights.astype(np.int8), owners.astype(np.int32), offsets.astype(np.int32)),
-            shape=(size, len(keys)),
-        )
-        dense = np.zeros((size, len(self.dense_keys)), np.int8)
-        dense[:, places[places >= 0]] = by_key[:, places >= 0].toarray()
-        rare = by_key[:, places < 0].tocsr()
-
-        usual = self.trend[0] + self.trend[1] * np.log1p(batch.lengths)[:, None]
-        deltas = np.clip((self._frequencies(batch) - usual) / self.trend[2], -4, 4)
-        # Roots keep one outlying frequency from deciding a cosine.
-        roots = np.copysign(np.sqrt(np.abs(deltas)), deltas)
-        dense[:, self.layout.dense[_FIRST_DELTA] :] = np.rint(roots * 63)
-        for family in range(_FIRST_DELTA, len(FAMILIES)):
-            values = dense[:, self.layout.dense[family] : self.layout.dense[family + 1]]
-            squares[:, family] = np.square(values, dtype=np.float32).sum(axis=1)
-        scales = np.reciprocal(np.sqrt(np.maximum(squares, 1)))
-        rare_columns = columns[places < 0].astype(np.int32)[rare.indices]
-        return Vectors(
-            dense, rare.indptr.astype(np.int64), rare_columns, rare.data, scales, batch.lengths
-        )
-
-    def _frequencies(self, batch: BatchCounts) -> Float32Array:
-        """The Delta columns before standardising: roots of uses per word."""
+    def delta_frequencies(self, batch: BatchCounts) -> Float32Array:
+        """Return the Delta columns before they are standardised: the roots of uses per word."""
         keys = self.dense_keys[self.layout.dense[_FIRST_DELTA] :]
         skipped = batch.keys.searchsorted(_FIRST_KEYS[_FIRST_DELTA])
-        places = np.repeat(_find(keys, batch.keys[skipped:]), batch.frequencies[skipped:])
+        places = np.repeat(kernels.find(keys, batch.keys[skipped:]), batch.frequencies[skipped:])
         entries = slice(len(batch.owners) - len(places), None)
         # The spare last column takes the n-grams that are not among the commonest.
         uses = np.zeros((len(batch.lengths), len(keys) + 1), np.float32)
@@ -147,7 +105,7 @@ class Vectoriser:
 
     def _trend(self, batches: Sequence[BatchCounts]) -> Float32Array:
         """Short texts lack most n-grams, which must not pass for something they have in common."""
-        values = np.concatenate([self._frequencies(batch) for batch in batches])
+        values = np.concatenate([self.delta_frequencies(batch) for batch in batches])
         lengths = np.log1p(np.concatenate([batch.lengths for batch in batches]))
         centred = lengths - lengths.mean()
         slope = centred @ values / (centred @ centred + 4)
@@ -156,9 +114,27 @@ class Vectoriser:
         return np.array([level, slope, deviation + 1e-3], np.float32)
 
 
-def _find(known: Keys, keys: Keys) -> Ints:
-    """Each key's place among the sorted `known`, or -1."""
-    if not len(known):
-        return np.full(len(keys), -1)
-    places = np.minimum(known.searchsorted(keys), len(known) - 1)
-    return np.where(known[places] == keys, places, -1)
+def _weigh(batch: BatchCounts, vectoriser: Vectoriser) -> Vectors:
+    keys = batch.keys[: batch.keys.searchsorted(_FIRST_KEYS[_FIRST_DELTA])]
+    families, bounds = keys >> FAMILY_SHIFT, vectoriser.layout.dense
+    places, columns = vectoriser.columns(keys)
+    seen = columns < len(vectoriser.keys)
+    # An n-gram matters only once it is shared, so none is rarer than one that two texts hold.
+    frequencies = np.maximum(vectoriser.frequencies[columns * seen] * seen, 2).astype(np.float32)
+    total = np.float32(vectoriser.size[0] + 1)
+    idf = (np.log(total / frequencies) + 0.5) / (np.log(total / 2) + 0.5)
+    dense = np.zeros((len(batch.lengths), bounds[-1]), np.int8)
+    squares = np.zeros((len(dense), ENCODER + 1), np.float32)
+    by_key = batch.frequencies, families, places, columns, 127 * idf ** _IDF_POWERS[families]
+    rare = kernels.weigh(by_key, batch.owners, batch.counts, dense, squares)
+
+    level, slope, deviation = vectoriser.trend
+    usual = level + slope * np.log1p(batch.lengths)[:, None]
+    deltas = np.clip((vectoriser.delta_frequencies(batch) - usual) / deviation, -4, 4)
+    # Roots keep one outlying frequency from deciding a cosine.
+    roots = np.copysign(np.sqrt(np.abs(deltas)), deltas)
+    dense[:, bounds[_FIRST_DELTA] :] = np.hstack((np.rint(roots * 63), batch.embeddings))
+    for at in range(_FIRST_DELTA, ENCODER + 1):
+        squares[:, at] = np.square(dense[:, bounds[at] : bounds[at + 1]], dtype="f4").sum(axis=1)
+    scales = np.reciprocal(np.sqrt(np.maximum(squares, 1)))
+    return Vectors(dense, *rare, scales, batch.lengths, batch.coverage)

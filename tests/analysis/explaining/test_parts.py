@@ -17,6 +17,7 @@ from authclust.linking.reuse import WithoutSharedText
 from authclust.linking.style import Style
 from authclust.linking.style.explanation import Explainer
 from authclust.linking.style.families import FAMILIES
+from authclust.linking.style.limits import Limits
 from authclust.linking.style.model import shipped
 from authclust.linking.style.origins import Source
 from authclust.linking.style.rates import rates
@@ -28,7 +29,7 @@ from tests.corpora import written
 
 def test_where_only_near_pairs_are_scored_the_shares_still_add_up():
     texts = [Text(written(number % 30, number, 60)) for number in range(150)]
-    linked = WithoutSharedText(Style(exact=10)).link(texts, neighbours=3)
+    linked = WithoutSharedText(Style(limits=Limits(exact=10))).link(texts, neighbours=3)
     odds, pairs = Explainer(shipped(), linked.state), linked.pairs
     for at in range(0, len(pairs.score), 40):
         shares = odds.shares(odds.rows(np.array([pairs.first[at], pairs.second[at]])), linked.prior)

@@ -10,8 +10,9 @@ import pytest
 from authclust.linking import blocks
 from authclust.linking.method import NeedsRelink, Text
 from authclust.linking.reuse import WithoutSharedText
+from authclust.linking.spec import FEW_DOCUMENTS, FEW_WORDS
 from authclust.linking.style import Style
-from authclust.linking.style.scoring import FEW_DOCUMENTS, FEW_WORDS
+from authclust.linking.style.limits import Limits
 from authclust.linking.style.tokens import MOST_CHARACTERS, normalise
 from authclust.linking.thinning import components
 from authclust.training.examples import in_order
@@ -55,10 +56,23 @@ def test_the_order_of_texts_makes_no_difference(seed):
     assert restored == pytest.approx(scores(link(texts)), abs=0.005)
 
 
-def test_language_and_genre_labels_make_no_difference():
+def test_the_language_and_a_single_genre_make_no_difference():
     texts = authored(16)
-    labelled = [replace(text, language="el", genre=f"g{at % 2}") for at, text in enumerate(texts)]
+    labelled = [replace(text, language="el", genre="letters") for text in texts]
     assert scores(link(labelled)) == scores(link(texts))
+
+
+def test_a_given_genre_is_no_author():
+    def text(at):
+        own, manner = written(at % 15, at, 70).split(), written(f"genre {at % 2}", at, 140).split()
+        return " ".join(
+            word for three in zip(own, manner[::2], manner[1::2], strict=True) for word in three
+        )
+
+    pairs = link([Text(text(at), genre=f"g{at % 2}") for at in range(60)]).pairs
+    same_author, same_genre = ((pairs.first - pairs.second) % by == 0 for by in (15, 2))
+    assert pairs.score[same_genre & ~same_author].mean() < 0.05
+    assert pairs.score[same_author & ~same_genre].mean() > 0.5
 
 
 def test_the_number_of_cores_makes_no_difference(monkeypatch):
@@ -167,7 +181,10 @@ def test_reference_texts_inform_and_are_in_no_pair():
 
 def test_the_closest_pairs_give_the_clusters_that_all_pairs_give():
     texts, _ = in_order([[written(author, at, 250) for at in range(5)] for author in range(50)])
-    exact, near = (link(texts, neighbours=10, exact=limit) for limit in (250, 100))
+    exact, near = (
+        link(texts, neighbours=10, limits=Limits(exact=limit, exhaustive=True))
+        for limit in (250, 100)
+    )
     assert components(near.pairs, 250).tolist() == components(exact.pairs, 250).tolist()
     full = scores(exact)
     sure = {pair: score for pair, score in scores(near).items() if score > 0.1}

@@ -1,0 +1,258 @@
+"""The inner loops of `style`. A sparse matrix is passed as its offsets, columns and values."""
+
+import numpy as np
+
+from authclust.linking.compiled import Array, compiled
+from authclust.linking.pairs import Float32Array, Ints
+
+Sparse = tuple[Array, Array, Array]
+
+_BUCKETS = 1 << 15
+
+
+@compiled
+def weighted_sums(matrix: Sparse, table: Array) -> Float32Array:
+    """Multiply a sparse matrix by a dense table, without converting the table's type."""
+    offsets, columns, values = matrix
+    sums = np.zeros((len(offsets) - 1, table.shape[1]), np.float32)
+    for row in range(len(sums)):
+        total = sums[row]
+        for entry in range(offsets[row], offsets[row + 1]):
+            value, vector = values[entry], table[columns[entry]]
+            for at in range(len(total)):
+                total[at] += value * np.float32(vector[at])
+    return sums
+
+
+@compiled
+def finish_cosines(
+    products: Array, rows: Sparse, row_scales: Array, postings: Sparse, column_scales: Array
+) -> None:
+    """Add the rare n-grams to the dense `products`, and divide by the norms, all in place.
+
+    `products` has the shape (n_families, n_rows, n_columns). A posting's index is its family
+    times n_columns, plus its column.
+    """
+    offsets, ngrams, weights = rows
+    starts, indices, values = postings
+    families, width = column_scales.shape
+    sums = np.zeros(families * width, np.float32)
+    for row in range(len(offsets) - 1):
+        sums[:] = 0
+        for entry in range(offsets[row], offsets[row + 1]):
+            ngram, weight = ngrams[entry], np.float32(weights[entry])
+            for posting in range(starts[ngram], starts[ngram + 1]):
+                sums[np.uint32(indices[posting])] += weight * np.float32(values[posting])
+        for family in range(families):
+            cosines, scale = products[family, row], row_scales[row, family]
+            rare, scales = sums[family * width :], column_scales[family]
+            for column in range(width):
+                cosines[column] = (cosines[column] + rare[column]) * scale * scales[column]
+
+
+@compiled
+def dense_products(first: Array, second: Array, dense: Array, bounds: Array) -> Float32Array:
+    """Return the dot products of pairs of rows of bytes, within each range of columns."""
+    products = np.empty((len(bounds) - 1, len(first)), np.float32)
+    for pair in range(len(first)):
+        for part in range(len(bounds) - 1):
+            one = dense[first[pair], bounds[part] : bounds[part + 1]]
+            other = dense[second[pair], bounds[part] : bounds[part + 1]]
+            total = np.int32(0)
+            for at in range(len(one)):
+                total = np.int32(total + np.int32(one[at]) * np.int32(other[at]))
+            products[part, pair] = total
+    return products
+
+
+@compiled
+def add_sparse_products(
+    products: Array, first: Array, second: Array, matrix: Sparse, bounds: Array
+) -> None:
+    """Add the dot products of pairs of sparse rows, by family. It is fastest if `first` is sorted.
+
+    The first row goes into a small hash table, which stays in the processor's cache while the
+    rows of its partners stream past.
+    """
+    offsets, columns, weights = matrix
+    heads = np.zeros(_BUCKETS, np.int32)
+    following = families = np.zeros(0, np.int32)
+    own, own_weights = columns[:0], weights[:0]
+    for pair in range(len(first)):
+        if pair == 0 or first[pair] != first[pair - 1]:
+            for column in own:
+                heads[column & (_BUCKETS - 1)] = 0
+            start, end = offsets[first[pair]], offsets[first[pair] + 1]
+            own, own_weights = columns[start:end], weights[start:end]
+            following, families = np.empty(len(own), np.int32), np.empty(len(own), np.int32)
+            part = 0
+            for at, column in enumerate(own):
+                if not bounds[part] <= column < bounds[part + 1]:
+                    part = int(np.searchsorted(bounds, column, "right")) - 1
+                families[at] = part % len(products)
+                following[at] = heads[column & (_BUCKETS - 1)]
+                heads[column & (_BUCKETS - 1)] = at + 1
+        start, end = offsets[second[pair]], offsets[second[pair] + 1]
+        theirs, their_weights = columns[start:end], weights[start:end]
+        for entry in range(len(theirs)):
+            found = heads[np.uint32(theirs[entry] & (_BUCKETS - 1))]
+            while found:
+                if own[found - 1] == theirs[entry]:
+                    product = np.float32(own_weights[found - 1]) * np.float32(their_weights[entry])
+                    products[families[found - 1], pair] += product
+                found = following[found - 1]
+
+
+@compiled
+def neighbour_products(
+    first: Array, second: Array, probabilities: Sparse, scores: Sparse
+) -> Float32Array:
+    """For symmetric matrices P and S, return P, P·P, P·S and S·P at each pair, as four rows."""
+    (p_offsets, p_columns, p_values), (s_offsets, s_columns, s_values) = probabilities, scores
+    products = np.zeros((4, len(first)), np.float32)
+    own_p, own_s = np.zeros((2, len(p_offsets) - 1), np.float32)
+    for pair in range(len(first)):
+        row, other = first[pair], second[pair]
+        if pair == 0 or row != first[pair - 1]:
+            for entry in range(p_offsets[row], p_offsets[row + 1]):
+                own_p[p_columns[entry]] = p_values[entry]
+            for entry in range(s_offsets[row], s_offsets[row + 1]):
+                own_s[s_columns[entry]] = s_values[entry]
+        mutual = forward = backward = np.float32(0)
+        for entry in range(p_offsets[other], p_offsets[other + 1]):
+            mutual += own_p[np.uint32(p_columns[entry])] * p_values[entry]
+            backward += own_s[np.uint32(p_columns[entry])] * p_values[entry]
+        for entry in range(s_offsets[other], s_offsets[other + 1]):
+            forward += own_p[np.uint32(s_columns[entry])] * s_values[entry]
+        products[0, pair], products[1, pair] = own_p[other], mutual
+        products[2, pair], products[3, pair] = forward, backward
+        if pair + 1 == len(first) or row != first[pair + 1]:
+            for entry in range(p_offsets[row], p_offsets[row + 1]):
+                own_p[p_columns[entry]] = 0
+            for entry in range(s_offsets[row], s_offsets[row + 1]):
+                own_s[s_columns[entry]] = 0
+    return products
+
+
+@compiled
+def ranks(starts: Array, falling: Array, rows: Array, values: Array) -> Float32Array:
+    """Count how many of each row's entries, which are in falling order, are above its value."""
+    counts = np.empty(len(rows), np.float32)
+    for at, row in enumerate(rows):
+        low, high = starts[row], starts[row + 1]
+        while low < high:
+            middle = (low + high) // 2
+            if falling[middle] > values[at]:
+                low = middle + 1
+            else:
+                high = middle
+        counts[at] = low - starts[row]
+    return counts
+
+
+def ranked_ends(first: Ints, second: Ints, scores: Array, size: int) -> tuple[Ints, Array, Array]:
+    """List each document's pairs by falling score. Ties go to the earlier pair.
+
+    Returns where each document's entries start, and for each entry its pair and its other end.
+    """
+    counts = np.bincount(first, minlength=size) + np.bincount(second, minlength=size)
+    starts = np.append(0, np.cumsum(counts))
+    # One sorted key is several times faster than a stable sort of the scores.
+    bits = (-scores.astype(np.float32, copy=False)).view(np.int32)
+    order = (bits ^ (bits >> 31 & 0x7FFFFFFF)).astype(np.int64) << 32 | np.arange(len(bits))
+    order.sort()
+    order &= 0xFFFFFFFF
+    return starts, *_by_end(first, second, order, starts)
+
+
+@compiled
+def _by_end(first: Array, second: Array, order: Array, starts: Array) -> tuple[Array, Array]:
+    pairs, others = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.int32)
+    filled = starts.copy()
+    for pair in order:
+        for end, other in ((first[pair], second[pair]), (second[pair], first[pair])):
+            pairs[filled[end]], others[filled[end]] = pair, other
+            filled[end] += 1
+    return pairs, others
+
+
+def best_of_each(first: Ints, second: Ints, scores: Array, count: int) -> tuple[Array, Array]:
+    """Return each document's best pairs and their other ends, as two tables padded with -1."""
+    starts, pairs, others = ranked_ends(first, second, scores, int(second.max(initial=0)) + 1)
+    places = starts[:-1, None] + np.arange(count)
+    places[places >= starts[1:, None]] = -1
+    return np.append(pairs, -1)[places], np.append(others, -1)[places]
+
+
+@compiled
+def find(known: Array, keys: Array) -> Ints:
+    """Return each key's place among the sorted `known`, or -1. Sorted `keys` are fastest."""
+    places, low = np.full(len(keys), -1, np.int64), 0
+    for at, key in enumerate(keys):
+        low, step = low if at and keys[at - 1] <= key else 0, 1
+        while low + step < len(known) and known[low + step] <= key:
+            low, step = low + step, 2 * step
+        while step > 1:
+            step //= 2
+            if low + step < len(known) and known[low + step] <= key:
+                low += step
+        if len(known) and known[low] == key:
+            places[at] = low
+    return places
+
+
+@compiled
+def weigh(
+    by_key: tuple[Array, ...], owners: Array, counts: Array, dense: Array, squares: Array
+) -> Sparse:
+    """Weigh a batch's counts. Fills `dense` and each family's `squares`, and returns the rest.
+
+    `by_key` has each key's number of entries, family, dense column or -1, sparse column, and IDF.
+    """
+    frequencies, families, places, columns, idf = by_key
+    offsets, entry = np.zeros(len(dense) + 1, np.int64), 0
+    for key, place in enumerate(places):
+        if place < 0:
+            for owner in owners[entry : entry + frequencies[key]]:
+                offsets[owner + 1] += 1
+        entry += frequencies[key]
+    offsets = np.cumsum(offsets)
+    filled, entry = offsets.copy(), 0
+    rare_columns, weights = np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.int8)
+    for key, place in enumerate(places):
+        for _ in range(frequencies[key]):
+            owner, count = owners[entry], np.float32(counts[entry])
+            weight = np.rint(idf[key] * count / (count + np.float32(1)))
+            squares[owner, families[key]] += weight * weight
+            if place < 0:
+                rare_columns[filled[owner]], weights[filled[owner]] = columns[key], weight
+                filled[owner] += 1
+            else:
+                dense[owner, place] = weight
+            entry += 1
+    return offsets, rare_columns, weights
+
+
+@compiled
+def count_slots(owners: Array, columns: Array, size: int, width: int) -> Sparse:
+    """Count how often each of `size` rows has each column. The column -1 is skipped."""
+    starts = np.zeros(size + 1, np.int64)
+    for at, owner in enumerate(owners):
+        starts[owner + 1] += columns[at] >= 0
+    starts = np.cumsum(starts)
+    filled, by_row = starts.copy(), np.empty(starts[-1], np.int32)
+    for at, owner in enumerate(owners):
+        if columns[at] >= 0:
+            by_row[filled[owner]] = columns[at]
+            filled[owner] += 1
+    offsets, counts = np.zeros(size + 1, np.int32), np.zeros(len(by_row), np.float32)
+    places, used = np.full(width, -1, np.int32), 0
+    for row in range(size):
+        for entry in range(starts[row], starts[row + 1]):
+            column = by_row[entry]
+            if places[column] < offsets[row]:
+                places[column], by_row[used] = used, column
+                used += 1
+            counts[places[column]] += 1
+        offsets[row + 1] = used
+    return offsets, by_row[:used], counts[:used]

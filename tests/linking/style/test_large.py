@@ -1,0 +1,114 @@
+"""The path that a large corpus takes, tried with small limits."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from authclust.linking import blocks
+from authclust.linking.pairs import Pairs
+from authclust.linking.style import Style, arrays, candidates, kernels, scoring, similarities
+from authclust.linking.style.featuriser import Featuriser
+from authclust.linking.style.limits import Limits
+from authclust.linking.thinning import components
+from authclust.training.examples import in_order
+from tests.corpora import written
+from tests.linking.made_up import by_pair
+
+SMALL = Limits(exact=20, cohort=48, tile=16)
+TEXTS, AUTHORS = in_order([[written(author, at, 90) for at in range(4)] for author in range(40)])
+ROWS = np.arange(len(TEXTS))
+
+
+@pytest.fixture(scope="module")
+def featuriser():
+    genres = [("mail", "chat", None)[at % 3] for at in ROWS]
+    return Featuriser.fit([text.text for text in TEXTS], genres=genres, limits=SMALL)
+
+
+@pytest.fixture(scope="module")
+def every(featuriser):
+    return featuriser.comparer().all_pairs(ROWS)
+
+
+def scores(limits):
+    pairs = Style(limits=limits).link(TEXTS, neighbours=10).pairs
+    return by_pair(pairs, pairs.score.tolist())
+
+
+def test_tiles_and_single_pairs_give_the_same_similarities(featuriser, every):
+    assert len(every) == 160 * 159 // 2
+    tiled = featuriser.comparer(tile_size=16).all_pairs(ROWS)
+    single = featuriser.comparer().pairs(every.keys())
+    for found in (tiled, single):
+        assert found.keys().tolist() == every.keys().tolist()
+        assert np.abs(found.values - every.values).max() < 1e-4
+
+
+def test_a_text_outside_the_cohort_is_featurised_as_a_later_one_is(featuriser):
+    again = featuriser.transform([TEXTS[99].text], genres=["mail"])
+    comparer, others = featuriser.comparer(again), ROWS[:99] << 32
+    assert (
+        np.abs(comparer.pairs(others | 99).values - comparer.pairs(others | 160).values).max()
+        < 1e-4
+    )
+
+
+@pytest.mark.parametrize("since", [0, 150])
+def test_the_exact_search_finds_each_text_s_closest(featuriser, every, since):
+    found = candidates.exact_candidates(featuriser.comparer(tile_size=16), ROWS, 5, since=since)
+    pairs = Pairs(every.first, every.second, every.candidate_score, np.zeros(len(every), bool))
+    assert found.tolist() == pairs[pairs.among_best(5, since=since)].keys().tolist()
+
+
+def test_the_approximate_search_finds_the_sure_links_among_few_pairs(monkeypatch):
+    monkeypatch.setattr(candidates, "_BY_EMBEDDING", 4)
+    monkeypatch.setattr(candidates, "_BY_RARE_NGRAMS", 4)
+    _, batch = Featuriser.fit_transform([text.text for text in TEXTS], limits=SMALL)
+    assert len(batch.similarities) < 160 * 159 / 4
+    sure = {pair for pair, score in scores(replace(SMALL, exact=160)).items() if score >= 0.8}
+    assert len(sure) > 150
+    assert sure <= {pair for pair, score in scores(SMALL).items() if score > 0.5}
+
+
+@pytest.mark.parametrize("exhaustive", [False, True])
+def test_candidates_give_the_authors(exhaustive):
+    linked = Style(limits=replace(SMALL, exhaustive=exhaustive)).link(TEXTS, neighbours=10)
+    found = components(linked.pairs, len(TEXTS))
+    assert ((found[:, None] == found) == (AUTHORS[:, None] == AUTHORS)).all()
+
+
+@pytest.mark.parametrize("exhaustive", [False, True])
+def test_cores_and_arrays_on_disk_make_no_difference(monkeypatch, exhaustive):
+    monkeypatch.setattr(candidates, "_ROWS_A_TASK", 16)
+    monkeypatch.setattr(similarities, "_PAIRS_A_TASK", 500)
+    monkeypatch.setattr(scoring, "_PAIRS_A_TASK", 500)
+    found = []
+    for workers, in_memory in ((1, 1 << 30), (4, 1000)):
+        monkeypatch.setattr(blocks, "_WORKERS", workers)
+        monkeypatch.setattr(arrays, "_MOST_BYTES_IN_MEMORY", in_memory)
+        found.append(scores(replace(SMALL, exhaustive=exhaustive)))
+    assert found[0] == found[1]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_kernels_agree_with_numpy(seed):
+    random = np.random.default_rng(seed)
+    known = np.unique(random.integers(200, size=seed * 30)).astype(np.uint32)
+    keys = random.integers(200, size=300).astype(np.uint32)
+    expected = [known.tolist().index(key) if key in known else -1 for key in keys]
+    assert kernels.find(known, keys).tolist() == expected
+
+    first, second = np.nonzero(np.triu(random.random((30, 30)) < 0.4, 1))
+    values = random.normal(size=len(first)).round(1).astype(np.float32) + 0.01
+    best = kernels.best_of_each(first, second, values, 3)[0]
+    chosen = Pairs(first, second, values, values > 9).among_best(3)
+    assert set(best.ravel()) - {-1} == set(np.flatnonzero(chosen))
+
+    starts, pairs, others = kernels.ranked_ends(first, second, values, 30)
+    p, s = np.zeros((2, 30, 30))
+    p[first, second], s[first, second] = values, values * values
+    p, s, (one, other) = p + p.T, s + s.T, np.triu_indices(30, 1)
+    matrices = ((starts, others, own[pairs]) for own in (values, values * values))
+    found = kernels.neighbour_products(one.copy(), other.copy(), *matrices)
+    assert found == pytest.approx(np.array([p, p @ p, p @ s, s @ p])[:, one, other], abs=1e-3)
