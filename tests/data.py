@@ -1,4 +1,4 @@
-"""The labelled corpora, which are not part of the project: see docs/development.md."""
+"""The labelled corpora, which are not part of the project: see docs/evaluation.md."""
 
 import atexit
 import json
@@ -22,8 +22,8 @@ def folder():
 
 
 @cache
-def _suites():
-    archive, unpacked = folder() / "suites.tar.xz", tempfile.mkdtemp(prefix="authclust-suites-")
+def _unpacked(name):
+    archive, unpacked = folder() / name, tempfile.mkdtemp(prefix="authclust-suites-")
     atexit.register(shutil.rmtree, unpacked)
     with tarfile.open(archive) as suites:
         suites.extractall(unpacked, filter="data")
@@ -31,12 +31,13 @@ def _suites():
 
 
 def suite(name):
-    """A dataset in PAN's layout."""
-    return _suites() / name
+    """A dataset in PAN's layout, or a table, from either archive."""
+    path = _unpacked("suites.tar.xz") / name
+    return path if path.exists() else _unpacked("genres.tar.xz") / name
 
 
 def rows(name, count=None):
     """The first `count` rows of a JSON Lines file, each with `id`, `author` and `text`."""
-    path = folder() / name
+    path = folder() / name if (folder() / name).exists() else suite(name)
     with (lzma.open if path.suffix == ".xz" else open)(path, "rt", encoding="utf-8") as lines:
         return [json.loads(line) for line in islice(lines, count)]

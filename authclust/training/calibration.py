@@ -12,10 +12,9 @@ from authclust.core.progress import stage
 from authclust.datasets.dataset import Problem
 from authclust.linking.style import Model, Style
 from authclust.linking.style.model import shipped
-from authclust.training.examples import example, survey
+from authclust.training.examples import CorpusExample, fit
 from authclust.training.measuring import Figures, Outcome
 from authclust.training.sampling import Pool, Sampler, pool_of
-from authclust.training.training import fit
 
 _LEAST_TEXTS = 40
 _LEAST_REPEATERS = 4
@@ -99,8 +98,8 @@ def _halves(
 
 
 def _adjusted(pools: Sequence[Pool], sampler: Sampler) -> Model:
-    surveyed = [(survey(corpus), weight) for corpus, weight in _draws(pools, sampler)]
-    examples = [example(*found, weight, sampler.random) for found, weight in surveyed if found]
+    found = (CorpusExample.of(*episode, sampler.random) for episode in _episodes(pools, sampler))
+    examples = [example for example in found if example]
     if not examples:
         raise AuthclustError(
             "Once copies and shared passages are set aside, half of the labelled texts leave no "
@@ -110,7 +109,7 @@ def _adjusted(pools: Sequence[Pool], sampler: Sampler) -> Model:
     return fit([examples], sampler.random, rows=150_000, steps=steps, start=shipped())
 
 
-def _draws(pools: Sequence[Pool], sampler: Sampler) -> Iterator[tuple[Pool, float]]:
+def _episodes(pools: Sequence[Pool], sampler: Sampler) -> Iterator[tuple[Pool, float]]:
     """Labelled sets are dense by design, and a model that saw nothing else would link strangers.
     So sparser corpora are drawn from them too."""
     for pool in pools:

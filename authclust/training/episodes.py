@@ -1,4 +1,7 @@
-"""Which corpora the shipped model is fitted on. Their mix is its prior about any new corpus."""
+"""The training episodes: corpora drawn from the labelled texts.
+
+Their mix is the shipped model's prior about any new corpus.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -6,8 +9,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from authclust.training.augmentation import diluted, distorted, edited, in_houses, with_topics
-from authclust.training.sampling import Pool, Sampler
-from authclust.training.sources import Group, PanProblem, Sources
+from authclust.training.posts import Posts
+from authclust.training.sampling import Author, Pool, Sampler
+from authclust.training.sources import PanProblem, Sources
 from authclust.training.subjects import Subjects
 
 _SMALL = 30
@@ -15,62 +19,122 @@ _SMALL = 30
 
 
 @dataclass(frozen=True)
-class Draw:
+class Episode:
     kind: str
     corpus: Pool
     weight: float = 1
-    group: Group | None = None
-    """Whose PAN texts it uses, so that they can be held out."""
+    sources: tuple[str, ...] = ()
+    """The sources of posts, or PAN's language and genre, that it uses. They can be held out."""
 
 
-def draws(sources: Sources, sampler: Sampler) -> Iterator[Draw]:
-    yield from ordinary(sources, sampler, 1250)
-    yield from long_texts(sources, sampler, 280)
-    yield from mixed_genres(sources, sampler, 210)
-    yield from on_subjects(sources, sampler, 800)
-    yield from in_factions(sources, sampler, 600)
-    yield from paragraphs(sources, sampler, 600)
-    yield from (replace(draw, weight=3 * draw.weight) for draw in large(sources, sampler))
+def episodes(sources: Sources, sampler: Sampler, *, share: float = 1) -> Iterator[Episode]:
+    """Yield all the episodes, or about that `share` of those that are not PAN's."""
+    for kind, count in (
+        (ordinary, 520),
+        (long_texts, 170),
+        (on_subjects, 380),
+        (confounded, 300),
+        (paragraphs, 500),
+        (of_posts, 1500),
+        (mixed_genres, 260),
+        (dominated, 420),
+    ):
+        yield from kind(sources, sampler, round(count * share))
+    yield from (replace(episode, weight=3 * episode.weight) for episode in large(sources, sampler))
     for problem in sources.pan:
         yield from from_pan(problem, sampler)
 
 
-def ordinary(sources: Sources, sampler: Sampler, count: int) -> Iterator[Draw]:
+def of_posts(sources: Sources, sampler: Sampler, count: int) -> Iterator[Episode]:
+    """Mail, forums, chat and reviews, in which strangers share a subject and a manner."""
+    posts = _posts(sources)
+    for name in _source_names(posts, count, sampler):
+        density = sampler.density(strangers=2.5, sparse=2, mixed=4, dense=1.2, one_prolific=0.4)
+        most = 60 if name == "lesswrong" else 1200 if sampler.chance(0.1) else 300
+        size = round(sampler.between(most / 30 + 8, most))
+        pool = posts[name].pool(size, sampler)
+        corpus = sampler.corpus(pool, sampler.sizes(size, density))
+        if sampler.chance(0.2):
+            corpus = distorted(corpus, pool, sampler, topics=0.7)
+        if sampler.chance(0.1):
+            corpus = in_houses(corpus, sampler)
+        if sampler.chance(0.6 if name == "lesswrong" else 0.1):
+            corpus = sampler.varied(corpus)
+        yield Episode(f"posts, {density}", corpus, 0.8, (name,))
+
+
+def dominated(sources: Sources, sampler: Sampler, count: int) -> Iterator[Episode]:
+    """One author wrote much or all of the corpus, so their habits look usual."""
+    posts = _posts(sources)
+    others = {"blogs": sources.blogs, "news": sources.news}
+    names = [*posts, "lesswrong", "blogs", "blogs", "news"]
+    for turn in range(count):
+        name = names[turn % len(names)]
+        pool = others.get(name) or posts[name].pool(10_000, sampler)
+        sizes = sampler.sizes(round(sampler.between(14, 90)), "dominant")
+        corpus = sampler.corpus(pool, sizes)
+        if name in others and sampler.chance(0.4):
+            corpus = sampler.joined(pool, [min(size, 40) for size in sizes], 2)
+        elif name not in posts or (name == "lesswrong" and sampler.chance(0.3)):
+            corpus = sampler.varied(corpus)
+        if sampler.chance(0.25):
+            corpus = distorted(corpus, pool, sampler)
+        yield Episode("dominated", corpus, 0.6, (name,) if name in posts else ())
+
+
+def _posts(sources: Sources) -> dict[str, Posts]:
+    return {name: Posts(posts) for name, posts in sources.posts.items()}
+
+
+def _source_names(posts: dict[str, Posts], count: int, sampler: Sampler) -> list[str]:
+    """Draw sources. One with more authors comes up more often, though far from in proportion."""
+    chances = np.array([own.authors for own in posts.values()]) ** 0.3
+    return list(map(str, sampler.random.choice(list(posts), count, p=chances / chances.sum())))
+
+
+def ordinary(sources: Sources, sampler: Sampler, count: int) -> Iterator[Episode]:
     for turn in range(count):
         name, pool = ("blogs", sources.blogs) if turn % 5 else ("news", sources.news)
         density = sampler.density(strangers=2, sparse=3, mixed=2.5, dense=2.5, one_prolific=0.4)
         corpus = sampler.corpus(pool, sampler.sizes(round(sampler.between(8, 400)), density))
-        yield Draw(f"{name}, {density}", distorted(sampler.varied(corpus), pool, sampler))
+        yield Episode(f"{name}, {density}", distorted(sampler.varied(corpus), pool, sampler))
 
 
-def long_texts(sources: Sources, sampler: Sampler, count: int) -> Iterator[Draw]:
+def long_texts(sources: Sources, sampler: Sampler, count: int) -> Iterator[Episode]:
     for turn in range(count):
         pool = sources.blogs if turn % 7 else sources.news
         if turn % 3:
             density = sampler.density(strangers=1, sparse=1, mixed=1, dense=4)
             sizes = sampler.sizes(round(sampler.between(20, 200)), density)
             corpus = sampler.joined(pool, sizes, round(sampler.between(2, 5)))
-            yield Draw(f"long, {density}", distorted(corpus, pool, sampler, topics=0.7))
+            yield Episode(f"long, {density}", distorted(corpus, pool, sampler, topics=0.7))
         else:
             sizes = sampler.sizes(round(sampler.between(40, 400)), "dense")
             parts, excerpts = round(sampler.between(1, 8)), round(sampler.between(2, 6))
             corpus = sampler.joined(pool, sizes, parts, excerpts=excerpts)
-            yield Draw("books", with_topics(edited(corpus), pool, sampler, run=excerpts))
+            yield Episode("books", with_topics(edited(corpus), pool, sampler, run=excerpts))
 
 
-def mixed_genres(sources: Sources, sampler: Sampler, count: int) -> Iterator[Draw]:
-    """A few texts of one kind among many of another, where being unlike the rest is no habit."""
+def mixed_genres(sources: Sources, sampler: Sampler, count: int) -> Iterator[Episode]:
+    """Texts of several kinds, where being like the others of one's kind is no habit."""
+    posts = _posts(sources)
+    others = {"blogs": sources.blogs, "news": sources.news}
     for turn in range(count):
-        many, few = (sources.blogs, sources.news) if turn % 2 else (sources.news, sources.blogs)
-        size = round(sampler.between(30, 200))
-        most = sampler.sizes(size, sampler.density(strangers=1, sparse=1, mixed=1, dense=1))
-        density = sampler.density(strangers=3, sparse=1, mixed=1)
-        rest = sampler.sizes(max(round(size * sampler.between(0.04, 0.5)), 3), density)
-        corpus = [*sampler.corpus(many, most), *sampler.corpus(few, rest)]
-        yield Draw("mixed genres", sampler.varied(corpus))
+        names = list(others) if turn % 3 == 0 else [*others, *posts]
+        kinds = sampler.random.permutation(names)[: round(sampler.between(2, 5))].tolist()
+        size, even = round(sampler.between(10, 120)), turn % 3 == 1
+        corpus: list[Author] = []
+        for at, name in enumerate(kinds):
+            own = size // 3 + 5 if even else size * sampler.between(0.04, 0.5) if at else size + 20
+            density = sampler.density(strangers=3, sparse=1, mixed=1, dense=0 if at else 1)
+            pool = others.get(name) or posts[name].pool(size, sampler)
+            drawn = sampler.corpus(pool, sampler.sizes(max(round(own), 3), density))
+            corpus += sampler.varied(drawn) if name in (*others, "lesswrong") else drawn
+        used = tuple(name for name in kinds if name in posts)
+        yield Episode("mixed genres", corpus, 1, used)
 
 
-def on_subjects(sources: Sources, sampler: Sampler, count: int) -> Iterator[Draw]:
+def on_subjects(sources: Sources, sampler: Sampler, count: int) -> Iterator[Episode]:
     """Texts that were gathered for what they are about: many narrow subjects, or a few broad."""
     blogs, news, between = Subjects(sources.blogs), Subjects(sources.news), sampler.between
     for turn in range(count):
@@ -89,10 +153,10 @@ def on_subjects(sources: Sources, sampler: Sampler, count: int) -> Iterator[Draw
             pool = source.pool(round(between(2, max(size / 4, 3))), size * between(2, 8), sampler)
             density = sampler.density(strangers=2, sparse=4, mixed=2, dense=1)
             corpus = sampler.varied(sampler.corpus(pool, sampler.sizes(size, density)))
-        yield Draw(f"subjects, {density}", edited(corpus) if sampler.chance(0.65) else corpus)
+        yield Episode(f"subjects, {density}", edited(corpus) if sampler.chance(0.65) else corpus)
 
 
-def in_factions(sources: Sources, sampler: Sampler, count: int) -> Iterator[Draw]:
+def confounded(sources: Sources, sampler: Sampler, count: int) -> Iterator[Episode]:
     """A few large sets of texts are alike in terms or typography, as a prolific author's are."""
     for turn in range(count):
         pool = sources.blogs if turn % 4 else sources.news
@@ -103,18 +167,20 @@ def in_factions(sources: Sources, sampler: Sampler, count: int) -> Iterator[Draw
         corpus = diluted(corpus, pool, sampler) if sampler.chance(0.25) else corpus
         if turn % 3:
             corpus = with_topics(corpus, pool, sampler, count=round(sampler.between(1.6, 6)))
-        yield Draw(f"factions, {density}", corpus if turn % 3 == 1 else in_houses(corpus, sampler))
+        yield Episode(
+            f"confounded, {density}", corpus if turn % 3 == 1 else in_houses(corpus, sampler)
+        )
 
 
-def paragraphs(sources: Sources, sampler: Sampler, count: int) -> Iterator[Draw]:
+def paragraphs(sources: Sources, sampler: Sampler, count: int) -> Iterator[Episode]:
     """A few short passages by a few authors, some of them from one text."""
     random = sampler.random
     articles = [problem for problem in sources.pan if sum(map(len, problem.pool)) > _SMALL]
     for turn in range(count):
-        pool, group = sources.news if turn % 4 == 2 else sources.blogs, None
+        pool, group = sources.news if turn % 4 == 2 else sources.blogs, tuple[str, ...]()
         if turn % 4 == 3:
             problem = articles[turn // 4 % len(articles)]
-            pool, group = problem.pool, problem.group
+            pool, group = problem.pool, (problem.source,)
         size = round(sampler.between(10, 32))
         authors = int(random.integers(max(size // 7, 2), size // 2 + 1))
         shares = random.dirichlet(np.full(authors, sampler.between(1, 20)))
@@ -124,26 +190,33 @@ def paragraphs(sources: Sources, sampler: Sampler, count: int) -> Iterator[Draw]
         corpus = edited(corpus) if sampler.chance(0.7) else corpus
         corpus = diluted(corpus, pool, sampler) if sampler.chance(0.4) else corpus
         corpus = with_topics(corpus, pool, sampler) if sampler.chance(0.4) else corpus
-        yield Draw("paragraphs", corpus, 2 if group else 1, group)
+        yield Episode("paragraphs", corpus, 2 if group else 1, group)
 
 
-def large(sources: Sources, sampler: Sampler) -> Iterator[Draw]:
-    for density in ("strangers", "sparse", "mixed", "dense") * 3:
+def large(sources: Sources, sampler: Sampler) -> Iterator[Episode]:
+    for density in ("strangers", "sparse", "mixed", "dense") * 2:
         sizes = sampler.sizes(round(sampler.between(400, 1500)), density)
         corpus = sampler.varied(sampler.corpus(sources.blogs, sizes))
-        yield Draw(f"large, {density}", distorted(corpus, sources.blogs, sampler))
+        yield Episode(f"large, {density}", distorted(corpus, sources.blogs, sampler))
     for words in (15, 30, 60):
         corpus = sampler.corpus(sources.blogs, sampler.sizes(2100, "mixed"))
-        yield Draw("large, short", sampler.shortened(corpus, words), 0.5)
+        yield Episode("large, short", sampler.shortened(corpus, words), 0.5)
     for size in (500, 900):
-        yield Draw("large, news", sampler.corpus(sources.news, sampler.sizes(size, "dense")))
-    for size, density in ((2100, "sparse"), (3000, "mixed"), (8000, "mixed")):
-        yield Draw("very large", sampler.corpus(sources.blogs, sampler.sizes(size, density)))
+        yield Episode("large, news", sampler.corpus(sources.news, sampler.sizes(size, "dense")))
+    for size, density in ((2100, "sparse"), (3000, "mixed"), (4000, "dense"), (12_000, "mixed")):
+        yield Episode("very large", sampler.corpus(sources.blogs, sampler.sizes(size, density)))
+    for size, density in ((2500, "mixed"), (5000, "dense")) * 2:
+        posts = _posts(sources)
+        pool = [
+            own for name in posts if name != "lesswrong" for own in posts[name].pool(size, sampler)
+        ]
+        corpus = sampler.corpus(pool, sampler.sizes(size, density))
+        yield Episode("very large, posts", corpus, 1, tuple(posts))
 
 
-def from_pan(problem: PanProblem, sampler: Sampler) -> Iterator[Draw]:
+def from_pan(problem: PanProblem, sampler: Sampler) -> Iterator[Episode]:
     """The problem itself, and corpora of other densities in its language, plain and distorted."""
-    pool, group = problem.pool, problem.group
+    pool = problem.pool
     size = sum(map(len, pool))
     densities = ("strangers", "sparse", "mixed", "mixed") if size > _SMALL else ()
     for turn in range(3):
@@ -159,4 +232,4 @@ def from_pan(problem: PanProblem, sampler: Sampler) -> Iterator[Draw]:
                 corpus = in_houses(corpus, sampler)
             if turn and densities and sampler.chance(0.4):
                 corpus = sampler.shortened(corpus, sampler.between(60, 300))
-            yield Draw(problem.suite, corpus, 2 if turn or density else 5, group)
+            yield Episode(problem.suite, corpus, 2 if turn or density else 5, (problem.source,))

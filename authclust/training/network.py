@@ -1,4 +1,7 @@
-"""Fit one small network by Adam, in NumPy."""
+"""Fit one small network by Adam.
+
+This needs only NumPy, so that `calibrate` works without the `fit` extra.
+"""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -26,7 +29,8 @@ def fit_network(
     corpus_features: int,
     start: Network | None = None,
 ) -> Network:
-    """Minimise the weighted log-loss. From a `start`, steps are small and decay towards it.
+    """Minimise the weighted log-loss. From a `start`, steps are small and the weights decay
+    towards it (L2-SP; Li, Grandvalet and Davoine 2018).
 
     The last `corpus_features` columns describe a row's whole corpus.
     """
@@ -34,37 +38,37 @@ def fit_network(
     low, high = np.quantile(sample, (0.0002, 0.9998), axis=0).astype(np.float32)
     mean, scale = sample.mean(axis=0), sample.std(axis=0) + 0.05
     if start is None:
-        arrays, rate = _fresh((rows.shape[1], *_HIDDEN, 1), random), 4e-3
-        anchors = [np.zeros_like(array) for array in arrays]
+        arrays, rate = _initial((rows.shape[1], *_HIDDEN, 1), random), 4e-3
+        references = [np.zeros_like(array) for array in arrays]
     else:
         low, high = np.minimum(low, start.low), np.maximum(high, start.high)
         scale = np.maximum(scale, (high - low) / 8)
         arrays, rate = [array.copy() for layer in start.layers for array in layer], 3e-4
         arrays[:2] = arrays[0] * scale[:, None], arrays[1] + mean @ arrays[0]
-        anchors = [array.copy() for array in arrays]
+        references = [array.copy() for array in arrays]
     rows = (np.clip(rows, low, high) - mean) / scale
     weights = weights / (weights.mean() * _BATCH)
 
-    speeds, squares = ([np.zeros_like(array) for array in arrays] for _ in range(2))
+    first_moments, second_moments = ([np.zeros_like(array) for array in arrays] for _ in range(2))
     for step in range(1, steps + 1):
         chosen = random.integers(len(rows), size=_BATCH)
         batch = rows[chosen]
         batch[:, -corpus_features:] += (
             (random.random((_BATCH, corpus_features), np.float32) - 0.5) * 3.5 * _NOISE
         )
-        slopes = _slopes(arrays, batch, same[chosen], weights[chosen])
-        pace = rate * min(step / 50, 1) * (1 - step / steps)
-        for array, slope, speed, square, anchor in zip(
-            arrays, slopes, speeds, squares, anchors, strict=True
+        gradients = _gradients(arrays, batch, same[chosen], weights[chosen])
+        learning_rate = rate * min(step / 50, 1) * (1 - step / steps)
+        for array, gradient, first, second, reference in zip(
+            arrays, gradients, first_moments, second_moments, references, strict=True
         ):
-            speed += 0.1 * (slope - speed)
-            square += 0.01 * (slope * slope - square)
+            first += 0.1 * (gradient - first)
+            second += 0.01 * (gradient * gradient - second)
             # Keeps a dead unit's moments from shrinking into slow subnormal numbers.
-            speed += 1e-20
-            square += 1e-20
-            array -= pace * speed / (np.sqrt(square / (1 - 0.99**step)) + 1e-7)
+            first += 1e-20
+            second += 1e-20
+            array -= learning_rate * first / (np.sqrt(second / (1 - 0.99**step)) + 1e-7)
             if array.ndim > 1:
-                array -= pace * _DECAY * (array - anchor)
+                array -= learning_rate * _DECAY * (array - reference)
 
     arrays[0] /= scale[:, None]
     arrays[1] -= mean @ arrays[0]
@@ -72,7 +76,7 @@ def fit_network(
 
 
 def mean_of(networks: Sequence[Network]) -> Network:
-    """One wider network, in which they run side by side and their log-odds are averaged."""
+    """One wider network, in which they run side by side and their logits are averaged."""
     first, *middle, last = (
         tuple(zip(*layer, strict=True)) for layer in zip(*(n.layers for n in networks), strict=True)
     )
@@ -87,7 +91,7 @@ def mean_of(networks: Sequence[Network]) -> Network:
     )
 
 
-def _fresh(widths: Sequence[int], random: np.random.Generator) -> list[Float32Array]:
+def _initial(widths: Sequence[int], random: np.random.Generator) -> list[Float32Array]:
     arrays = []
     for inputs, outputs in pairwise(widths):
         arrays.append(random.normal(0, inputs**-0.5, (inputs, outputs)).astype(np.float32))
@@ -95,7 +99,7 @@ def _fresh(widths: Sequence[int], random: np.random.Generator) -> list[Float32Ar
     return arrays
 
 
-def _slopes(
+def _gradients(
     arrays: list[Float32Array], rows: Float32Array, same: Float32Array, weights: Float32Array
 ) -> list[Float32Array]:
     """The loss's gradient in each of the weights and biases."""
@@ -104,9 +108,9 @@ def _slopes(
         values.append(np.maximum(values[-1] @ arrays[at] + arrays[at + 1], 0))
     logits = np.maximum(values[-1] @ arrays[-2] + arrays[-1], -30)
     error = np.multiply(special.expit(logits) - same[:, None], weights[:, None], dtype=np.float32)
-    slopes: list[Float32Array] = []
+    gradients: list[Float32Array] = []
     for layer in reversed(range(len(values))):
-        slopes = [values[layer].T @ error, np.ones(len(error), np.float32) @ error, *slopes]
+        gradients = [values[layer].T @ error, np.ones(len(error), np.float32) @ error, *gradients]
         if layer:
             error = np.dot(error, arrays[2 * layer].T) * (values[layer] > 0)
-    return slopes
+    return gradients

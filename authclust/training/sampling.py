@@ -44,6 +44,10 @@ class Sampler:
         elif density == "one prolific":
             sizes = np.ones(total, int)
             sizes[0] = self.between(3, max(total / 3, 4))
+        elif density == "dominant":
+            first = round(total * min(self.random.uniform(0.4, 1.05), 1))
+            others = self.random.integers(round(self.between(1, 30)), size=total - first)
+            sizes = np.append(first, np.unique(others, return_counts=True)[1])
         else:
             authors = int(self.between(max(2, total / 80), max(3, min(total / 3, 40 + total / 40))))
             shares = self.random.dirichlet(np.full(authors, self.between(1, 100)))

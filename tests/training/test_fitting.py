@@ -9,13 +9,12 @@ from scipy import special
 from authclust import AuthclustError
 from authclust.linking.style import Style
 from authclust.training.augmentation import in_houses
-from authclust.training.examples import example, survey
+from authclust.training.examples import CorpusExample, fit
 from authclust.training.measuring import Figures, Outcome
 from authclust.training.network import fit_network, mean_of
 from authclust.training.sampling import Sampler, pool_of
 from authclust.training.sources import load_sources
 from authclust.training.subjects import Subjects
-from authclust.training.training import fit
 from tests.corpora import written
 
 
@@ -86,7 +85,7 @@ def test_a_seeded_fit_repeats_itself_and_carries_over_to_other_authors():
     def fitted():
         random = np.random.default_rng(0)
         corpora = [pool(range(10 * at, 10 * at + 10), texts=at + 2) for at in range(4)]
-        examples = [example(*survey(corpus), 1, random) for corpus in corpora]
+        examples = [CorpusExample.of(corpus, 1, random) for corpus in corpora]
         return fit([examples[::2], examples[1::2]], random, rows=10_000, steps=150)
 
     model = fitted()
