@@ -31,7 +31,7 @@ def test_what_was_pasted_is_not_read(kind, breaks):
     "prose",
     [
         "Call read_table() on data.csv, then tell me whether version 3.1 (or 3.2) still fails.",
-        "Shares rose 5 percent to $3.20 on Monday, after sales of 1,200 cars in 2030 and 900 in 2029.",
+        "Shares rose 5 percent to $3.20 on Monday, after sales of 1,200 cars in 2030 and 900 now.",
         "c u 2day b4 l8r :) :) <3 <3 ... gr8!!! w8 4 me ok :D",
         "你好。这是第1章，第2节，第3页，第4行，第5个字。",
     ],
