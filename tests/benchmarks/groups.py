@@ -1,7 +1,7 @@
 """Accuracy of comparing groups and of `identify --by`, on authors that were not fitted on.
 
-python -m tests.benchmarks.groups [accounts] [few] [others] [suspects] [genres] [federalist]
-[documents] [scale]
+python -m tests.benchmarks.groups [tables] [accounts] [few] [others] [mail] [across] [alone]
+[suspects] [genres] [hamilton] [federalist] [documents] [scale] [additions]
 """
 
 import resource
@@ -10,13 +10,16 @@ import time
 import uuid
 from contextlib import contextmanager
 from functools import cache
+from itertools import permutations
 
 import numpy as np
+from authclust.analysis.attribution.measures import cllr
 
 from authclust import Corpus, Document, LinkOptions
+from authclust.analysis.attribution import THRESHOLD
+from authclust.analysis.attribution.posterior import posterior
 from authclust.datasets.dataset import load_problems, load_truth
-from authclust.linking.groups import attribute, compare_groups
-from authclust.linking.groups.identifying import NAMED
+from authclust.linking.groups import attribute, compare_groups, extend_groups
 from authclust.linking.method import Text
 from authclust.training import is_reserved
 from authclust.training.augmentation import edited
@@ -27,6 +30,7 @@ from tests.corpora import run_apart
 
 DRAWS = 5
 LINEUPS = 50
+GENRES = ("blog", "chat", "email", "essay")
 
 
 @cache
@@ -87,6 +91,25 @@ def links_line(label, draws, pairs):
     print(f"{line} (at most {most} in a draw); {pairs * len(draws)} planted, {len(draws)} draws")
 
 
+@cache
+def table(name):
+    """The accounts of a table, and the author of each."""
+    found = {}
+    for row in data.rows(f"accounts-{name}.jsonl"):
+        found.setdefault((row["account"], row["author"]), []).append(row["text"])
+    return list(found.values()), np.array([author for _, author in found])
+
+
+def tables():
+    for name in ("forum", "chat", "mail"):
+        groups, authors = table(name)
+        found = compare_groups(list(map(texts, groups)), neighbours=None).pairs
+        found = found[found.best_first()]
+        same = authors[found.first] == authors[found.second]
+        label = f"accounts-{name}, scores sum to {found.score.sum():.1f}"
+        links_line(label, [(found.score, same)], len(authors) - len(set(authors)))
+
+
 def accounts():
     """The unplanted case has fewer authors to draw on: all draws use nearly the same 600."""
     for label, pairs, options in (
@@ -117,12 +140,18 @@ def others():
         print(f"{suite}: of {len(scores)} pairs of strangers, {likely} from 0.5, {sure} from 0.9")
 
 
+def believed(known, questioned, background):
+    """The ratios that `identify` reports by default, the probabilities, and other genres."""
+    found = attribute(questioned, known, background=background)
+    result = posterior(found.ratios, found.bounds)
+    return result.ratios, result.probabilities, found.other_genre
+
+
 def answers(lineups):
-    """Each lineup is the known texts, the questioned ones, their writers or -1, and references."""
+    """Each line-up is the known texts, the questioned ones, their writers or -1, and references."""
     best, right, present = [], [], []
     for known, questioned, writers, background in lineups:
-        groups = list(map(texts, known))
-        found = attribute(texts(questioned), groups, background=texts(background)).probabilities
+        found = believed(list(map(texts, known)), texts(questioned), texts(background))[1]
         best += found.max(axis=1).tolist()
         right += (found.argmax(axis=1) == writers).tolist()
         present += [writer >= 0 for writer in writers]
@@ -131,7 +160,119 @@ def answers(lineups):
 
 def lineup_line(label, lineups):
     best, right, present = answers(lineups)
-    named_line(label, best > NAMED, right, present)
+    named_line(label, best > THRESHOLD, right, present)
+
+
+def trials(lineups):
+    """The ratio, truth and mark of another genre of each text with each candidate."""
+    found = []
+    for known, questioned, writers, background in lineups:
+        ratios, _, other = believed(known, questioned, background)
+        wrote = np.array(writers)[:, None] == np.arange(len(known))
+        found.append((ratios.ravel(), wrote.ravel(), other.ravel()))
+    return [np.concatenate(column) for column in zip(*found, strict=True)]
+
+
+def ratios_line(label, lineups):
+    ratios, wrote, other = trials(lineups)
+    own, rest = ratios[wrote], ratios[~wrote]
+    print(
+        f"{label:46} Cllr {cllr(own, rest):.3f}; of {len(own)} true writers, {np.mean(own < 1):.1%}"
+        f" under 1 and {np.mean(own < 0.1):.1%} under 1/10; others over 10 {np.mean(rest > 10):.1%}"
+        f"; marked as another genre {other.mean():.0%}"
+    )
+
+
+def mail_lineups(count=LINEUPS):
+    """Eight senders of four mails. One mail each is questioned, and one from eight outsiders."""
+    (groups, authors), random = table("mail"), np.random.default_rng(8)
+    pool = [groups[at] for at in np.unique(authors, return_index=True)[1]]
+    for _ in range(count):
+        drawn = deal(pool, [5] * 16, random, 9999)
+        questioned = texts(own[4] for own in drawn)
+        yield [texts(own[:4]) for own in drawn[:8]], questioned, [*range(8), *[-1] * 8], []
+
+
+def mail():
+    ratios_line("8 senders of 4 mails", mail_lineups())
+
+
+def in_genres(random, stated):
+    """Eleven writers in a random order, with six texts in each genre, in one order of topic."""
+    rows = data.rows("genres.jsonl")
+    topics = random.permutation(sorted({row["topic"] for row in rows})).tolist()
+    writers = {author: {} for author in random.permutation(sorted({r["author"] for r in rows}))}
+    for row in sorted(rows, key=lambda row: topics.index(row["topic"])):
+        text = Text(row["text"], genre=row["genre"] if stated else None)
+        writers[row["author"]].setdefault(row["genre"], []).append(text)
+    return list(writers.values())
+
+
+def across_lineups(pairs, *, stated=False, references=False):
+    """Six suspects are known from four topics of one genre, and questioned on two in another."""
+    random = np.random.default_rng(9)
+    for known, asked in pairs:
+        writers = in_genres(random, stated)
+        yield (
+            [own[known][:4] for own in writers[:6]],
+            [text for own in writers[:8] for text in own[asked][4:]],
+            np.repeat([*range(6), -1, -1], 2),
+            [text for own in writers[8:] for text in own[asked]] if references else [],
+        )
+
+
+def across():
+    pairs = [*permutations(GENRES, 2)] * 2
+    ratios_line("6 suspects, the same genre", across_lineups([(own, own) for own in GENRES] * 3))
+    for stated in (False, True):
+        for references in (False, True):
+            label = f"across genres, {'stated' if stated else 'not stated'}"
+            lineups = across_lineups(pairs, stated=stated, references=references)
+            ratios_line(label + ", with references" * references, lineups)
+    lineups = across_lineups([("chat", "email")] * 4, references=True)
+    ratios_line("chat to e-mail, not stated, with references", lineups)
+
+
+def alone_trials(others, *, stated=False, count=4):
+    """Of four suspects only the first is known from e-mail. Other people's are questioned."""
+    random, found = np.random.default_rng(10), []
+    for _ in range(count):
+        writers = in_genres(random, stated)
+        known = [own[genre] for own, genre in zip(writers, ("email", *others), strict=False)]
+        letters = [text for own in writers[4:] for text in own["email"][:3]]
+        ratios, probabilities, _ = believed(known, letters, [])
+        found.append((ratios[:, 0], probabilities[:, 0] > THRESHOLD))
+    return [np.concatenate(column) for column in zip(*found, strict=True)]
+
+
+def alone():
+    for stated in (False, True):
+        for others in (("chat",) * 3, ("essay",) * 3, ("blog",) * 3, ("blog", "chat", "essay")):
+            ratios, named = alone_trials(others, stated=stated)
+            print(
+                f"the others known from {', '.join(dict.fromkeys(others))}; stated: {stated}."
+                f" Of {len(ratios)} e-mails, the innocent's ratio is over 10 for"
+                f" {np.mean(ratios > 10):.0%}, and he is named for {named.sum()}"
+            )
+
+
+def hamilton(hidden=1):
+    """Each undisputed essay of Hamilton and Madison, with so many hidden from its group at once."""
+    essays = {name: [] for name in ("Hamilton", "Madison", "Jay")}
+    for row in data.rows("federalist.jsonl"):
+        essays.get(row["author"], []).append(Text(row["text"]))
+    for column, name in enumerate(("Hamilton", "Madison")):
+        turns, found = max(len(essays[name]) // hidden, 7), []
+        for turn in range(turns):
+            known = essays | {name: [t for at, t in enumerate(essays[name]) if at % turns != turn]}
+            found.append(believed(list(known.values()), essays[name][turn::turns], [])[1])
+        found = np.concatenate(found)
+        named = found > THRESHOLD
+        print(
+            f"{name}: of {len(found)} essays, first for {np.sum(found.argmax(axis=1) == column)},"
+            f" named for {named[:, column].sum()}; another named for"
+            f" {named.sum() - named[:, column].sum()}"
+        )
 
 
 def named_line(label, named, right, present):
@@ -174,7 +315,6 @@ def suspects():
 
 
 def genres():
-    """No author here writes in two genres, so misses are measured on a stand-in."""
     lineup_line("8 bloggers, farthest post, edited", lineups(bloggers(), hard=True))
 
     def mixed(reporters, references):
@@ -234,28 +374,38 @@ def documents():
         named_line(f"{count} bloggers of {posts} posts, no labels", *np.array(found).T)
 
 
-def scale(count=20_000):
-    """Groups of seven made-up posts, each spliced from short runs of one blogger's words."""
+def spliced(count, posts):
+    """Groups of made-up posts, each spliced from short runs of one blogger's words."""
     random, groups = np.random.default_rng(5), []
     pool = [" ".join(own).split() for own in bloggers() if len(own) >= 4]
     for words in (pool[at] for at in random.integers(len(pool), size=count)):
-        starts = random.integers(len(words) - 10, size=(7, 25)).tolist()
-        posts = (" ".join(" ".join(words[at : at + 10]) for at in own) for own in starts)
-        groups.append(texts(posts))
-    began = time.process_time()
+        starts = random.integers(len(words) - 10, size=(posts, 25)).tolist()
+        groups.append(
+            texts(" ".join(" ".join(words[at : at + 10]) for at in own) for own in starts)
+        )
+    return groups
+
+
+def scale(count=20_000):
+    groups, began = spliced(count, 7), time.process_time()
     compare_groups(groups, neighbours=10)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     print(f"{count:,} groups: {time.process_time() - began:.0f} s of CPU, peak {peak:.1f} GiB")
 
 
+def additions(count=2000):
+    """Ten of so many accounts of ten posts gain a post."""
+    groups, began = spliced(count, 11), time.process_time()
+    linked = compare_groups([own[:10] for own in groups], neighbours=10)
+    compared = time.process_time()
+    extend_groups(linked, groups[:10], present=np.arange(count) >= 10, neighbours=10)
+    print(
+        f"{count:,} accounts: {compared - began:.1f} s of CPU to compare, and"
+        f" {time.process_time() - compared:.2f} s to add ten posts"
+    )
+
+
 if __name__ == "__main__":
-    for name in sys.argv[1:] or (
-        "accounts",
-        "few",
-        "others",
-        "suspects",
-        "genres",
-        "federalist",
-        "documents",
-    ):
+    DEFAULT = "tables accounts few others mail across alone suspects genres hamilton federalist"
+    for name in sys.argv[1:] or [*DEFAULT.split(), "documents"]:
         globals()[name]()

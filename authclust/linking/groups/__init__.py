@@ -1,49 +1,47 @@
-"""Compare sets of texts: groups with each other, and questioned texts with groups.
+"""Compare groups of texts with each other, and questioned texts with groups.
 
-    pooling → lineup → scoring (with model) → comparing, explaining, identifying
-
-The evidence is `style`'s, read from pooled text. The model that weighs it is this package's own.
+`reading` sets aside the text that groups share, and `profiles` pools the rest and featurises it
+as `style` does. `comparing` gives the probability that two groups have one author. `lineup` and
+`identifying` give the likelihood ratio of a questioned text for each candidate. `model` holds
+the networks of both, and `explaining` shares out their results among the evidence.
 """
 
-import hashlib
-from importlib import import_module, resources
 from typing import TYPE_CHECKING
 
-from authclust.linking.style import FEATURES
+import lazy_loader
 
 if TYPE_CHECKING:
-    from authclust.linking.groups.comparing import compare_groups
-    from authclust.linking.groups.explaining import GroupEvidence, GroupExplainer
-    from authclust.linking.groups.identifying import attribute
+    from authclust.linking.groups.comparing import compare_groups, extend_groups
+    from authclust.linking.groups.explaining import GroupExplainer, QuestionExplainer
+    from authclust.linking.groups.identifying import Attributed, attribute
+    from authclust.linking.groups.reading import Groups
+    from authclust.linking.groups.version import VERSION
 
 __all__ = [
     "ACROSS_GENRES",
     "VERSION",
-    "GroupEvidence",
+    "Attributed",
     "GroupExplainer",
+    "Groups",
+    "QuestionExplainer",
     "attribute",
     "compare_groups",
+    "extend_groups",
 ]
 
-SHIPPED = resources.files(__name__) / "model.json"
-VERSION = f"{FEATURES}-{hashlib.sha256(SHIPPED.read_bytes().strip()).hexdigest()[:12]}"
-
-# The figures are those of `python -m tests.benchmarks.groups genres suspects`.
 ACROSS_GENRES = (
-    "Scores across genres are less reliable: when news stories were tested against suspects who "
-    "were mostly bloggers, somebody was wrongly named 7% to 22% of the time."
+    "Scores across genres are less reliable: one writer's texts of two genres can differ more "
+    "than two writers' texts of one genre."
 )
 
-_HOMES = {
-    "GroupEvidence": "explaining",
-    "attribute": "identifying",
-    "compare_groups": "comparing",
-    "GroupExplainer": "explaining",
-}
-
-
-def __getattr__(name: str) -> object:
-    # Reading the version must not cost the import of NumPy and SciPy.
-    if name not in _HOMES:
-        raise AttributeError(name)
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+# Whatever needs NumPy or the model's file is imported on first use.
+__getattr__, _, _ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "comparing": ["compare_groups", "extend_groups"],
+        "explaining": ["GroupExplainer", "QuestionExplainer"],
+        "identifying": ["Attributed", "attribute"],
+        "reading": ["Groups"],
+        "version": ["VERSION"],
+    },
+)

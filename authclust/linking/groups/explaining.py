@@ -1,104 +1,169 @@
-"""What each kind of evidence added to the log-odds of a pair of groups."""
+"""Share out a pair's logit, or a questioned text's log likelihood ratio, among the evidence."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 
-from authclust.core.errors import AuthclustError
-from authclust.linking.groups.comparing import readable_groups, scored
-from authclust.linking.groups.lineup import Lineup, Table
+from authclust.linking.blocks import slices
+from authclust.linking.groups.comparing import Comparison, ProfilePairs, compare_groups
+from authclust.linking.groups.identifying import Attribution, log_ratios
+from authclust.linking.groups.lineup import Questions
 from authclust.linking.groups.model import shipped
-from authclust.linking.groups.pooling import Groups, Pools
-from authclust.linking.groups.scoring import Rivals, features, infer, initial_logits
-from authclust.linking.method import Text
-from authclust.linking.pairs import Floats, Pairs
-from authclust.linking.style.families import FAMILIES
-from authclust.linking.style.similarities import LEVEL_FAMILIES, LEVELS, SCORES, SECOND_ORDER
+from authclust.linking.groups.profiles import Profiles
+from authclust.linking.groups.reading import Groups, Reading
+from authclust.linking.method import State, Text
+from authclust.linking.pairs import BoolArray, Floats, Ints, Pairs, grid, pair_key
+from authclust.linking.shapley import Shares, shapley
+from authclust.linking.style.arrays import restore
+from authclust.linking.style.similarities import CHANCE, VALUE_PARTS
+from authclust.linking.style.tokens import normalise
 from authclust.linking.style.vectoriser import Vectoriser
 from authclust.linking.style.vectors import Vectors
 
-COMPANY = "likeness to the same other groups"
-"""The one kind of evidence that is no view."""
-
-_ORDERS = 64
+_PARTS = list(dict.fromkeys(VALUE_PARTS))
+_PART_OF_VALUE = [_PARTS.index(part) for part in VALUE_PARTS]
 
 
-@dataclass(frozen=True)
-class GroupEvidence:
-    score: float
-    log_odds: float
-    base: float
-    """The log-odds if the two were just as alike as strangers, given their sizes and rivals."""
-    contributions: Mapping[str, float]
-    """By the name of each view, and `COMPANY`. With `base`, they add up to `log_odds`."""
+class _Explainer:
+    """What was read of each group, and its features. Only `read` works if nothing was scored."""
 
+    def __init__(self, read: dict[int, list[Text | None]], profiles: Profiles | None) -> None:
+        self._read, self._fitted = read, profiles
+        positions = profiles.positions.tolist() if profiles else []
+        self._numbers = {position: at for at, position in enumerate(positions)}
 
-class GroupExplainer:
-    """The evidence behind the scores that `compare_groups` gives for the same arguments."""
-
-    def __init__(
-        self, groups: Groups, *, background: Sequence[Text] = (), neighbours: int | None
-    ) -> None:
-        pools = Pools.of(groups, background)
-        self.texts = pools.texts(len(groups))
-        """What was read of each group."""
-        self.pairs = Pairs.empty()
-        """Every pair that was scored. The members below need there to be some."""
-        if readable_groups(pools) > 1:
-            self._lineup = lineup = Lineup.of(pools, neighbours=neighbours)
-            self._logits, self._rivals = infer(shipped().pairs, lineup.pairs)
-            self._scored = lineup.renumbered(scored(lineup, self._logits))
-            self.pairs = Pairs.union([self._scored])
-        self._owners = pools.owners
+    def read(self, group: int) -> list[Text | None]:
+        """Return the group's texts with their shared passages ignored, and `None` for a copy."""
+        return self._read[group]
 
     @property
     def vectoriser(self) -> Vectoriser:
-        return self._lineup.featuriser.vectoriser
+        return self._profiles.featuriser.vectoriser
 
     def vectors(self, group: int) -> Vectors:
-        """Of the group's pieces."""
-        return self._lineup.featuriser.documents.vectors[np.flatnonzero(self._owners == group)]
+        """Return the vectors of the group's chunks."""
+        return self._profiles.documents(self._profiles.chunks([self._numbers[group]])).vectors
 
-    def words(self, group: int) -> int:
-        return round(float(self.vectors(group).lengths.sum()))
+    @property
+    def _profiles(self) -> Profiles:
+        assert self._fitted is not None
+        return self._fitted
 
-    def explain(self, first: int, second: int) -> GroupEvidence:
-        pairs = self._scored if len(self.pairs) else self.pairs
-        low, high = sorted((first, second))
-        found = np.flatnonzero((pairs.first == low) & (pairs.second == high))
-        if not len(found):
-            raise AuthclustError(
-                "These two groups were not scored: one has no text of its own, or many others "
-                "are closer to each of them."
-            )
-        pair, names = int(found[0]), [*(family.name for family in FAMILIES), COMPANY]
-        parts = _shapley(self._lineup.pairs, pair, self._rivals)
-        return GroupEvidence(
-            score=float(pairs.score[pair]),
-            log_odds=float(self._logits[pair]),
-            base=float(self._logits[pair] - parts.sum()),
-            contributions=dict(zip(names, parts.tolist(), strict=True)),
+
+class GroupExplainer(_Explainer):
+    """The evidence behind the scores that `compare_groups` gives for the same arguments.
+
+    With the `state` of such a result, or of `extend_groups`, nothing is fitted again and those
+    very scores are explained. `groups` then follow its positions, and an absent one is empty.
+    """
+
+    def __init__(
+        self,
+        groups: Groups,
+        *,
+        background: Sequence[Text] = (),
+        neighbours: int | None,
+        state: State | None = None,
+    ) -> None:
+        if state is None:
+            state = compare_groups(groups, background=background, neighbours=neighbours).state
+        self._comparison = restore(Comparison, state, "groups") if state else None
+        profiles = self._comparison.profiles if self._comparison else None
+        super().__init__(Reading.of(groups, background).texts, profiles)
+        self._numbers = {at: number for at, number in self._numbers.items() if groups[at]}
+
+    def scores(self, rows: Ints, columns: Ints) -> Floats:
+        """Return each row's score with each column, and NaN where one has nothing to read."""
+        if self._comparison is None:
+            return np.full((len(rows), len(columns)), np.nan)
+        pairs = self._pairs(rows.tolist(), columns.tolist())
+        scored = self._comparison.scored(pairs, self._comparison.logits(pairs))
+        return grid(self._comparison.renumbered(scored), rows, columns)
+
+    def shares(self, first: int, second: int) -> Shares | None:
+        """Share out the pair's logit. A part that is not revealed is as strangers have it."""
+        comparison = self._comparison
+        if comparison is None or not len((pair := self._pairs([first], [second])).first):
+            return None
+
+        def logits(trials: BoolArray) -> Floats:
+            values = np.where(trials[:, _PART_OF_VALUE], pair.values, CHANCE)
+            return comparison.logits(replace(pair[np.zeros(len(trials), np.int64)], values=values))
+
+        return shapley(_PARTS, logits)
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        everybody = list(self._numbers)
+        if self._comparison is None:
+            return Pairs.empty()
+        pairs = self._pairs(everybody, everybody)
+        scored = self._comparison.scored(pairs, self._comparison.logits(pairs))
+        return Pairs.union([self._comparison.renumbered(scored)])
+
+    @cached_property
+    def texts(self) -> list[str]:
+        read = (self.read(group) for group in range(len(self._read) - 1))
+        return ["\n\n".join(normalise(text) for text in own if text) for own in read]
+
+    def explain(self, first: int, second: int) -> Any:
+        shares = self.shares(first, second)
+        assert shares is not None
+        return SimpleNamespace(base=shares.base, contributions=shares.parts)
+
+    def _pairs(self, rows: Sequence[int], columns: Sequence[int]) -> ProfilePairs:
+        profiles = self._profiles
+        one, other = (
+            profiles.chunks([self._numbers[at] for at in own if at in self._numbers])
+            for own in (rows, columns)
         )
+        keys = np.unique(pair_key(np.minimum.outer(one, other), np.maximum.outer(one, other)))
+        found = profiles.featuriser.comparer(profiles.added).pairs(keys)
+        return ProfilePairs(*profiles.by_profile(found.first, found.second, found.values))
 
 
-def _shapley(table: Table, pair: int, rivals: Sequence[Rivals]) -> Floats:
-    """Reveal the kinds of evidence one by one, in many orders, and average what each changes."""
-    kinds, usual = np.zeros(LEVELS.stop, int), np.zeros(LEVELS.stop, np.float32)
-    kinds[SCORES], kinds[SECOND_ORDER], kinds[LEVELS] = (
-        range(len(FAMILIES)),
-        len(FAMILIES),
-        LEVEL_FAMILIES,
-    )
-    usual[LEVELS] = 1
-    count = len(FAMILIES) + 1
-    turns = np.random.default_rng(0).permuted(np.tile(np.arange(count), (_ORDERS, 1)), axis=1)
-    turns = np.vstack((turns, count - 1 - turns))
-    revealed = turns[:, None, kinds] < np.arange(count + 1)[:, None]
-    values = np.where(revealed, table.values[pair, :17], usual).reshape(-1, len(kinds))
-    logits = initial_logits(values)
-    for network, seen in zip(shipped().pairs, rivals, strict=True):
-        logits = network(features(table, np.full(len(values), pair), values, logits, seen))
-    steps = np.diff(logits.astype(float).reshape(len(turns), -1))
-    parts: Floats = np.take_along_axis(steps, turns, axis=1).mean(axis=0)
-    return parts
+class QuestionExplainer(_Explainer):
+    """The evidence behind the ratios that `attribute` gives for the same arguments.
+
+    In `read` and `vectors`, the questioned texts are numbered after the groups.
+    """
+
+    def __init__(
+        self, questioned: Sequence[Text], groups: Groups, *, background: Sequence[Text] = ()
+    ) -> None:
+        self._attribution, self._groups = Attribution(questioned, groups, background), len(groups)
+        super().__init__(self._attribution.read, self._attribution.profiles)
+        self.attributed = self._attribution.attributed()
+
+    def vectors(self, group: int) -> Vectors:
+        if group < self._groups:
+            return super().vectors(group)
+        return self._attribution.documents([group - self._groups]).vectors
+
+    def shares(self, question: int, group: int) -> Shares | None:
+        """Share out the natural logarithm of the ratio, as it is before its bounds.
+
+        A part that is not revealed has, with every chunk, the text's mean over the chunks.
+        """
+        attribution = self._attribution
+        if group not in self._numbers or not attribution.plain[question]:
+            return None
+        lineup = attribution.lineup
+        [(_, real)] = Questions.blocks(self._profiles, attribution.documents([question]))
+        other_genre = attribution.other_genre([question], lineup.pair_features(real))
+
+        def logs(trials: BoolArray) -> Floats:
+            found = []
+            for block in slices(len(trials), 32):
+                revealed = trials[block][:, None, _PART_OF_VALUE]
+                values = np.where(revealed, real.values, real.values.mean(axis=1))
+                features = lineup.pair_features(replace(real, values=values))
+                chances = np.repeat(other_genre, len(values), axis=0)
+                found.append(log_ratios(shipped(), lineup, features, chances))
+            return np.concatenate(found)[:, self._numbers[group]]
+
+        return shapley(_PARTS, logs)

@@ -1,97 +1,177 @@
-"""Which group, if any, has the author of each questioned text."""
+"""How much likelier a questioned text is if a candidate wrote it than if no candidate did.
+
+A shared genre must not pass for a shared author, nor a change of genre for a change of author. So
+one network gives the probability that the text is of another genre than the candidate's texts,
+unless both genres are stated. The ratio is then the mean of two ratios under that probability: one
+for the same genre, which is judged against strangers of that genre, and a cautious one across
+genres, which looks only at how the candidate stands among others who differ from the text too.
+Last, the ratio is held within the bounds that validation supports (Vergeer et al. 2016).
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import special
 
-from authclust.linking.groups.comparing import readable_groups, scarcity_warning
-from authclust.linking.groups.lineup import Lineup
-from authclust.linking.groups.model import shipped
-from authclust.linking.groups.pooling import Groups, Pools
-from authclust.linking.groups.scoring import HIGHEST, infer
+from authclust.linking.groups.comparing import REMEDY, few_groups_warning
+from authclust.linking.groups.lineup import Lineup, Questions
+from authclust.linking.groups.model import Features, Model, shipped
+from authclust.linking.groups.profiles import Profiles
+from authclust.linking.groups.reading import REFERENCE, Groups, Reading
 from authclust.linking.method import Text
-from authclust.linking.pairs import BoolArray, Floats, Pairs
-from authclust.linking.style.scoring import FEW_DOCUMENTS, FEW_WORDS
+from authclust.linking.pairs import BoolArray, Float32Array, Floats, Pairs
+from authclust.linking.spec import FEW_DOCUMENTS, FEW_WORDS
+from authclust.linking.style.similarities import Documents
+from authclust.linking.style.tokens import normalise
 
-PRIOR_OF_NONE = 0.5
-"""The fitted chance that no group has the author. The groups share the rest equally."""
-NAMED = 0.8
-"""A group is named if its probability is over this."""
+LENGTHS = (50, 150, 500)
+"""Bands of length start at these numbers of words. Each band has its own bounds."""
 
-_BATCH = 256
+# No fitting author writes in two genres, and without strangers nothing shows what is usual. In
+# either case no validation supports more than weak evidence, which ends at a ratio of 10.
+_WEAK = 8.0
+# With too little text, the candidates can still be ranked, but none can be named.
+_SLIGHT = 2.0
+# These are added to the logit of another genre. Texts with one label can still differ in kind.
+_STATED_OTHER, _STATED_SAME = 60.0, -2.0
 
 
 @dataclass(frozen=True)
 class Attributed:
-    probabilities: Floats
-    """By questioned text and group. What a row lacks of 1 is the chance of none."""
+    ratios: Floats
+    """The probability of each text if each group's author wrote it, over its probability if no
+    candidate did. The shape is (n_texts, n_groups). It is 1 where nothing could be compared."""
+    bounds: Floats
+    """The least and the greatest ratio that may be reported, of shape (n_texts, n_groups, 2)."""
+    other_genre: BoolArray
+    """Where the text is of another genre than the group's texts, as stated or as detected."""
+    few_strangers: BoolArray
+    """For each text, whether its only like candidate has no stranger of that genre beside it."""
     compared: BoolArray
-    """Which groups had anything to read. The others have no part in the prior."""
+    """For each group, whether it had anything to read."""
     words: Floats
-    """Of each questioned text, how many were read."""
+    """For each text, how many words were read."""
     shared: Pairs
-    """See `Pools.shared`."""
+    """The text that is in common. Questioned texts are numbered after the groups."""
     warnings: tuple[str, ...]
-
-    @property
-    def prior(self) -> float:
-        """Of each compared group."""
-        return (1 - PRIOR_OF_NONE) / max(int(self.compared.sum()), 1)
-
-    @property
-    def ratios(self) -> Floats:
-        """Shape (texts, groups): each candidate's likelihood ratio against a stranger."""
-        none = 1 - self.probabilities.sum(axis=1, keepdims=True)
-        ratios = self.probabilities / none * PRIOR_OF_NONE / self.prior
-        return np.where(self.compared, ratios.clip(*np.moveaxis(self.bounds, 2, 0)), 1)
-
-    @property
-    def bounds(self) -> Floats:
-        """Shape (texts, groups, 2): the least and the greatest ratio that may be reported."""
-        return np.full((*self.probabilities.shape, 2), (1e-3, 1e3))
-
-    @property
-    def other_genre(self) -> BoolArray:
-        """Shape (texts, groups): where the genres are known to differ. None is detected yet."""
-        return np.zeros(self.probabilities.shape, bool)
-
-    @property
-    def few_strangers(self) -> BoolArray:
-        """Shape (texts,): where too few other writers of its kind show what is usual."""
-        return np.full(len(self.words), self.compared.sum() < 2)
 
 
 def attribute(
     questioned: Sequence[Text], groups: Groups, *, background: Sequence[Text] = ()
 ) -> Attributed:
-    """Compare each text with groups in its language, taken to be by different people."""
-    pools = Pools.of(groups, background, questioned)
-    compared = np.isin(np.arange(len(groups)), pools.owners)
-    scores, words = np.zeros((len(questioned), len(groups))), np.zeros(len(questioned))
-    result = Attributed(scores, compared, words, pools.shared, scarcity_warning(pools))
-    # With no evidence, the answer is the prior.
-    scores[:, compared] = result.prior
-    rows = [row for row, text in enumerate(pools.questioned) if text]
-    if not (rows and readable_groups(pools) and len(pools.pieces) > 1):
-        words[:] = [len(text.split()) for text in pools.questioned]
-        return result
-    lineup = Lineup.of(pools, neighbours=1)
-    for start in range(0, len(rows), _BATCH):
-        batch = rows[start : start + _BATCH]
-        table, words[batch] = lineup.question([pools.questioned[row] for row in batch])
-        logits = infer(shipped().questions, table)[0].reshape(len(batch), -1)
-        doubtful = np.minimum.outer(words[batch], lineup.words) < FEW_WORDS
-        doubtful |= len(pools.pieces) < FEW_DOCUMENTS
-        scores[np.array(batch)[:, None], lineup.positions] = np.minimum(
-            _exclusive(logits), np.where(doubtful, 0.5, 1)
+    """Compare each text with the groups, which are in its language and by different people.
+
+    `background` are reference texts by still other people. A text's result is the same whatever
+    else is questioned with it. To question several texts as one writer's, join them into one.
+    """
+    return Attribution(questioned, groups, background).attributed()
+
+
+class Attribution:
+    """The candidates, fitted once, and the questioned texts as they are read."""
+
+    def __init__(self, questioned: Sequence[Text], groups: Groups, background: Sequence[Text]):
+        self._groups, known = len(groups), Reading.of(groups, background)
+        self.read, shared = dict(known.texts), [known.shared]
+        """See `Reading.texts`. Questioned texts are numbered after the groups."""
+        for at, text in enumerate(questioned):
+            own = Reading.after(known.index, [[text]], np.ones(len(groups), bool))
+            self.read[len(groups) + at] = own.texts[len(groups)]
+            shared.append(replace(own.shared, second=own.shared.second + at))
+        self._shared = Pairs.union(shared)
+        self._genres = [text.genre and text.genre.casefold() for text in questioned]
+        texts = (self.read[len(groups) + at][0] for at in range(len(questioned)))
+        self.plain = [normalise(text) if text else "" for text in texts]
+        self.profiles = Profiles.fit(known)
+        self._compared = np.array(
+            [any(text and normalise(text) for text in self.read[at]) for at in range(len(groups))],
+            bool,
         )
-    return result
+
+    def attributed(self) -> Attributed:
+        shape, profiles = (len(self.plain), self._groups), self.profiles
+        ratios, bounds, other = np.ones(shape), np.ones((*shape, 2)), np.zeros(shape, bool)
+        words = np.array([len(text.split()) for text in self.plain], float)
+        alone, rows = np.zeros(len(words), bool), np.flatnonzero([*map(bool, self.plain)])
+        if profiles is not None and len(rows):
+            documents, model = self.documents(rows.tolist()), shipped()
+            words[rows] = documents.vectors.lengths
+            for block, questions in Questions.blocks(profiles, documents):
+                texts, features = rows[block], self.lineup.pair_features(questions)
+                chances = self.other_genre(texts.tolist(), features)
+                logs = log_ratios(model, self.lineup, features, chances)[:, : len(profiles)]
+                differs = chances > 0.5
+                lone = (self.lineup.strangers(~differs) < 1) & ~differs
+                differs, lone = differs[:, : len(profiles)], lone[:, : len(profiles)]
+                cells = texts[:, None], profiles.positions
+                bounds[cells] = _bounds(model, profiles, words[texts], differs | lone)
+                ratios[cells], other[cells], alone[texts] = np.exp(logs), differs, lone.any(axis=1)
+        ratios = np.clip(ratios, bounds[..., 0], bounds[..., 1])
+        found = ratios, bounds, other, alone, self._compared, words
+        return Attributed(*found, self._shared, self._warnings())
+
+    @cached_property
+    def lineup(self) -> Lineup:
+        assert self.profiles is not None
+        return Lineup.of(self.profiles)
+
+    def documents(self, texts: Sequence[int]) -> Documents:
+        """Featurise these questioned texts, each of which has something to read."""
+        assert self.profiles is not None
+        return self.profiles.featuriser.transform([self.plain[at] for at in texts])
+
+    def other_genre(self, texts: Sequence[int], features: Features) -> Float32Array:
+        """Return the probability of another genre, for these texts and the line-up's columns."""
+        logits = shipped().genre(features)
+        for row, genre in zip(logits, (self._genres[at] for at in texts), strict=True):
+            if genre:
+                row += [
+                    _STATED_SAME
+                    if own == {genre}
+                    else _STATED_OTHER * own.isdisjoint({genre, None})
+                    for own in self._column_genres
+                ]
+        chances: Float32Array = special.expit(logits)
+        return chances
+
+    @cached_property
+    def _column_genres(self) -> list[set[str | None]]:
+        assert self.profiles is not None
+        owners = [*self.profiles.positions.tolist(), REFERENCE][: len(self.lineup.writers)]
+        return [
+            {text.genre.casefold() if text.genre else None for text in self.read[owner] if text}
+            for owner in owners
+        ]
+
+    def _warnings(self) -> tuple[str, ...]:
+        chunks = int(self._compared.sum()) if self.profiles is None else len(self.profiles.owners)
+        if self.profiles is None or chunks < FEW_DOCUMENTS:
+            return (
+                f"Too few texts to tell what is usual: {chunks}, and comparing groups needs "
+                f"{FEW_DOCUMENTS} in a language. No likelihood ratio passes {_SLIGHT:g}. {REMEDY}",
+            )
+        return few_groups_warning(self.profiles)
 
 
-def _exclusive(logits: Floats) -> Floats:
-    """Each group's own probability, scaled down where together they claim more than is there."""
-    alone = np.maximum(special.expit(logits), 1e-3 / logits.shape[1] * (1 - PRIOR_OF_NONE))
-    shares: Floats = HIGHEST * alone / np.maximum(alone.sum(axis=1, keepdims=True), 1)
-    return shares
+def log_ratios(
+    model: Model, lineup: Lineup, features: Features, other_genre: Float32Array
+) -> Floats:
+    """Return the natural logarithms of the ratios before bounds, shape (n_texts, n_columns)."""
+    same = model.same_genre(lineup.stranger_features(features, 1 - other_genre))
+    across = model.across_genres(lineup.stranger_features(features, other_genre))
+    across = np.clip(across, -np.log(_WEAK), np.log(_WEAK))
+    logs: Floats = np.log(
+        (1 - other_genre) * np.exp(same, dtype=float) + other_genre * np.exp(across)
+    )
+    return logs
+
+
+def _bounds(model: Model, profiles: Profiles, words: Floats, weak: BoolArray) -> Floats:
+    """Return the bounds for texts of so many `words`, of shape (n_texts, n_profiles, 2)."""
+    shorter = np.minimum.outer(words, profiles.words)
+    widest = np.where(weak, _WEAK, np.inf)
+    widest[(shorter < FEW_WORDS) | (len(profiles.owners) < FEW_DOCUMENTS)] = _SLIGHT
+    bounds = model.bounds[np.searchsorted(LENGTHS, shorter, "right")]
+    return np.clip(bounds, 1 / widest[..., None], widest[..., None])

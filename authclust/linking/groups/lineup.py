@@ -1,153 +1,232 @@
-"""`style`'s evidence about pieces, averaged into evidence about groups."""
+"""The features of a questioned text with each candidate.
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+A text's similarity to a candidate means little alone. So it is placed between two distributions:
+that of the candidate's own chunks with the rest of them, and that of other people's chunks with
+the candidate. The second is Z-norm in speaker recognition, and the comparison with the text's
+similarity to the other candidates is T-norm (Auckenthaler et al. 2000).
+
+Arrays here have one column for each candidate, and a last one for the reference texts, if any.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import sparse
 
-from authclust.linking.groups.pooling import BACKGROUND, Pools
-from authclust.linking.groups.yardstick import WEIGHTS, Yardstick
-from authclust.linking.pairs import BoolArray, Float32Array, Floats, Ints, Pairs
-from authclust.linking.style.candidates import Search
-from authclust.linking.style.featuriser import Featuriser, document_features
-from authclust.linking.style.similarities import LEVELS, SCORES, Similarities
+from authclust.linking.groups.model import CORPUS, Features
+from authclust.linking.groups.profiles import (
+    ENOUGH_CHUNKS,
+    SUMMARY_NAMES,
+    Profiles,
+    averaging,
+    compressed,
+    summaries,
+)
+from authclust.linking.groups.reading import REFERENCE
+from authclust.linking.pairs import BoolArray, Float32Array, Ints
+from authclust.linking.style.featuriser import CORPUS_FEATURE_NAMES, DOCUMENT_FEATURE_NAMES
+from authclust.linking.style.similarities import Documents
 
-_WEIGHTS, _HABITS = WEIGHTS
-_IMPOSTORS = 3
+# A sample of so many chunks includes all those of every candidate who has several.
+_SAMPLE = 2 * ENOUGH_CHUNKS
+# Nobody knows how many people wrote the reference texts, so this many count as one stranger.
+_REFERENCES_A_STRANGER = 4
 
 
 @dataclass(frozen=True)
-class Table:
-    """A model's input: pairs of groups, or of a questioned text (first) and a group."""
-
-    first: Ints
-    second: Ints
+class Questions:
     values: Float32Array
-    """For each pair: `Evidence.values`, averaged over its pairs of pieces."""
-    first_traits: Float32Array
-    second_traits: Float32Array
-    corpus_features: Float32Array
-    groups: int
-    symmetric: bool
-    """Whether `first` and `second` number the same things."""
-    places: Float32Array | None = None
-    """For each pair with a questioned text: see `Yardstick.places`."""
+    """Each text's similarities with each chunk, of shape (n_texts, n_chunks, n_values)."""
+    features: Float32Array
+    """Of shape (n_texts, len(DOCUMENT_FEATURE_NAMES))."""
+
+    @classmethod
+    def blocks(cls, profiles: Profiles, documents: Documents) -> Iterator[tuple[Ints, Self]]:
+        """Compare questioned texts with every chunk. Yield blocks of rows, of bounded size."""
+        features = profiles.featuriser.document_features(documents)
+        for rows, values in profiles.compare(documents, profiles.featuriser.documents):
+            yield rows, cls(values, features[rows])
 
 
 @dataclass(frozen=True)
 class Lineup:
-    """The groups that have anything to read, numbered by their texts and not by the caller."""
+    """What is known of the candidates before any text is questioned."""
 
-    featuriser: Featuriser
-    positions: Ints
-    """For each of them, the caller's number."""
-    owners: Ints
-    """For each piece, its group or `BACKGROUND`."""
-    words: Floats
-    pairs: Table
+    candidates: int
+    columns: Ints
+    """For each chunk, its column."""
+    features: Float32Array
+    """The mean features of each column's chunks, and last the logarithm of its words."""
+    corpus_features: Float32Array
+    sampled: Ints
+    """For each chunk of a sample, its column."""
+    known: Float32Array
+    """Each sampled chunk's summaries with each column's other chunks, of shape
+    (n_summaries, n_sampled, n_columns)."""
 
     @classmethod
-    def of(cls, pools: Pools, *, neighbours: int | None) -> Self:
-        """Needs two pieces or more, and one of them a group's."""
-        rows = np.flatnonzero(pools.owners != BACKGROUND)
-        positions = np.array(list(dict.fromkeys(pools.owners[rows].tolist())))
-        numbers = np.full(positions.max() + 2, BACKGROUND)
-        numbers[positions] = np.arange(len(positions))
-        owners, size = numbers[pools.owners], len(positions)
-        featuriser, case = Featuriser.of(pools.pieces, is_target=rows, neighbours=neighbours)
-
-        similarities, lengths = case.similarities, featuriser.documents.vectors.lengths
-        one, other = owners[similarities.first], owners[similarities.second]
-        low, high = np.minimum(one, other), np.maximum(one, other)
-        words = np.bincount(owners[rows], lengths[rows], size).astype(float)
-        impostors = _impostors(similarities, owners == BACKGROUND)
-        own = np.column_stack((case.document_features[:, :6], impostors)).astype(np.float32)
-        inside = (low == high) & (low != BACKGROUND)
-        described = np.column_stack(
-            (
-                np.log1p(words),
-                np.log(np.bincount(owners[rows])),
-                _means(own[rows], owners[rows], size),
-                _cohesion(similarities.values[inside], low[inside], size),
-            )
-        ).astype(np.float32)
-        across = (low != high) & (low != BACKGROUND)
-        counts = np.log([size, len(owners) - len(rows) + 1])
-        corpus_features = np.append(featuriser.corpus_features[:11], counts).astype(np.float32)
-        pairs = _by_pair(low[across], high[across], similarities.values[across])
-        table = Table(*pairs, described, described, corpus_features, size, symmetric=True)
-        return cls(featuriser, positions, owners, words, table)
-
-    def renumbered(self, pairs: Pairs) -> Pairs:
-        """The same pairs in the same order, under the caller's numbers."""
-        one, other = self.positions[pairs.first], self.positions[pairs.second]
-        return replace(pairs, first=np.minimum(one, other), second=np.maximum(one, other))
-
-    def question(self, texts: Sequence[str]) -> tuple[Table, Float32Array]:
-        """Each normalised text with each group, and its length. The texts change no statistic,
-        so no answer depends on what else was asked."""
-        featuriser, known = self.featuriser, len(self.owners)
-        new = featuriser.transform(texts)
-        search = Search(
-            [featuriser.documents, new], featuriser.vectoriser.layout, featuriser.cohort
+    def of(cls, profiles: Profiles) -> Self:
+        featuriser, is_reference = profiles.featuriser, profiles.owners == REFERENCE
+        columns = np.where(is_reference, len(profiles), profiles.owners)
+        sizes = np.bincount(columns)
+        means = averaging(columns, len(sizes))
+        words = np.log1p(np.bincount(columns, profiles.lengths))
+        features = np.column_stack(
+            (means @ featuriser.document_features(featuriser.documents), words)
         )
-        similarities = search.closest(np.arange(known + len(new)), None, since=known)
-        similarities = similarities[similarities.first < known]
-        background = np.append(self.owners == BACKGROUND, np.zeros(len(new), bool))
-        impostors = _impostors(similarities, background)[known:]
-        described = np.column_stack(
-            (document_features(new, featuriser.cohort)[:, :6], impostors)
-        ).astype(np.float32)
-        similarities = similarities[~background[similarities.first]]
-        pairs = _by_pair(
-            similarities.second - known, self.owners[similarities.first], similarities.values
+
+        parts = (
+            np.flatnonzero(~is_reference)[:_SAMPLE],
+            np.flatnonzero(is_reference)[:ENOUGH_CHUNKS],
         )
-        about = (self.pairs.second_traits, self.pairs.corpus_features, self.pairs.groups)
-        places = self._yardstick.places(pairs[2])
-        return Table(*pairs, described, *about, symmetric=False, places=places), new.vectors.lengths
+        sample, blocks = np.sort(np.concatenate(parts)), []
+        for rows, values in profiles.compare(featuriser.documents[sample], featuriser.documents):
+            values[np.arange(len(rows)), sample[rows]] = 0
+            others = sizes - (columns[sample[rows], None] == np.arange(len(sizes)))
+            scales = (sizes / np.maximum(others, 1)).astype(np.float32)
+            blocks.append(summaries(_by_column(values, columns) * scales[:, :, None]))
+        known = np.ascontiguousarray(np.moveaxis(np.concatenate(blocks), -1, 0))
+        described = features.astype(np.float32), featuriser.corpus_features
+        return cls(len(profiles), columns, *described, columns[sample], known)
 
-    @cached_property
-    def _yardstick(self) -> Yardstick:
-        return Yardstick.of(self.featuriser, self.owners, self.pairs.groups)
+    @property
+    def writers(self) -> Float32Array:
+        """How many people each column stands for."""
+        writers = (np.bincount(self.columns) / _REFERENCES_A_STRANGER).astype(np.float32)
+        writers[: self.candidates] = 1
+        return writers
+
+    def pair_features(self, questions: Questions) -> Features:
+        """Return features that broadcast to the shape (n_texts, n_columns)."""
+        values, sizes = _by_column(questions.values, self.columns), np.bincount(self.columns)
+        inside = self.sampled[:, None] == np.arange(len(sizes))
+        within, several = inside & (sizes > 1), sizes > 1
+        by_chunk = np.moveaxis(summaries(questions.values), -1, 0)[..., self.columns.argsort()]
+        closest = np.maximum.reduceat(by_chunk, np.cumsum(sizes) - sizes, axis=2)
+        features = dict[str, np.typing.ArrayLike](compressed(values))
+        all_asked = np.moveaxis(summaries(values), -1, 0)
+        for name, asked, best, known in zip(
+            SUMMARY_NAMES, all_asked, closest, self.known, strict=True
+        ):
+            own, own_spread = _moments(known, within)
+            other, other_spread = _moments(known, ~inside)
+            features |= {
+                name: asked,
+                f"{name}: closest chunk": best,
+                f"{name}: own mean": own,
+                f"{name}: own deviation": own_spread,
+                f"{name}: others' mean": other,
+                f"{name}: others' deviation": other_spread,
+                f"{name}: z-score among own": np.arcsinh((asked - own) / (own_spread + 0.04))
+                * several,
+                f"{name}: z-score among others": np.arcsinh(
+                    (asked - other) / (other_spread + 0.04)
+                ),
+                f"{name}: everybody's own mean": own.sum() / max(several.sum(), 1),
+            }
+            features |= {f"{name}: {n}": own for n, own in self._structure(asked, known).items()}
+        names = DOCUMENT_FEATURE_NAMES
+        corpus = zip(CORPUS_FEATURE_NAMES, self.corpus_features, strict=True)
+        return {
+            **features,
+            **{
+                f"text's {n}": own[:, None]
+                for n, own in zip(names, questions.features.T, strict=True)
+            },
+            **{
+                f"candidate's {name}": own
+                for name, own in zip((*names, "log words"), self.features.T, strict=True)
+            },
+            "candidate's log chunks": np.log(sizes),
+            "candidate's share of the chunks": sizes / len(self.columns),
+            "is the reference texts": np.arange(len(sizes)) >= self.candidates,
+            "log candidates": np.log(self.candidates),
+            **{CORPUS + name: value for name, value in corpus},
+        }
+
+    def stranger_features(self, features: Features, weights: Float32Array) -> Features:
+        """Compare each column with the other columns that count as its strangers.
+
+        `weights`, of shape (n_texts, n_columns), say how far each column counts for each text.
+        """
+        people = weights * self.writers
+        count = _of_others(people)
+        outside = (self.sampled[:, None] != np.arange(weights.shape[1])).astype(np.float32)
+        by_chunk = weights[:, self.sampled]
+        chunks = by_chunk @ outside + 0.5
+        found = {"log strangers": np.log(count + 0.25), "log strangers' chunks": np.log(chunks)}
+        for name, known in zip(SUMMARY_NAMES, self.known, strict=True):
+            asked = np.asarray(features[name], np.float32)
+            # The text's own similarity to the column is the default, so no stranger gives no lead.
+            lead = _of_others(people * asked) - count * asked
+            lead /= -(count + 0.25)
+            mean = _of_others(people * asked) / (count + 0.01)
+            squares = _of_others(people * asked * asked) / (count + 0.01)
+            spread = np.sqrt(np.maximum(squares - mean * mean, 0))
+            ranked = np.sort(np.where(weights > 0.5, asked, -np.inf), axis=1)
+            top, second = ranked[:, -1:], ranked[:, -2:-1] if ranked.shape[1] > 1 else -np.inf
+            rival = np.where((asked == top) & (weights > 0.5), second, top)
+            usual = by_chunk @ (known * outside) / chunks
+            deviation = np.sqrt(np.maximum(by_chunk @ (known**2 * outside) / chunks - usual**2, 0))
+            found |= {
+                f"{name}: lead over the strangers": lead,
+                f"{name}: deviation of the strangers": spread,
+                f"{name}: T-norm": np.arcsinh(lead / (spread + 0.1)),
+                f"{name}: lead over the best stranger": np.where(rival > -np.inf, asked - rival, 0),
+                f"{name}: strangers' chunks' mean": usual,
+                f"{name}: Z-norm": np.arcsinh((asked - usual) / (deviation + 0.04))
+                * (1 - 0.5 / chunks),
+            }
+        return {**features, **found}
+
+    def _structure(self, asked: Float32Array, known: Float32Array) -> Features:
+        """Describe how the columns fall into kinds, which shows genres that nobody stated."""
+        count, own = self.candidates, np.arange(known.shape[1])
+        rows, places = np.unique(self.sampled, return_inverse=True)
+        means, apart = averaging(places, len(rows)) @ known, rows[:, None] != own
+        among = apart & (own < count)
+        # How much more like the column each other writer is than like the remaining candidates.
+        sums, sizes = (means * among).sum(axis=1)[:, None], among.sum(axis=1)[:, None] - among
+        gaps = np.where(sizes > 0, means - (sums - means * among) / np.maximum(sizes, 1), 0)
+        with_candidates, _ = _moments(means, apart & (rows < count)[:, None])
+        has_references, usual = count < len(own), asked[:, :count].mean(axis=1, keepdims=True)
+        with_references = (means[-1] - with_candidates) * has_references * (count > 1)
+        return {
+            "closest other column": means.max(axis=0, where=apart, initial=-2),
+            "gap of the closest peer": gaps.max(axis=0, where=apart, initial=-2) * (count > 1),
+            "mean gap of the peers": _moments(gaps, apart)[0],
+            "candidates' mean with each other": with_candidates[:count].mean(),
+            "gap of the references": with_references,
+            "mean gap of the references": with_references[:count].mean(),
+            "the text's highest": asked.max(axis=1, keepdims=True),
+            "the text's mean with the candidates": usual,
+            "the text's gap with the references": (asked[:, -1:] - usual) * has_references,
+        }
+
+    def strangers(self, counted: BoolArray) -> Float32Array:
+        """For each text and column, count the people that the other `counted` ones stand for."""
+        return _of_others(counted * self.writers)
 
 
-def blend(values: Float32Array, weights: Float32Array = _WEIGHTS) -> Float32Array:
-    """A rough score that needs no model."""
-    blended: Float32Array = np.arcsinh(values[:, SCORES] @ weights / 2)
-    return blended
-
-
-def _by_pair(first: Ints, second: Ints, values: Float32Array) -> tuple[Ints, Ints, Float32Array]:
-    keys, which = np.unique(first << 32 | second, return_inverse=True)
-    return keys >> 32, keys & 0xFFFFFFFF, _means(values, which, len(keys))
-
-
-def _means(values: Float32Array, owners: Ints, size: int) -> Float32Array:
-    """By owner; zero where it has no rows."""
-    shares = (1 / np.bincount(owners)[owners]).astype(np.float32)
-    averaging = sparse.csr_array((shares, (owners, np.arange(len(owners)))), (size, len(owners)))
-    means: Float32Array = averaging @ values
+def _by_column(values: Float32Array, columns: Ints) -> Float32Array:
+    """Average the second axis, of chunks, for each column."""
+    sizes = np.bincount(columns)
+    sums = np.add.reduceat(
+        values[:, columns.argsort(kind="stable")], np.cumsum(sizes) - sizes, axis=1
+    )
+    means: Float32Array = sums / sizes.astype(np.float32)[:, None]
     return means
 
 
-def _cohesion(values: Float32Array, owners: Ints, size: int) -> Float32Array:
-    """How alike each group's own pieces are: the yardstick for another text by its author."""
-    means, rough = _means(values, owners, size), blend(values)
-    level, square = _means(np.column_stack((rough, rough * rough)), owners, size).T
-    known = np.bincount(owners, minlength=size) > 0
-    levels = np.log(means[:, LEVELS] + 0.1) * known[:, None]
-    spread = np.sqrt(np.maximum(square - level * level, 0))
-    return np.column_stack((known, blend(means), blend(means, _HABITS), spread, levels))
+def _of_others(values: Float32Array) -> Float32Array:
+    """For each cell, return the sum of the other cells in its row."""
+    sums: Float32Array = values.sum(axis=1, keepdims=True) - values
+    return sums
 
 
-def _impostors(similarities: Similarities, background: BoolArray) -> Floats:
-    """How close each row is to its closest reference texts, which are by strangers of its kind."""
-    similarities = similarities[background[similarities.first] != background[similarities.second]]
-    rows = np.where(background[similarities.first], similarities.second, similarities.first)
-    rough = np.maximum(blend(similarities.values), 0)
-    order = np.lexsort((-rough, rows))
-    best = order[np.arange(len(order)) - np.searchsorted(rows[order], rows[order]) < _IMPOSTORS]
-    return np.bincount(rows[best], rough[best], len(background)) / _IMPOSTORS
+def _moments(values: Float32Array, chosen: BoolArray) -> tuple[Float32Array, Float32Array]:
+    """Return the mean and deviation of each column's chosen cells, or zeros if it has none."""
+    counts = np.maximum(chosen.sum(axis=0), 1)
+    means = values.sum(axis=0, where=chosen) / counts
+    return means, np.sqrt(np.square(values - means).sum(axis=0, where=chosen) / counts)

@@ -1,116 +1,244 @@
-"""From cases to tables, and from tables to the model."""
+"""Fit the group model's networks on featurised cases, and bound its ratios on held-out ones."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
 
-from authclust.linking.groups.comparing import readable_groups
-from authclust.linking.groups.identifying import PRIOR_OF_NONE
-from authclust.linking.groups.lineup import Lineup, Table
-from authclust.linking.groups.model import Model
-from authclust.linking.groups.pooling import Pools
-from authclust.linking.groups.scoring import Rivals, features, initial_logits, score_round
+from authclust.linking.groups.comparing import Context, ProfilePairs, candidate_pairs
+from authclust.linking.groups.identifying import LENGTHS, log_ratios
+from authclust.linking.groups.lineup import Lineup, Questions
+from authclust.linking.groups.model import CORPUS, Features, Model, Scorer, stacked
+from authclust.linking.groups.profiles import SUMMARY_NAMES, Profiles
+from authclust.linking.groups.reading import Reading
 from authclust.linking.method import Text
-from authclust.linking.network import Network
-from authclust.linking.pairs import BoolArray, Floats
-from authclust.linking.style import FEATURES
-from authclust.training.groups.cases import Case
+from authclust.linking.pairs import BoolArray, Float32Array, Floats
+from authclust.linking.style.arrays import stack
+from authclust.linking.style.tokens import normalise
+from authclust.training.groups.cases import Case, genre_of
 from authclust.training.network import fit_network, mean_of
 
 _ROUNDS = 2
-_NETWORKS = 4
-_CONTEXT = 16
+_NETWORKS = 3
+_WIDEST = 1000
+"""No bound is wider, as no score is higher than 0.999."""
+
+# A simulated change of genre can only teach how much a lead over like candidates is worth.
+_ACROSS_GENRES = (
+    *(
+        f"{summary}: {feature}"
+        for summary in SUMMARY_NAMES[:3]
+        for feature in ("lead over the strangers", "T-norm", "lead over the best stranger")
+    ),
+    "log strangers",
+    "text's log length",
+    "candidate's log words",
+    f"{CORPUS}mean coverage of the encoder",
+)
+
+Rows = tuple[Float32Array, BoolArray, Floats]
+"""Features of shape (n_rows, n_features), with each row's label and weight."""
 
 
 @dataclass(frozen=True)
-class Example:
-    table: Table
+class PairExample:
+    kind: str
+    pairs: ProfilePairs
+    context: Context
     same: BoolArray
-    weights: Floats
+
+
+@dataclass(frozen=True)
+class QuestionExample:
+    """The arrays have a row for each questioned text, and the line-up's columns."""
+
+    kind: str
+    lineup: Lineup
+    questions: Questions
+    wrote: BoolArray
+    same_source: BoolArray
+    """Whether the text, before any simulated change, is from the column's source."""
+    same_genre: BoolArray
+    simulated: BoolArray
+
+    def trials(self, *, simulated: bool) -> Floats:
+        """Return weights under which a logit is a log likelihood ratio.
+
+        For each candidate, the own texts weigh as much as the texts of strangers. Both are from
+        the candidate's source, so that a genre in common is no evidence.
+        """
+        chosen = self.same_source & (self.simulated == simulated)
+        own, strangers = chosen & self.wrote, chosen & ~self.wrote.any(axis=1, keepdims=True)
+        usable = own.any(axis=0) & strangers.any(axis=0)
+        weights: Floats = sum(side / np.maximum(side.sum(axis=0), 1) for side in (own, strangers))
+        return weights * usable / max(usable.sum(), 1) ** 0.5
+
+
+Example = PairExample | QuestionExample
 
 
 def examples(case: Case) -> list[Example]:
-    """The case's pairs of groups, and its questions, where it has them."""
-    background, questioned = (list(map(Text, own)) for own in (case.background, case.questioned))
-    pools = Pools.of([list(map(Text, texts)) for texts in case.groups], background, questioned)
-    if len(pools.pieces) < 3 or not readable_groups(pools):
+    """Featurise the case's pairs of groups, and its questioned texts, where it has them."""
+    groups = [list(map(Text, group.texts)) for group in case.groups]
+    profiles = Profiles.fit(Reading.of(groups, list(map(Text, case.background))))
+    if profiles is None or len(profiles.owners) < 3:
         return []
-    lineup, found = Lineup.of(pools, neighbours=1), []
-    if len(lineup.positions) > 1:
-        table, authors = lineup.pairs, np.array(case.authors)[lineup.positions]
-        same = authors[table.first] == authors[table.second]
-        found.append(Example(table, same, np.full(len(same), table.groups**-0.5)))
-    asked = [at for at, text in enumerate(pools.questioned) if text]
-    writers = np.array(case.writers, int)[asked]
-    present = np.isin(writers, lineup.positions)
-    if 0 < present.sum() < len(present):
-        table, _ = lineup.question([pools.questioned[at] for at in asked])
-        counts = np.where(present, present.sum(), (~present).sum())
-        weights = np.where(present, 1 - PRIOR_OF_NONE, PRIOR_OF_NONE) / counts * counts.min() ** 0.5
-        same = writers[table.first] == lineup.positions[table.second]
-        found.append(Example(table, same, weights[table.first]))
+    found, read = list[Example](), [case.groups[at] for at in profiles.positions]
+    if len(profiles) > 1:
+        pairs, authors = candidate_pairs(profiles, None), np.array([g.author for g in read])
+        same = authors[pairs.first] == authors[pairs.second]
+        found.append(PairExample(case.kind, pairs, Context.of(profiles, _ROUNDS), same))
+    known = {-1, *profiles.positions.tolist()}
+    asked = [(one, normalise(Text(one.text))) for one in case.questions if one.writer in known]
+    if asked := [(one, text) for one, text in asked if text]:
+        lineup = Lineup.of(profiles)
+        documents = profiles.featuriser.transform([text for _, text in asked])
+        questions = stack([own for _, own in Questions.blocks(profiles, documents)])
+        columns = len(lineup.writers)
+        sources = [*(group.source for group in read), case.background_source][:columns]
+        labels = (
+            [[one.writer == at for at in (*profiles.positions, -2)][:columns] for one, _ in asked],
+            [[one.source == own for own in sources] for one, _ in asked],
+            [[genre_of(one.source) == genre_of(own) for own in sources] for one, _ in asked],
+            [[one.simulated] for one, _ in asked],
+        )
+        found.append(QuestionExample(case.kind, lineup, questions, *map(np.array, labels)))
     return found
 
 
 def fit(
-    found: Sequence[Example], random: np.random.Generator, *, rows: int = 400_000, steps: int = 2000
+    fitting: Sequence[Example],
+    held_out: Sequence[Example],
+    random: np.random.Generator,
+    *,
+    rows: int = 400_000,
+    steps: int = 2000,
 ) -> Model:
-    pairs, questions = (
-        _rounds([e for e in found if e.table.symmetric == symmetric], random, rows, steps)
-        for symmetric in (True, False)
+    """Fit every network on `fitting`, and find the bounds on `held_out`, by other authors."""
+    pairs = [one for one in fitting if isinstance(one, PairExample)]
+    asked, validating = (
+        [one for one in own if isinstance(one, QuestionExample)] for own in (fitting, held_out)
     )
-    return Model(pairs, questions, FEATURES, probe())
+    rounds = fit_rounds(pairs, random, rows, steps)
+    model = Model(rounds, *fit_questions(asked, random, steps), bounds=np.zeros(0))
+    return replace(model, bounds=_bounds(model, validating))
 
 
-def probe() -> list[float]:
-    """The mean square of each feature in a small made-up case."""
-    random = np.random.RandomState(0)  # unlike a Generator, it draws the same in every NumPy
-    words = ["".join(random.choice(list("aeiklmnost"), size)) for size in 1 + np.arange(900) // 100]
-    words[5:60:5] = [",", "The", "I", "so.", "it!", "(a)", "it's", "12", "OK", "...", '"No"']
-    words[300::7] = [word.title() for word in words[300::7]]
-    texts = [
-        " ".join(words[int(at)] for at in random.random_sample(60 + 5 * size) ** 3 * len(words))
-        for size in range(40)
-    ]
-    groups = [texts[at : at + 5] for at in range(0, 30, 5)]
-    case = Case("", groups, [0, 0, 1, 2, 3, 4], texts[30:34], [2, 3, -1, -1], texts[34:])
-    means = []
-    for table in (example.table for example in examples(case)):
-        logits = initial_logits(table.values)
-        rows = features(
-            table, np.arange(len(logits)), table.values, logits, Rivals.of(table, logits)
-        )
-        means += [round(float(mean), 4) for mean in np.square(rows).mean(axis=0)]
-    return means
-
-
-def _rounds(
-    found: Sequence[Example], random: np.random.Generator, rows: int, steps: int
-) -> tuple[Network, ...]:
-    beliefs, networks = [initial_logits(example.table.values) for example in found], []
-    for _ in range(_ROUNDS):
-        rivals = [Rivals.of(e.table, logits) for e, logits in zip(found, beliefs, strict=True)]
+def fit_rounds(
+    found: Sequence[PairExample], random: np.random.Generator, rows: int, steps: int
+) -> tuple[Scorer, ...]:
+    previous, scorers = [one.pairs.initial_logits() for one in found], list[Scorer]()
+    for round_ in range(_ROUNDS):
+        if scorers:
+            previous = [
+                one.context.score_round(round_ - 1, scorers[-1], one.pairs, logits)
+                for one, logits in zip(found, previous, strict=True)
+            ]
         # Surprising pairs are drawn more often, and their weights undo the favour.
-        needs = [
-            example.weights * (np.abs(example.same - special.expit(logits)) + 1e-4) ** 0.6
-            for example, logits in zip(found, beliefs, strict=True)
+        surprises = [
+            (np.abs(one.same - special.expit(logits)) + 1e-4) ** 0.6
+            for one, logits in zip(found, previous, strict=True)
         ]
-        factor, parts = rows / sum(float(need.sum()) for need in needs), []
-        for example, logits, seen, need in zip(found, beliefs, rivals, needs, strict=True):
-            times = (need * factor + random.random(len(need))).astype(int)
-            pairs, table = np.repeat(np.arange(len(need)), times), example.table
-            values = features(table, pairs, table.values[pairs], logits[pairs], seen)
-            parts.append((values, example.same[pairs], (example.weights / need)[pairs]))
-        values, same, weights = (np.concatenate(c, dtype="f4") for c in zip(*parts, strict=True))
-        fits = [
-            fit_network(values, same, weights, random, steps=steps, corpus_features=_CONTEXT)
-            for _ in range(_NETWORKS)
-        ]
-        networks.append(mean_of(fits))
-        beliefs = [
-            score_round(networks[-1], example.table, logits, seen)
-            for example, logits, seen in zip(found, beliefs, rivals, strict=True)
-        ]
-    return tuple(networks)
+        weights = [len(one.context.features) ** -0.5 for one in found]
+        total = sum(weight * own.sum() for weight, own in zip(weights, surprises, strict=True))
+        parts = []
+        for one, logits, surprise, weight in zip(found, previous, surprises, weights, strict=True):
+            one.context.rank(round_, one.pairs, logits)
+            times = (surprise * weight * rows / total + random.random(len(logits))).astype(int)
+            drawn = np.repeat(np.arange(len(logits)), times)
+            features = one.context.pair_features(round_, one.pairs[drawn], logits[drawn])
+            names = _corpus_last(features)
+            parts.append((stacked(features, names), one.same[drawn], 1 / surprise[drawn]))
+        scorers.append(_scorer(names, parts, random, steps))
+    return tuple(scorers)
+
+
+def fit_questions(
+    found: Sequence[QuestionExample], random: np.random.Generator, steps: int
+) -> tuple[Scorer, Scorer, Scorer]:
+    """Return the networks for the genre, for the same genre and across genres."""
+    features = [one.lineup.pair_features(one.questions) for one in found]
+    names, parts = _corpus_last(features[0]), []
+    for one, own in zip(found, features, strict=True):
+        # The genre's probability is that for a stranger's text. Two sources of one genre differ
+        # too little to be called two genres, and too much to be called one.
+        clear = np.where(one.simulated, one.same_source, one.same_source | ~one.same_genre)
+        chosen = clear & ~one.wrote.any(axis=1, keepdims=True)
+        chosen &= random.random(chosen.shape) < 8 / chosen.shape[1]
+        weights = chosen * np.where(one.simulated, 0.5, 1) / min(chosen.shape[1], 8) ** 0.5
+        parts.append(_rows(own, names, one.simulated | ~one.same_genre, weights))
+    genre = _scorer(names, parts, random, steps)
+
+    same, across = [], []
+    for one, own in zip(found, features, strict=True):
+        like = one.lineup.stranger_features(own, special.expit(-genre(own)))
+        names = _corpus_last(like)
+        same.append(_rows(like, names, one.wrote, one.trials(simulated=False)))
+        if one.simulated.any():
+            unlike = one.lineup.stranger_features(own, one.same_source.astype(np.float32))
+            across.append(_rows(unlike, _ACROSS_GENRES, one.wrote, one.trials(simulated=True)))
+    return (
+        genre,
+        _scorer(names, same, random, steps),
+        _scorer(_ACROSS_GENRES, across, random, steps // 4),
+    )
+
+
+def empirical_bounds(own: Floats, strangers: Floats) -> tuple[float, float]:
+    """Return the empirical lower and upper bound (ELUB) of Vergeer et al. (2016).
+
+    The arguments are the ratios of validation trials whose candidate did and did not write the
+    text. One more misleading trial is assumed on each side. The bounds are the thresholds up to
+    which deciding by the ratio then still costs less than always deciding for the likelier side.
+    """
+    thresholds = np.geomspace(1, _WIDEST, 301)
+
+    def reach(true: Floats, false: Floats) -> float:
+        misses = (np.searchsorted(np.sort(true), thresholds, "right") + 1) / (len(true) + 1)
+        alarms = (len(false) - np.searchsorted(np.sort(false), thresholds, "right") + 1) / (
+            len(false) + 1
+        )
+        useful = np.logical_and.accumulate(misses + thresholds * alarms <= 1)
+        return float(thresholds[useful].max(initial=1))
+
+    return 1 / reach(1 / strangers, 1 / own), reach(own, strangers)
+
+
+def _bounds(model: Model, found: Sequence[QuestionExample]) -> Floats:
+    parts = []
+    for one in found:
+        features, chosen = one.lineup.pair_features(one.questions), one.trials(simulated=False) > 0
+        logs = log_ratios(model, one.lineup, features, special.expit(model.genre(features)))
+        lengths = stacked(features, ("text's log length", "candidate's log words")).min(axis=-1)
+        bands = np.searchsorted(LENGTHS, np.expm1(lengths), "right")
+        parts.append((np.exp(logs[chosen]), one.wrote[chosen], bands[chosen]))
+    ratios, wrote, bands = map(np.concatenate, zip(*parts, strict=True))
+    # Longer texts are fewer among the trials, but what holds for shorter ones holds for them too.
+    own = [
+        empirical_bounds(ratios[wrote & (bands == band)], ratios[~wrote & (bands == band)])
+        for band in range(len(LENGTHS) + 1)
+    ]
+    lower, upper = np.array(own).T
+    return np.column_stack((np.minimum.accumulate(lower), np.maximum.accumulate(upper))).round(4)
+
+
+def _corpus_last(features: Features) -> tuple[str, ...]:
+    return tuple(sorted(features, key=lambda name: name.startswith(CORPUS)))
+
+
+def _rows(features: Features, names: Sequence[str], labels: BoolArray, weights: Floats) -> Rows:
+    chosen = weights > 0
+    return stacked(features, names)[chosen], labels[chosen], weights[chosen]
+
+
+def _scorer(
+    names: tuple[str, ...], parts: Iterable[Rows], random: np.random.Generator, steps: int
+) -> Scorer:
+    rows, labels, weights = (np.concatenate(own, dtype="f4") for own in zip(*parts, strict=True))
+    corpus = sum(name.startswith(CORPUS) for name in names)
+    networks = [
+        fit_network(rows, labels, weights, random, steps=steps, corpus_features=corpus)
+        for _ in range(_NETWORKS)
+    ]
+    return Scorer(names, mean_of(networks))

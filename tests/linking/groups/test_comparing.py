@@ -2,13 +2,13 @@
 
 import random
 
+import numpy as np
 import pytest
 from scipy import special
 
-from authclust.core.errors import AuthclustError
-from authclust.linking.groups import GroupExplainer, compare_groups
-from authclust.linking.groups.scoring import HIGHEST
-from authclust.linking.method import Text
+from authclust.linking.groups import GroupExplainer, compare_groups, extend_groups
+from authclust.linking.method import NeedsRelink, Text
+from authclust.linking.network import HIGHEST
 from tests.corpora import written
 from tests.linking.groups.accounts import accounts, posts
 from tests.linking.made_up import by_pair, corpus, proposed
@@ -101,18 +101,101 @@ def test_too_little_text_joins_nobody(groups, warning):
 @pytest.mark.parametrize("groups", [[], [posts(0)], [posts(0), posts(0)], [[], [Text(" ")]]])
 def test_nothing_to_compare_gives_no_pairs(groups):
     assert scores(groups) == {}
-    assert len(GroupExplainer(groups, neighbours=None).pairs) == 0
+    explainer = GroupExplainer(groups, neighbours=None)
+    assert np.isnan(explainer.scores(np.arange(len(groups)), np.arange(len(groups)))).all()
+    assert explainer.shares(0, 1) is None
+    with pytest.raises(NeedsRelink):
+        linked = compare_groups(groups, neighbours=None)
+        extend_groups(linked, [posts(1)], present=np.ones(len(groups), bool), neighbours=None)
+
+
+def probability(shares):
+    return HIGHEST * special.expit(shares.base + sum(shares.parts.values()))
 
 
 def test_the_evidence_adds_up_to_the_score():
     groups = [[], *accounts()]
     explainer, expected = GroupExplainer(groups, neighbours=10), scores(groups)
-    assert by_pair(explainer.pairs, explainer.pairs.score.tolist()) == expected
-    same, other = explainer.explain(12, 1), explainer.explain(2, 3)
-    assert (same.score, other.score) == (expected[1, 12], expected[2, 3])
-    assert same.score == pytest.approx(HIGHEST * special.expit(same.log_odds), abs=1e-6)
-    # The base is worked out as what remains, so it must be what strangers get: far below even odds.
-    assert same.base < -2 < 0 < same.log_odds
-    assert sum(same.contributions.values()) > sum(other.contributions.values()) + 4
-    with pytest.raises(AuthclustError, match="not scored"):
-        explainer.explain(0, 1)
+    table = explainer.scores(np.arange(13), np.arange(13))
+    assert {pair: table[pair] for pair in expected} == pytest.approx(expected, abs=1e-5)
+    assert np.isnan(table).sum() == 13 * 13 - 2 * len(expected)
+    same, other = explainer.shares(12, 1), explainer.shares(2, 3)
+    assert probability(same) == pytest.approx(expected[1, 12], abs=1e-5)
+    assert probability(other) == pytest.approx(expected[2, 3], abs=1e-5)
+    assert same.base < -2
+    assert sum(same.parts.values()) > sum(other.parts.values()) + 4
+    assert explainer.shares(0, 1) is None
+
+
+def test_what_was_read_follows_the_callers_order():
+    groups = accounts()
+    groups[1].insert(2, groups[2][0])
+    read = GroupExplainer(groups, neighbours=10).read(1)
+    assert [text and text.text for text in read] == [
+        None if at == 2 else text.text for at, text in enumerate(groups[1])
+    ]
+
+
+def changed(linked, size, groups, absent=()):
+    for array in linked.state.values():
+        array.setflags(write=False)
+    present = ~np.isin(np.arange(size), absent)
+    return extend_groups(linked, groups, present=present, neighbours=None)
+
+
+def scores_of(linked):
+    return by_pair(linked.pairs, linked.pairs.score.tolist())
+
+
+@pytest.mark.parametrize("count", [12, 170])
+def test_an_addition_finds_its_author_and_moves_no_other_score(count):
+    linked = compare_groups(accounts(count), neighbours=None)
+    after = changed(linked, count, [posts(3, start=200), [], posts("new")])
+    assert scores_of(linked).items() < scores_of(after).items()
+    assert len(after.pairs) == (count + 2) * (count + 1) // 2
+    assert proposed(after.pairs) == {(0, count - 1), (3, count)}
+    assert "1 group has too little text" in after.warnings[0]
+    assert (
+        after.state["groups-profiles-featuriser-documents-vectors-dense"]
+        is (linked.state["groups-profiles-featuriser-documents-vectors-dense"])
+    )
+
+
+@pytest.mark.parametrize("count", [12, 170])
+def test_a_group_that_gains_a_text_is_no_rival_or_copy_of_its_older_self(count):
+    groups = accounts(count)
+    linked, absent = compare_groups(groups, neighbours=None), [0]
+    before = scores_of(linked)[0, count - 1]
+    for size in (6, 7):
+        linked = changed(linked, len(groups), [posts(0, size)], absent)
+        groups = [*([] if at in absent else own for at, own in enumerate(groups)), posts(0, size)]
+        absent.append(len(groups) - 1)
+        assert proposed(linked.pairs) == {(count - 1, len(groups) - 1)}
+        assert scores_of(linked)[count - 1, len(groups) - 1] > before - 0.05
+        assert len(linked.shared) == 0
+
+    explainer, stored = (
+        GroupExplainer(groups, neighbours=None, state=linked.state),
+        scores_of(linked),
+    )
+    table = explainer.scores(np.arange(len(groups)), np.arange(len(groups)))
+    assert {pair: table[pair] for pair in stored} == pytest.approx(stored, abs=1e-5)
+    pair = count - 1, len(groups) - 1
+    assert probability(explainer.shares(*pair)) == pytest.approx(stored[pair], abs=1e-5)
+
+
+def test_an_added_repost_is_shared_text_even_after_its_first_holder_has_gone():
+    groups, reposted = accounts(), posts("viral", 3)
+    groups[1] += reposted
+    groups[2] += reposted
+    linked = compare_groups(groups, neighbours=None)
+    for gone, holder in ((1, 2), (2, 1)):
+        after = changed(linked, 12, [posts("new") + reposted], [gone])
+        assert list(by_pair(after.shared, after.shared.score)) == [(holder, 12)]
+        assert scores_of(after) == scores_of(changed(linked, 12, [posts("new")], [gone]))
+
+
+def test_a_removal_leaves_the_other_scores():
+    linked = compare_groups(accounts(), neighbours=None)
+    expected = {pair: score for pair, score in scores_of(linked).items() if 4 not in pair}
+    assert scores_of(changed(linked, 12, [], [4])) == expected
