@@ -4,14 +4,12 @@ The index is made when it is first needed, so that ingests do not pay for it whe
 """
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
 
 from authclust.core.errors import NotReadyError, TooLargeError, UsageError
 from authclust.core.progress import stage
 from authclust.graph.client import Client
 from authclust.graph.connection import access, connect
-from authclust.graph.values import filters
 from authclust.graph.view import View, limit
 from authclust.graph.writer import refuse_read_only
 
@@ -45,15 +43,21 @@ def phrases(words: str) -> list[str]:
 
 
 def search(
-    view: View, wanted: Sequence[str], where: Mapping[str, Any], *, skip: int, top: int | None
+    view: View, wanted: Sequence[str], ids: Collection[str] | None, *, skip: int, top: int | None
 ) -> list[str]:
-    """The ids of the documents that have every phrase, best match first."""
+    """Of all documents or of `ids`, those that have every phrase, best match first."""
     if not access().read_only:
         prepare()
     elif not _ready(view.client):
         raise NotReadyError("The texts have not yet been indexed for searching.")
     query = " AND ".join(map(_lucene, wanted))
-    rows = view.read("store/search", words=query, where=filters(where), skip=skip, top=limit(top))
+    rows = view.read(
+        "store/search",
+        words=query,
+        ids=None if ids is None else sorted(ids),
+        skip=skip,
+        top=limit(top),
+    )
     return [id_ for (id_,) in rows]
 
 

@@ -3,8 +3,7 @@
 import datetime
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from authclust.core.document import Document, MetadataValue, Omission
@@ -26,26 +25,6 @@ def metadata_from(properties: Iterable[Sequence[Any]]) -> dict[str, MetadataValu
 def as_text(value: MetadataValue) -> str:
     """A metadata value as it names a group."""
     return value.isoformat() if isinstance(value, datetime.date) else str(value)
-
-
-def filters(where: Mapping[str, MetadataValue]) -> list[list[Any]]:
-    """For each field, its property and every stored value that reads as the wanted one does."""
-    parsers: list[Callable[[str], MetadataValue]] = [
-        str,
-        float,
-        lambda text: int.from_bytes(int(text).to_bytes(8, signed=True), signed=True),  # 64 bits
-        lambda text: text == "True",
-        datetime.date.fromisoformat,
-        datetime.datetime.fromisoformat,
-    ]
-    found = []
-    for field, wanted in where.items():
-        text, values = as_text(wanted), []
-        for parse in parsers:
-            with suppress(ValueError, OverflowError):
-                values.append(parse(text))
-        found.append([_METADATA + field, [value for value in values if as_text(value) == text]])
-    return found
 
 
 def omitted_from(

@@ -1,18 +1,20 @@
 """What can be read of one revision of a corpus."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from datetime import datetime
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, TypeVar
 
 from authclust.core.errors import NotFoundError
 from authclust.core.records import DocumentInfo, Link, SharedText, StoredDocument, Verdict
 from authclust.graph.client import Client, Rows
 from authclust.graph.head import Head
-from authclust.graph.values import filters, metadata_from, native, omitted_from
+from authclust.graph.values import as_text, metadata_from, native, omitted_from
 from authclust.graph.verdicts import Decisions, verdicts_from
+
+Result = TypeVar("Result")
 
 LARGE = 2_000
 """Above this many documents, listings use what the last write worked out, and search no graph."""
@@ -119,32 +121,33 @@ class View:
                 )
 
     def metadata_fields(self) -> list[str]:
-        return [name for (name,) in self.read("store/metadata_keys")]
+        return list(self._remembered(_metadata_fields))
 
-    def metadata_values(self, field: str) -> Iterator[tuple[str, Any]]:
-        """The id and value of each document that has the field and is no reference text."""
-        rows = self.scan("store/metadata_values", field=field)
-        return ((id_, native(value)) for id_, value in rows if value is not None)
+    def ids_by_value(self, field: str, *, references: bool) -> Mapping[str, Sequence[str]]:
+        """For each value of a metadata field, as text, the ids of the documents that have it."""
+        return self._remembered(_ids_by_value, field, references)
+
+    def _remembered(self, scan: Callable[..., Result], *arguments: Hashable) -> Result:
+        """Scan a large corpus once in a revision. Callers must not change the result."""
+        if self.head.documents <= LARGE or self.damage():
+            return scan(self, *arguments)
+        revision = _scans(self.head.uid, self.head.revision)
+        if (scan, *arguments) not in revision:
+            revision[scan, *arguments] = scan(self, *arguments)
+        result: Result = revision[scan, *arguments]
+        return result
 
     def documents(
-        self,
-        *,
-        ids: Collection[str] | None = None,
-        where: Mapping[str, Any] | None = None,
-        after: str = "",
-        top: int | None = None,
+        self, *, ids: Collection[str] | None = None, after: str = "", top: int | None = None
     ) -> list[DocumentInfo]:
-        """In the order of their ids, starting past `after`."""
-        if ids is None and not (where or after or top):
-            rows = self.read("documents")
+        """All or some, in the order of their ids, starting past `after`."""
+        if ids is not None:
+            wanted = sorted(id_ for id_ in set(ids) if id_ > after)
+            rows = self.read("store/documents_named", ids=wanted, top=limit(top))
+        elif after or top:
+            rows = self.read("store/documents_page", after=after, top=limit(top))
         else:
-            rows = self.read(
-                "store/documents_page" if ids is None else "store/documents_named",
-                ids=sorted(set(ids or ())),
-                where=filters(where or {}),
-                after=after,
-                top=limit(top),
-            )
+            rows = self.read("documents")
         found = [
             DocumentInfo(
                 **document | {"added_at": native(document["added_at"])},
@@ -168,21 +171,10 @@ class View:
         return StoredDocument(**found)
 
     def clusters(self, method: str, *, min_score: float = 0) -> list[list[str]]:
-        if key := self.cluster_key(method, min_score):
-            return self.named_clusters(key)
+        """The ids in each cluster, largest first."""
+        if min_score in (0, self.head.sure) and self.summarised(method):
+            return list(map(list, self._remembered(_named_clusters)[bool(min_score)]))
         return [ids for (ids,) in self.read("clusters", method=method, min_score=min_score)]
-
-    def cluster_key(self, method: str, min_score: float) -> str | None:
-        """The property of the documents that names these clusters, if one may be used."""
-        keys = {0.0: "cluster"} | ({self.head.sure: "sure_cluster"} if self.head.sure else {})
-        return keys[min_score] if min_score in keys and self.summarised(method) else None
-
-    def named_clusters(
-        self, key: str, *, name: str | None = None, skip: int = 0, top: int | None = None
-    ) -> list[list[str]]:
-        """The clusters as the documents' `cluster` or `sure_cluster` names them, largest first."""
-        rows = self.read("store/clusters_named", key=key, name=name, skip=skip, top=limit(top))
-        return list(rows[0][0])
 
     def links(
         self,
@@ -225,6 +217,35 @@ class View:
 
     def verdicts(self) -> dict[str, Verdict]:
         return verdicts_from(self.read("verdicts"))
+
+
+@lru_cache(maxsize=2)
+def _scans(_uid: str, _revision: int) -> dict[Hashable, Any]:
+    return {}
+
+
+def _metadata_fields(view: View) -> list[str]:
+    return [name for (name,) in view.read("store/metadata_keys")]
+
+
+def _ids_by_value(view: View, field: str, references: bool) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for id_, value in sorted(
+        view.scan("store/metadata_values", field=field, references=references)
+    ):
+        if value is not None:
+            found.setdefault(as_text(native(value)), []).append(id_)
+    return dict(sorted(found.items()))
+
+
+def _named_clusters(view: View) -> list[list[list[str]]]:
+    """The clusters as the documents' `cluster` names them, and as their `sure_cluster` does."""
+    partitions: list[dict[str, list[str]]] = [{}, {}]
+    for id_, *names in view.scan("store/cluster_names"):
+        for members, name in zip(partitions, names, strict=True):
+            members.setdefault(name or id_, []).append(id_)
+    # The ids came in order, and the sort is stable.
+    return [sorted(members.values(), key=len, reverse=True) for members in partitions]
 
 
 def limit(top: int | None) -> int:

@@ -7,6 +7,7 @@ from authclust.core.document import MetadataValue
 from authclust.core.records import DocumentInfo, Page, SearchHit
 from authclust.graph import search as text_index
 from authclust.graph.reader import read
+from authclust.graph.values import as_text
 from authclust.graph.view import View
 from authclust.queries.paging import Paging
 from authclust.state.grouping import field_name
@@ -20,8 +21,9 @@ def documents(
     name: str, paging: Paging, *, where: Where | None, ids: Collection[str] | None
 ) -> Page[DocumentInfo]:
     def listed(view: View) -> list[DocumentInfo]:
-        filters = _as_stored(view, where)
-        return view.documents(ids=ids, where=filters, after=paging.last_id, top=paging.wanted)
+        return view.documents(
+            ids=_matching(view, where, ids), after=paging.last_id, top=paging.wanted
+        )
 
     return paging.of(read(name, listed), lambda document: document.id)
 
@@ -30,20 +32,26 @@ def search(name: str, words: str, paging: Paging, *, where: Where | None) -> Pag
     phrases = text_index.phrases(words) if words.strip() else []
 
     def found(view: View) -> list[SearchHit]:
-        filters = _as_stored(view, where)
+        matching = _matching(view, where, None)
         if phrases:
-            ids = text_index.search(view, phrases, filters, skip=paging.skip, top=paging.wanted)
+            ids = text_index.search(view, phrases, matching, skip=paging.skip, top=paging.wanted)
             about = {document.id: document for document in view.documents(ids=ids)}
         else:
-            listed = view.documents(where=filters, after=paging.last_id, top=paging.wanted)
+            listed = view.documents(ids=matching, after=paging.last_id, top=paging.wanted)
             ids = list(about := {document.id: document for document in listed})
         return [_hit(about[d["id"]], d["text"], phrases) for d in view.properties(ids, ["text"])]
 
     return paging.of(read(name, found), None if phrases else lambda hit: hit.id)
 
 
-def _as_stored(view: View, where: Where | None) -> Where:
-    return {field_name(view, field): value for field, value in (where or {}).items()}
+def _matching(
+    view: View, where: Where | None, ids: Collection[str] | None
+) -> Collection[str] | None:
+    """Those of the ids whose metadata has the values. `None` stands for all documents."""
+    for field, value in (where or {}).items():
+        having = view.ids_by_value(field_name(view, field), references=True).get(as_text(value), ())
+        ids = having if ids is None else set(having).intersection(ids)
+    return ids
 
 
 def _pattern(phrases: Sequence[str]) -> re.Pattern[str]:
@@ -60,9 +68,14 @@ def _hit(document: DocumentInfo, text: str, phrases: Sequence[str]) -> SearchHit
         if not (text[start - 1 : start].isalnum() or text[stop : stop + 1].isalnum())
     ]
     spans = whole_words or spans  # a script without spaces has no whole words
-    first = spans[0][0] if spans else 0
-    begin = max(first - _BEFORE, 0)
-    begin = max(text.find(" ", begin, first) + 1, begin) if begin else 0
-    end = begin + _EXCERPT
-    marks = tuple((start - begin, min(stop, end) - begin) for start, stop in spans if start < end)
-    return SearchHit(**vars(document), excerpt=text[begin:end], marks=marks)
+    first, last = spans[0] if spans else (0, 0)
+    begin, end = max(first - _BEFORE, 0), max(first - _BEFORE, 0) + _EXCERPT
+    # Cut at a space where there is one, but never into the first match.
+    if begin and (space := re.compile(r"\s+").search(text, begin, first)):
+        begin = space.end()
+    if end < len(text) and (space := re.compile(r"\s+\S*$").search(text, last, end)):
+        end = space.start()
+    opening, closing = "… " if begin else "", " …" if end < len(text) else ""
+    shift = len(opening) - begin
+    marks = tuple((start + shift, min(stop, end) + shift) for start, stop in spans if start < end)
+    return SearchHit(**vars(document), excerpt=opening + text[begin:end] + closing, marks=marks)

@@ -38,12 +38,7 @@ def clusters(
 
     def of_documents(view: View, method: str) -> Page[list[str]]:
         view.require([] if containing is None else [containing])
-        if authors is not None or not (key := view.cluster_key(method, min_score)):
-            return chosen(all_clusters(view, method, min_score=min_score, authors=authors))
-        if containing is None:
-            return paging.of(view.named_clusters(key, skip=paging.skip, top=paging.wanted))
-        [document] = view.properties([containing], [key])
-        return chosen(view.named_clusters(key, name=document[key] or containing))
+        return chosen(all_clusters(view, method, min_score=min_score, authors=authors))
 
     def of_groups(groups: GroupView) -> Page[list[str]]:
         if containing is not None:

@@ -3,7 +3,6 @@
 import re
 
 from authclust.core.errors import NotFoundError
-from authclust.graph.values import as_text
 from authclust.graph.view import View
 
 
@@ -26,7 +25,4 @@ def _bare(name: str) -> str:
 
 def members(view: View, field: str) -> dict[str, list[str]]:
     """The ids that have each value, less the reference texts."""
-    groups: dict[str, list[str]] = {}
-    for id_, value in sorted(view.metadata_values(field)):
-        groups.setdefault(as_text(value), []).append(id_)
-    return dict(sorted(groups.items()))
+    return {value: list(ids) for value, ids in view.ids_by_value(field, references=False).items()}

@@ -1,4 +1,4 @@
 // The index gives its best matches first, so the limit ends the search early.
 CALL db.index.fulltext.queryNodes('authclust_text', $words) YIELD node AS d
-WHERE d:Document AND d.corpus = $corpus AND all(filter IN $where WHERE d[filter[0]] IN filter[1])
+WHERE d:Document AND d.corpus = $corpus AND ($ids IS NULL OR d.id IN $ids)
 RETURN d.id AS id SKIP $skip LIMIT $top

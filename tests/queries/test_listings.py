@@ -11,7 +11,7 @@ from tests.corpora import documents
 SEARCHED = {
     "cat": "The cat sat on the mat, and I don't mind.",
     "located": "It is located on a mat that the dog sat on. I don’t care.",
-    "late": "filler " * 100 + "Cat (AND) title:x* a\\b",
+    "late": "filler " * 100 + "Cat (AND) title:x* a\\b" + " padding" * 100,
 }
 
 
@@ -109,7 +109,8 @@ def test_a_search_is_only_words(case, words, ids):
 
 def test_an_excerpt_marks_the_words(case):
     [hit] = case.search("cat", where={"author": "late"})
-    assert hit.excerpt.startswith("filler ")
+    assert hit.excerpt.startswith("… filler ")
+    assert hit.excerpt.endswith(" padding …")
     assert [hit.excerpt[start:stop] for start, stop in hit.marks] == ["Cat"]
     with pytest.raises(UsageError, match="no word"):
         case.search("?!")
