@@ -75,6 +75,9 @@ def read_tar(source: Source) -> Results:
         for member in archive:
             if not member.isdir():
                 yield member.name, partial(open_member, member)
+        # tarfile takes a header that is cut short for the end, which two empty blocks should mark.
+        if archive.offset + 2 * tarfile.BLOCKSIZE > source.size:
+            raise tarfile.ReadError("unexpected end of data")
 
     if source.depth:  # its members are the bytes that were counted when it was unpacked
         source.budget.unpacked -= source.size
@@ -94,7 +97,8 @@ def read_compressed(source: Source) -> Results:
     }
     stem, suffix = posixpath.splitext(source.name)
     name = stem + ".tar" if suffix.lower() in (".tgz", ".tbz2", ".txz", ".tzst") else stem
-    with _unpacked(source, partial(openers.get(source.head[:1], gzip.open), source.open())) as data:
+    opener = partial(openers.get(source.head[:1], gzip.open), source.open())
+    with _unpacked(source, opener) as data:
         inner = source.member(name, data, source.tree)
         yield from formats.read(replace(inner, id=source.id, path=source.path))
 
@@ -146,11 +150,17 @@ def _check_size(stated: int) -> None:
 def _unpacked(source: Source, opener: Opener) -> Iterator[IO[bytes]]:
     """Counts the bytes as they come, since the size that an archive states may be false."""
     with SpooledTemporaryFile(_IN_MEMORY, dir=str(folders.home())) as data:
-        with opener() as packed:
-            while block := packed.read(1 << 20):
-                source.budget.spend(unpacked=len(block))
-                if data.tell() <= _IN_MEMORY < data.tell() + len(block):
-                    folders.home().mkdir(mode=0o700, parents=True, exist_ok=True)
-                data.write(block)
+        try:
+            with opener() as packed:
+                while block := packed.read1(1 << 20):
+                    source.budget.spend(unpacked=len(block))
+                    if data.tell() <= _IN_MEMORY < data.tell() + len(block):
+                        folders.home().mkdir(mode=0o700, parents=True, exist_ok=True)
+                    data.write(block)
+        except EOFError:
+            # A tar that was cut short still has whole members, and its reader reports the cut.
+            data.seek(257)
+            if data.read(5) != b"ustar":
+                raise
         data.seek(0)
         yield data

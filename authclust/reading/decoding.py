@@ -121,6 +121,8 @@ def unix_lines(text: str) -> str:
 
 
 def parse_json(text: str) -> Any:
+    objects = text.count("{") + text.count("[") if len(text) > limits.JSON_OBJECTS else 0
+    limits.require(objects, limits.JSON_OBJECTS, "its JSON has {} objects and lists", "split it")
     try:
         return _JSON.decode(text)
     except json.JSONDecodeError as error:

@@ -48,7 +48,7 @@ _ONE_TEXT, _ARCHIVE = limits.ONE_TEXT_FILE_BYTES, limits.ARCHIVE_BYTES
 _PLAIN = Format("authclust.reading.prose.plain:read", ".txt .text", limit=_ONE_TEXT)
 FORMATS = (
     _PLAIN,
-    Format("authclust.reading.prose.markdown:read", ".md .markdown", limit=_ONE_TEXT),
+    Format("authclust.reading.prose.markdown:read", ".md .markdown", limit=limits.MARKDOWN_BYTES),
     Format(
         "authclust.reading.prose.page:read",
         ".html .htm .xhtml",

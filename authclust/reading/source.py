@@ -50,7 +50,6 @@ class ReadOptions:
     verbatim: bool = False
     attachments: bool = False
     ocr_language: str | None = None
-    ocr: str | None = None
 
 
 @dataclass(frozen=True)

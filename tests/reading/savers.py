@@ -3,8 +3,10 @@
 import email.policy
 import html
 import io
+import json
 import re
 import textwrap
+import zipfile
 from email.message import EmailMessage
 
 import docx
@@ -93,3 +95,13 @@ def _hyphenated(paragraph, width=70):
 
 _WHOLE_WORDS = {"break_long_words": False, "break_on_hyphens": False}
 SAVERS = {".txt": as_text, ".docx": as_word, ".html": as_html, ".pdf": as_pdf, ".eml": as_mail}
+
+
+def zipped(members):
+    """A zip archive of these names and contents. A list or dictionary is saved as JSON."""
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            is_json = isinstance(content, list | dict)
+            archive.writestr(name, json.dumps(content) if is_json else content)
+    return stream.getvalue()

@@ -51,3 +51,20 @@ def test_bad_json_names_the_file_and_the_cause(tmp_path, content, cause):
     (tmp_path / "info.json").write_text(content)
     with pytest.raises(AuthclustError, match=rf"info\.json.*{cause}"):
         read_json(tmp_path / "info.json")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        (
+            "iso-8859-2",
+            "Wczoraj poszliśmy nad morze, ale było zimno i wróciliśmy wcześniej z plaży.",
+        ),
+        ("iso-8859-5", "Вчера мы ходили на море, но было холодно, и мы рано вернулись домой."),
+        ("iso-8859-6", "ذهبنا أمس إلى البحر ولكن الجو كان باردا فعدنا إلى البيت في وقت مبكر."),
+        ("iso-8859-7", GREEK),
+        ("iso-8859-15", "Ma sœur a payé 20 € pour des œufs, et elle était très fâchée après ça."),
+    ],
+)
+def test_the_iso_encodings_are_detected(document_of, encoding, text):
+    assert document_of("a.txt", text.encode(encoding)).text == text

@@ -75,3 +75,70 @@ def test_markdown_gives_its_prose(document_of):
 
 def test_markdown_nested_too_deep_is_refused_not_cut_short(cause_of):
     assert "the limit is 100" in cause_of("a.md", "Before\n\n" + "- " * 150 + "deep\n\nAfter")
+
+
+LONGER = (
+    "Honestly you should have stayed at home, because that wall is closed every winter and the "
+    "gulls there are well known for stealing from anybody who comes near them with food."
+)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        f'<section id="disqus_thread"><p>{LONGER}</p></section>',
+        f'<ol class="commentlist"><li><p>{LONGER}</p></li><li><p>{LONGER}</p></li></ol>',
+        f'<div class="user-responses"><p>{LONGER}</p></div>',
+        f'<div class="bbCodeBlock bbCodeBlock--quote">{LONGER}</div>',
+        f'<div class="message-signature">{LONGER}</div>',
+        '<div class="mc4wp-form newsletter-box"><p>Honestly, sign up for our mail.</p></div>',
+        "<style>@media print {p {display: block}} div.off, #x {display:none !important}</style>"
+        '<div class="off">Honestly, your session has expired.</div>',
+        '<div style="mso-element:comment-list"><p class="MsoCommentText">Honestly, no.</p></div>',
+        "<noscript>Honestly, turn scripts on.</noscript>",
+    ],
+)
+def test_other_peoples_text_goes_even_where_it_is_the_longer(document_of, other):
+    page = f'<article class="post has-comments"><p>{PROSE} {PROSE}</p>{other}</article>'
+    document = document_of("a.html", page)
+    assert document.text == f"{PROSE} {PROSE}"
+    assert "Honestly" in document.omitted[-1].text
+
+
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        '<div class="dialog">',
+        '<div id="select">',
+        '<section id="my-comments-on-the-plan"><h2></h2>',
+        '<style>.tab{display:none} .tab.on{display:block}</style><div class="tab on">',
+        '<style>@media (max-width: 9px) {.wide{display:none}}</style><div class="wide">',
+    ],
+)
+def test_prose_stays_whatever_its_element_is_called(document_of, wrapper):
+    page = f"<article><p>{LONGER}</p>{wrapper}<p>{PROSE}</p>"
+    assert document_of("a.html", page).text == f"{LONGER}\n\n{PROSE}"
+
+
+def test_cdata_and_a_stated_charset(document_of):
+    assert document_of("a.xhtml", f"<p><![CDATA[{PROSE} 2 < 3]]></p>").text == f"{PROSE} 2 < 3"
+    page = '<meta charset="iso-8859-15"><p>Un œuf à 2 €.</p>'
+    assert document_of("a.html", page.encode("iso-8859-15")).text == "Un œuf à 2 €."
+
+
+def test_nesting_is_read_up_to_its_limit_and_refused_past_it(document_of, cause_of):
+    assert document_of("a.html", "<div>" * 1998 + PROSE).text == PROSE
+    assert "more than 2,000 deep" in cause_of("a.html", "<div>" * 1999 + PROSE)
+
+
+@pytest.mark.parametrize(
+    "front", ["---\n# draft\n\nauthor: Ann\n---\n", "+++\nauthor = 'Ann'\n[extra]\nx = [1]\n+++\n"]
+)
+def test_markdown_without_its_editors_extensions(document_of, front):
+    text = (
+        'It was[^1] [[Cold days|cold]].{{< figure src="a.png" >}}{% include b.html %} `{{x}}`\n\n'
+        "{% highlight c %}\nint f() { return 1; }\n{% endhighlight %}\n\n"
+        "%%\ncheck\n%%\n\n[^1]: Very."
+    )
+    document = document_of("a.md", front + text)
+    assert (document.text, document.metadata["author"]) == ("It was cold. {{x}}\n\nVery.", "Ann")

@@ -5,9 +5,13 @@ import json
 import random
 
 import openpyxl
+import pyarrow.parquet
 import pytest
+import xlwt
 
-from tests.reading.savers import saved
+from authclust.core.errors import UsageError
+from authclust.reading import decoding, read_memory
+from tests.reading.savers import saved, zipped
 
 ONE, TWO = "Well, it rained; we stayed in and read, as usual.", 'She said "no".\nThen she left.'
 ROWS = [["id", "author", "text"], ["007", "Zoë", ONE], ["8", "Bob", TWO]]
@@ -147,3 +151,120 @@ def test_a_workbook_reads_as_excel_shows_it(document_of):
     document = document_of("a.xlsx", saved(book))
     assert (document.id, document.text) == ("007", "One\ntwo")
     assert document.metadata == {"day": datetime.date(2024, 3, 5)}
+
+
+def test_a_tsv_cell_that_opens_with_a_quote_swallows_no_row(documents_of):
+    table = 'id\ttext\n1\t"No\n2\tMaybe\n3\tHe said yes"\n'
+    assert [each.text for each in documents_of("a.tsv", table)] == ['"No', "Maybe", 'He said yes"']
+
+
+def old_workbook(rows):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Posts")
+    for number, row in enumerate(rows):
+        for column, cell in enumerate(row):
+            sheet.write(number, column, cell)
+    return saved(book)
+
+
+def open_workbook(rows):
+    def cell(text):
+        paragraphs = "".join(f"<text:p>{line}</text:p>" for line in text.split("\n"))
+        return f'<table:table-cell office:value-type="string">{paragraphs}</table:table-cell>'
+
+    table = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest/>",
+            "content.xml": f'<office:body><table:table table:name="Posts">{table}</table:table></office:body>',  # noqa: E501
+        }
+    )
+
+
+def parquet(records):
+    stream = io.BytesIO()
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(records), stream)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "save"),
+    [
+        ("a.xls", lambda: old_workbook(ROWS)),
+        ("a.ods", lambda: open_workbook(ROWS)),
+        ("a.parquet", lambda: parquet(RECORDS)),
+        ("tabs.xls", lambda: delimited(ROWS, "\t")),
+        ("status.json", lambda: json.dumps({"text": "OK", "id": 1, "result": {"items": RECORDS}})),
+        ("pages.jsonl", lambda: lines({"message": "ok", "data": [each]} for each in RECORDS)),
+        ("replies.json", lambda: json.dumps([RECORDS[0] | {"replies": RECORDS[1:]}])),
+        ("one.json", lambda: json.dumps(RECORDS[0] | {"comments": RECORDS[1:]})),
+        ("two.json", lambda: json.dumps({"posts": RECORDS[:1], "comments": RECORDS[1:]})),
+        ("lists.json", lambda: json.dumps([RECORDS[:1], RECORDS[1:]])),
+    ],
+)
+def test_further_layouts_give_the_same_documents(documents_of, name, save):
+    found = [(each.id, each.metadata, each.text) for each in documents_of(name, save())]
+    assert found == [("007", {"author": "Zoë"}, ONE), ("8", {"author": "Bob"}, TWO)]
+
+
+def test_rows_in_memory_are_read_as_a_table():
+    reading = read_memory([*RECORDS, {"id": "x", "text": 5}])
+    assert [(d.id, d.source, d.file) for d in reading.documents] == [
+        ("007", "row 1", ""),
+        ("8", "row 2", ""),
+    ]
+    assert reading.refused[0].source == "row 3"
+    with pytest.raises(UsageError, match="Item 1 is of type str"):
+        read_memory(["A text"])
+
+
+def test_tags_inside_a_post_are_not_posts(documents_of):
+    record = {"text": ONE, "tags": [{"text": "rain"}], "entities": {"urls": [{"text": "x"}]}}
+    assert [each.text for each in documents_of("a.json", json.dumps(record))] == [ONE]
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ("<blockquote>Theirs</blockquote><p>Mine &amp; <b>mine</b></p>", "Mine & mine"),
+        ("One<br>two <sarcasm>", "One\ntwo <sarcasm>"),
+        ("[quote=Bob]Theirs [quote]x[/quote][/quote]\n[b]Mine[/b]", "Mine"),
+        ("So true RT @bob: theirs", "So true"),
+        ("It\xe2\x80\x99s mine", "It’s mine"),
+        *[(same, same) for same in (" a < b > c\n", "?a=1&copy=2", ">be me\n>rain", ">_< é")],
+    ],
+)
+def test_markup_and_quotations_leave_a_cell_but_not_its_id(document_of, cell, text):
+    cleaned = document_of("a.jsonl", lines([{"text": cell}]))
+    verbatim = document_of("a.jsonl", lines([{"text": cell}]), verbatim=True)
+    assert (cleaned.text, verbatim.text, cleaned.id) == (text, cell, verbatim.id)
+
+
+def test_a_row_that_a_column_calls_a_repost_is_skipped(reading_of):
+    reading = reading_of(
+        "a.csv", delimited([["is_retweet", "text"], ["TRUE", TWO], ["FALSE", ONE]])
+    )
+    assert ([each.text for each in reading.documents], len(reading.skipped)) == ([ONE], 1)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_table_reads_the_same_across_the_blocks_of_its_stream(
+    documents_of, monkeypatch, line_end
+):
+    monkeypatch.setattr(decoding, "_BLOCK", 7)
+    table = delimited(ROWS).replace("\r\n", "\n").replace("\n", line_end)
+    for encoding in ("utf-8", "utf-16"):
+        assert [each.text for each in documents_of("a.csv", table.encode(encoding))] == [ONE, TWO]
+
+
+@pytest.mark.parametrize(
+    ("cell", "code"),
+    [
+        *[(word, None) for word in ("unk", "any", "all", "yes")],
+        ("Slovene", "sl"),
+        ("English (US)", "en"),
+    ],
+)
+def test_what_a_language_cell_names(document_of, cell, code):
+    assert document_of("a.jsonl", lines([{"text": ONE, "lang": cell}])).language == code

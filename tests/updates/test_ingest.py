@@ -1,6 +1,7 @@
 """What becomes of each input."""
 
 import datetime
+import json
 from dataclasses import replace
 
 import pytest
@@ -13,8 +14,11 @@ from authclust import (
     LinkOptions,
     UsageError,
 )
+from authclust.reading import file_name
 from authclust.text import tokens
+from authclust.text.lemmas import look_up
 from tests.corpora import SAMPLE, cypher, documents, graph, write_files, written
+from tests.reading.savers import zipped
 
 METHODS = ("style", "beta-compact", "spatium")
 
@@ -224,3 +228,77 @@ def test_a_users_own_method(corpus):
     corpus.remove("d0002")
     assert [link.score for link in corpus.links(method="mine")] == [0.5]
     assert corpus.clusters(method="other") == [["d0000", "d0003"], ["d0001"]]
+
+
+def test_prune_keeps_an_archives_members_until_they_or_it_are_gone(corpus, tmp_path):
+    archive, table = tmp_path / "a.zip", "id,text\n1,First row.\n2,Second row.\n"
+    archive.write_bytes(zipped({"a.txt": "Stays.", "b.txt": "Goes.", "t.csv": table}))
+    corpus.ingest(tmp_path)
+    # One member can no longer be read and one row is missing, but both members still exist.
+    archive.write_bytes(zipped({"a.txt": "", "t.csv": table.replace("2,Second row.\n", "")}))
+    assert corpus.ingest(tmp_path, prune=True).removed == ("a.zip/b.txt",)
+    archive.unlink()
+    assert corpus.ingest(tmp_path).missing == ("1", "2", "a.zip/a.txt")
+
+
+def test_tables_that_each_number_their_rows_keep_their_ids(corpus, tmp_path):
+    (tmp_path / "b.csv").write_text("id,text\n1,One of b.\n2,Two of b.\n")
+    corpus.ingest(tmp_path)
+    (tmp_path / "a.csv").write_text("id,text\n1,One of a.\n2,Two of a.\n3,Three of a.\n")
+    assert corpus.ingest(tmp_path).added == ("a.csv/1", "a.csv/2", "a.csv/3")
+    assert corpus.ingest(tmp_path / "a.csv").unchanged == ("a.csv/1", "a.csv/2", "a.csv/3")
+
+
+def test_an_edited_row_in_a_later_export_is_not_a_new_document(corpus, tmp_path):
+    (tmp_path / "a.csv").write_text("id,text\n1,One.\n2,Two.\n")
+    (tmp_path / "b.csv").write_text("id,text\n1,One.\n2,Edited.\n")
+    changes = corpus.ingest(tmp_path)
+    assert (changes.added, len(changes.refused)) == (("1", "2"), 1)
+
+
+CHAT = "25/03/2024, 19:05 - Ann: one\n25/03/2024, 19:06 - Bob: two\n"
+TELEGRAM = {"id": 101, "type": "message", "date": "2024-03-25", "from_id": "u", "text": "Hello"}
+# Each file, and the ids and texts that version 0.1 stored for it.
+AS_RELEASED = {
+    "chat.txt": (CHAT, {"chat.txt": CHAT}),
+    "result.json": (json.dumps({"id": 9, "messages": [TELEGRAM]}), {"101": "Hello"}),
+    "posts.csv": (
+        'author,date,text\nann,"3/25/2024, 7:02\u202fPM",Fish &amp; chips\n'
+        "cy,2024-03-25,RT @bob: theirs\n",
+        {"ff3fa526c05a3b5b": "Fish &amp; chips", "eb644f4f3a4c8fb1": "RT @bob: theirs"},
+    ),
+    "box.mbox": (
+        "From a@b Tue Mar  5 09:30:00 2024\nFrom: a@b.org\nSubject: s1\nContent-Type: text/html\n\n"
+        '<p>One</p><div class="gmail_quote">x y</div><blockquote>z</blockquote>\n',
+        {"66b1c4deb41cc233": "One\n\nx y"},
+    ),
+}
+
+
+def test_files_that_an_earlier_version_read_update_their_documents(corpus, tmp_path):
+    stored = []
+    for name, (content, texts) in AS_RELEASED.items():
+        (tmp_path / name).write_text(content, "utf-8")
+        stored += [Document(*each, file=file_name(tmp_path / name)) for each in texts.items()]
+    corpus.add(stored)
+    corpus.verdict("same", "101", "eb644f4f3a4c8fb1")
+    with pytest.warns(AuthclustWarning) as said:
+        changes = corpus.ingest(tmp_path)
+    assert any("--by author" in str(each.message) for each in said)
+    assert (len(changes.added), changes.removed, changes.refused) == (2, ("chat.txt",), ())
+    assert changes.updated == ("66b1c4deb41cc233", "ff3fa526c05a3b5b", "101")
+    assert changes.omitted == {"quoted reply": ("66b1c4deb41cc233",)}
+    assert corpus.show("ff3fa526c05a3b5b").text == "Fish & chips"
+    # The repost stayed for its verdict.
+    again = corpus.ingest(tmp_path, prune=True)
+    assert (len(again.unchanged), again.added, again.removed) == (5, (), ("eb644f4f3a4c8fb1",))
+
+
+def test_a_language_that_does_not_fit_the_script_gets_a_warning(corpus):
+    greek = "Το πρωί πήγαμε στη θάλασσα και μετά φάγαμε όλοι μαζί στην πλατεία."
+    with pytest.warns(AuthclustWarning, match="given as en, but the text is in another script"):
+        corpus.add([Document("a", greek, language="en")])
+
+
+def test_a_curly_apostrophe_gives_the_same_lemma():
+    assert look_up(["n’t", "n't", "’x"], "en") == ["not", "not", "’x"]

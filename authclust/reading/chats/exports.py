@@ -22,7 +22,9 @@ _MEDIA = re.compile(
     r"\.(?:jpe?g|png|gif|webp|svg|ico|heic|tgs|mp[34]|m4a|mov|webm|opus|ogg|aac|wav|vcf|srt|css"
     r"|woff2?|ttf|eot)"
 )
-_VIEWER = re.compile(r"(?:^|/)(?:assets/.*|Your archive\.html|README\.txt|no-data\.txt)$")
+_VIEWER = re.compile(
+    r"(?:^|/)(?:assets/.*|data/manifest\.js|Your archive\.html|README\.txt|no-data\.txt)$"
+)
 _WHATSAPP_MEDIA = re.compile(r"[A-Z]{3}-\d{8}-WA\d+\.\w+$")
 
 

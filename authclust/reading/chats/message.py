@@ -56,8 +56,8 @@ def document(
         return source.skip(message.skip or "no text of its own", place)
     source.notes.chats += bool(message.author)
     own = {
-        "author": message.author,
-        "author_id": message.author_id,
+        "author": str(message.author or ""),
+        "author_id": str(message.author_id or ""),
         "date": message.date,
         "conversation": message.conversation,
     }

@@ -61,7 +61,7 @@ def from_records(source: Source, records: Iterable[tuple[str, Any]]) -> Results:
         elif not place and isinstance(about := value.get("about"), str):
             # Version 0.1 took the opening words of a full Telegram export for its only text.
             source.supersede(ids.table_id(about, ids.cells_of(value)), about)
-    return with_namesakes_apart(results)
+    return _with_namesakes_apart(results)
 
 
 def _service(record: Record) -> Service | None:
@@ -104,16 +104,20 @@ def _document(
     return document(source, message, place, fields, origin)
 
 
-def with_namesakes_apart(results: list[Document | Refusal | Skipped]) -> Results:
+def _with_namesakes_apart(results: list[Document | Refusal | Skipped]) -> Results:
     """Two accounts that show one name must not be counted as one author."""
     accounts: dict[object, set[object]] = defaultdict(set)
     for result in results:
-        if isinstance(result, Document) and result.metadata["author_id"]:
+        if (
+            isinstance(result, Document)
+            and result.metadata["author"]
+            and result.metadata["author_id"]
+        ):
             accounts[result.metadata["author"]].add(result.metadata["author_id"])
     results.reverse()
     while results:
         result = results.pop()
-        if isinstance(result, Document) and len(accounts[result.metadata["author"]]) > 1:
+        if isinstance(result, Document) and len(accounts.get(result.metadata["author"], ())) > 1:
             author = f"{result.metadata['author']} ({result.metadata['author_id']})"
             result = replace(result, metadata={**result.metadata, "author": author})
         yield result

@@ -42,6 +42,7 @@ _NAMED = re.compile(r"whatsapp|(?:^|/)_chat\.txt$", re.IGNORECASE)
 _APPENDED = re.compile(r"(?:^|\s)\u200e(?:<[^<>\n]+>|[^\u200e\n]{1,40})$| <\w[^<>\n@/]* \w+\.?>$")
 _MEDIA = re.compile(
     r"\u200e?(?:<[^<>\n3][^<>\n]{2,60}>|[^\n]{1,200}\.\w{2,4} \([^()\n\d]+ [^()\n\d]+\))(?:\n|$)"
+    r"|[^\n]{1,200}\.\w{2,4}(?: • [^\n]{1,40})? \u200e[^\n]{1,200}$"
     r"|\w+: https://maps\.google\.com/\S+$|POLL:\n(?s:.*)"
 )
 _DELETED = re.compile(

@@ -20,7 +20,7 @@ from authclust.reading.source import Results, Source, cause, missing_extra
 # MAPI's numbers for the properties of an item.
 _CLASS, _SUBJECT, _HEADERS, _BODY, _RTF, _MESSAGE_ID = 0x1A, 0x37, 0x7D, 0x1000, 0x1009, 0x1035
 _SENDER_NAME, _SENDER_ADDRESS, _SENDER_SMTP, _TO, _CC = 0xC1A, 0xC1F, 0x5D01, 0xE04, 0xE03
-_FILE_NAME = 0x3707
+_FILE_NAME, _MIME_TYPE, _CONTENT_ID = 0x3707, 0x370E, 0x3712
 _UNICODE, _BYTES = 0x1F, 0x1E
 _WRITTEN = ("ipm.note", "ipm.post")
 
@@ -37,7 +37,7 @@ def read_msg(source: Source) -> Results:
     texts, packed = item.properties.str_prop_value, item.properties.binary_prop_value(_RTF)
     html = None if texts(_BODY) else item.html_body
     rich = decompress(packed) if packed and not (texts(_BODY) or html) else None
-    files = [(each.file_name, each.file_bytes) for each in item.attachments]
+    files = [(each.properties.str_prop_value, each.file_bytes) for each in item.attachments]
     yield from message.documents(source, _as_mime(texts, item.sent_date, html, rich, files))
 
 
@@ -74,7 +74,7 @@ def _stored_item(source: Source, item: Any, place: str) -> Results:
     html = None if texts(_BODY) or not item.html_body else decoding.decode(item.html_body)
     rich = None if texts(_BODY) or html else item.rtf_body
     files = [
-        (_texts_of(each)(_FILE_NAME), _content(each) if source.options.attachments else None)
+        (_texts_of(each), _content(each) if source.options.attachments else None)
         for each in item.attachments
     ]
     sent = item.client_submit_time and item.client_submit_time.replace(tzinfo=datetime.UTC)
@@ -103,7 +103,7 @@ def _as_mime(
     sent: datetime.datetime | None,
     html: str | None,
     rich: bytes | None,
-    files: list[tuple[str | None, bytes | None]],
+    files: list[tuple[Texts, bytes | None]],
 ) -> Message:
     """A message that was sent, not received, has no Internet headers, only properties."""
     received = email.parser.HeaderParser().parsestr(texts(_HEADERS) or "")
@@ -126,8 +126,12 @@ def _as_mime(
             mail[header] = " ".join(str(value).split())
     plain = texts(_BODY) or (rtf.text_of(rich, []) if rich else "")
     mail.attach(MIMEText(html or plain, "html" if html else "plain", "utf-8"))
-    for file_name, data in files:
+    for file, data in files:
         part = MIMEApplication(data or b"")
-        part.add_header("Content-Disposition", "attachment", filename=file_name or "attached item")
+        is_inline = file(_CONTENT_ID) and (file(_MIME_TYPE) or "").startswith("image/")
+        if is_inline:
+            part.set_type("image/unknown")
+        disposition = "inline" if is_inline else "attachment"
+        part.add_header("Content-Disposition", disposition, filename=file(_FILE_NAME) or "item")
         mail.attach(part)
     return mail

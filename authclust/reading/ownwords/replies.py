@@ -57,6 +57,7 @@ _MARKUP = re.compile(
     r"\[(?:cid|image|inline image)[: ][^\]\n]{0,200}\]|<(?:mailto|tel):[^<>\s]{1,300}>"
     r"|(?<=[^\s<])<(?:https?|file)://[^<>\s]{1,4000}>|(?:<< ?(?:File|OLE Object): ?|<<)"
     r"[^<>\n]{1,200}?\.\w{2,4} ?>>|<(?:image|PastedGraphic)[\w-]*\.\w{3,4}>|\ufffc"
+    r"|\(See attached file:[^()]{1,200}\)|<Embedded [\w ()]{1,40}>"
     r"|^-+ next part -+\n.* (?:was|were) scrubbed\.\.\.(?:\n(?:\w+: .*|<http.*))*"
     r"|^\s{0,9}\[\[alternative HTML version deleted\]\]",
     re.MULTILINE,
@@ -76,6 +77,7 @@ def own_words(body: str, omitted: list[Omission], options: ReadOptions, sender: 
     lines = _without_pgp(body, omitted).split("\n")
     stripped = [line.strip() for line in lines]
     reasons: Reasons = [QUOTED if _QUOTE.match(line) else None for line in lines]
+    _mark_overflow(stripped, reasons)
     _mark_earlier_mail(stripped, reasons)
     _mark_attributions(stripped, reasons)
     for at, line in enumerate(lines):  # GroupWise: >>> Ann <ann@example.org> 3/11/24 9:02 AM >>>
@@ -117,6 +119,15 @@ def _mark_from(start: int, end: int, lines: list[str], reasons: Reasons) -> bool
     stop = below if below < len(lines) and reasons[below] else len(lines)
     reasons[start:stop] = [QUOTED] * (stop - start)
     return stop == len(lines)
+
+
+def _mark_overflow(lines: list[str], reasons: Reasons) -> None:
+    """A quoted line that was wrapped again leaves its last words on a line with no mark."""
+    for at in range(1, len(lines) - 1):
+        above, words = lines[at - 1], lines[at].split()
+        if words and len(words) <= 4 and not reasons[at] and reasons[at - 1] and reasons[at + 1]:
+            is_full = len(above) + len(words[0]) >= 70 and not above.endswith((".", "?", "!"))
+            reasons[at] = QUOTED if is_full else None
 
 
 def _mark_earlier_mail(lines: list[str], reasons: Reasons) -> None:

@@ -48,7 +48,9 @@ _NOTICE_TERMS = re.compile(
     r"confiden|vertraulich|vertrouwelijk|riservat|privileg|intended|recipient|addressee|destinat"
     r"|adressat|empfänger|geadresseerde|notify|in error|by mistake|erreur|irrtümlich|por error"
     r"|prohibi|interdit|untersagt|gestattet|unauthori|disclos|dissemina|liabilit|virus|delete|destroy"
-    r"|löschen|vernichten|supprim|détruire|verwijder|elimin|originated|outside|external|caution"
+    r"|löschen|vernichten|supprim|détruire|verwijder|elimin|originated|outside|extern|caution"
+    r"|organi[sz]ation|sender|expéditeur|remitente|afzender|anhänge|pièces jointes|adjuntos|bijlage"
+    r"|klick|klik|cliqu|haga clic"
     r"|click|attachments|phishing|suspicious|recogni[sz]e|scanned|believed to be|those of the",
     re.IGNORECASE,
 )
@@ -69,6 +71,8 @@ _SERVICE = re.compile(
 
 def mark(lines: list[str], reasons: list[str | None], sender: str, *, keep: bool) -> None:
     """Fills in `reasons` for the lines that have none yet. With `keep`, signatures stay."""
+    if not keep:
+        _mark_boxed(lines, reasons)
     paragraphs = _paragraphs(lines, reasons)
     _mark_banners(paragraphs, lines, reasons)
     _mark_footers(paragraphs, lines, reasons, keep=keep)
@@ -101,6 +105,19 @@ def _paragraphs(lines: list[str], reasons: list[str | None]) -> list[list[int]]:
     return paragraphs
 
 
+def _mark_boxed(lines: list[str], reasons: list[str | None]) -> None:
+    """A last passage between two equal rules is a notice in any language, if it has an address."""
+    own = [at for at, line in enumerate(lines) if line.strip() and not reasons[at]][-30:]
+    if not own or not _RULE.fullmatch(rule := lines[own[-1]].strip()) or len(rule) < 8:
+        return
+    top = next((at for at in own[-2::-1] if lines[at].strip() == rule), own[-1])
+    text = " ".join(lines[top : own[-1]])
+    is_addressed = _CONTACT.search(text) or _ABOUT_ITSELF.search(text)
+    if is_addressed and not _FIRST_PERSON.search(text) and not lines[top - 1].strip().endswith(":"):
+        for at in range(top, own[-1] + 1):
+            reasons[at] = reasons[at] or _NOTICE
+
+
 def _mark_banners(paragraphs: list[list[int]], lines: list[str], reasons: list[str | None]) -> None:
     """What the recipient's gateway puts above the message."""
     for paragraph in paragraphs:
@@ -118,12 +135,12 @@ def _mark_footers(
     paragraphs: list[list[int]], lines: list[str], reasons: list[str | None], *, keep: bool
 ) -> None:
     """From the end upwards. A legal notice is a part of the signature, so `keep` keeps it."""
-    reason = None
+    reason, is_last = None, True
     for paragraph in reversed(paragraphs[1:][-_MOST_LINES:]):
         texts = [lines[at].strip() for at in paragraph]
         text, is_ruled = "\n".join(texts), _RULE.fullmatch(texts[0])
         is_service = _SERVICE.search(text) and not _FIRST_PERSON.search(text)
-        if is_service and (is_ruled or (_CONTACT.search(text) and not text.endswith("?"))):
+        if is_service and (is_ruled or (is_last and _CONTACT.search(text) and text[-1] != "?")):
             reason = _FOOTER
         elif _is_notice(text) or _TAG.fullmatch(text):
             reason = None if keep else _NOTICE
@@ -138,7 +155,7 @@ def _mark_footers(
             )
             paragraph = paragraph if is_ruled else paragraph[start:]
         elif not (reason and len(texts) == 1 and (is_ruled or _HEADING.fullmatch(text))):
-            reason = None
+            reason, is_last = None, is_last and bool(_POSTSCRIPT.match(text))
         for at in paragraph:
             reasons[at] = reasons[at] or reason
 
@@ -194,7 +211,7 @@ def _name_block(own: list[int], lines: list[str], sender: str) -> list[int]:
         at = own[position]
         line, above = lines[at].strip(" \t*_"), lines[own[position - 1]].strip()
         rest = [lines[each].strip() for each in own[position + 1 :]]
-        has_contact = any(map(_CONTACT.search, rest))
+        has_contact = any(map(_CONTACT.search, rest)) and not any(r.endswith(":") for r in rest)
         if above.endswith(":"):  # the writer is giving somebody's address, or a list
             return []
         if _RULE.fullmatch(lines[at].strip()):
@@ -213,7 +230,8 @@ def _name_block(own: list[int], lines: list[str], sender: str) -> list[int]:
         if _is_name(line):
             is_senders = set(re.findall(r"[^\W\d_]{2,}", re.split("[,|]", line)[0].lower()))
             closes = position > 1 and above.endswith(",") and len(above.split()) <= 5
-            stands_apart = not lines[at - 1].strip() or not is_sentence(above)
+            is_heading = line.isupper() and " " not in line
+            stands_apart = not is_heading and not (lines[at - 1].strip() and above[-1].isalnum())
             if (
                 closes
                 or (has_contact and stands_apart)

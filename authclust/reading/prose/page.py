@@ -56,7 +56,7 @@ _AUTHOR = (
 )
 _LISTS = ("ul", "ol", "li", "dl", "table", "tbody", "tr")
 _PARAGRAPH = 60  # letters
-_LONGEST_JUDGED = 100_000  # elements; Trafilatura's time grows faster than a page does
+_LONGEST_JUDGED = 30_000  # elements; Trafilatura's time grows faster than a page does
 
 
 def read(source: Source) -> Results:

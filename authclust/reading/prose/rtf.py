@@ -33,8 +33,8 @@ def read(source: Source) -> Results:
 
 def text_of(data: bytes, omitted: list[Omission]) -> str:
     """The body, followed by the footnotes."""
-    # The field's name is changed, or striprtf would write each link's address into the text.
-    rich = data.decode("cp1252", "replace").replace("HYPERLINK", "LINK")
+    # The space keeps striprtf from its pattern for links, which is slow and can swallow text.
+    rich = data.decode("cp1252", "replace").replace("{\\field{", "{\\field {")
     plain = clean_text(rtf_to_text(_marked(rich), errors="replace"))  # type: ignore[no-untyped-call]
     texts: dict[str, str] = defaultdict(str)
     previous = _BODY

@@ -108,6 +108,8 @@ def _items(value: Any, source: Source) -> Iterator[tuple[str, Any]]:
         if all(_text(cells, source) or not _lists(cells) for cells in probed):
             value = [{"id": key} | part for key, part in value.items()]
     items = value if isinstance(value, list) else [value]
+    if items and all(type(page) is list and page and type(page[0]) is dict for page in items):
+        items = list(chain.from_iterable(items))
     limits.require(len(items), limits.DOCUMENTS, "it has {} items", "split it")
     for number, item in enumerate(items, 1):
         place = f"item {number}" if isinstance(value, list) else ""
