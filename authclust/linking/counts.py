@@ -19,7 +19,7 @@ _TERMS_AT_ONCE = 1 << 19
 
 
 @dataclass(frozen=True)
-class Counts:
+class TermCounts:
     """A sparse term-document matrix, whose terms are known by their hashes."""
 
     terms: Hashes
@@ -55,12 +55,12 @@ class Counts:
         parts = np.ones(matrix.nnz, np.uint8), matrix.indices, matrix.indptr
         return type(self)(self.terms, sparse.csr_array(parts, shape=matrix.shape))
 
-    def spread(self, terms: Hashes) -> NDArray[np.int64]:
+    def document_frequency(self, terms: Hashes) -> NDArray[np.int64]:
         """Return in how many documents each of these terms occurs."""
         found, rows = self._find(terms)
-        spread = np.zeros(len(terms), np.int64)
-        spread[found] = self.matrix.indptr[rows + 1] - self.matrix.indptr[rows]
-        return spread
+        document_frequency = np.zeros(len(terms), np.int64)
+        document_frequency[found] = self.matrix.indptr[rows + 1] - self.matrix.indptr[rows]
+        return document_frequency
 
     def over(self, terms: Hashes) -> Matrix:
         """Return a row for each of these terms. An unknown term's row is empty."""
@@ -121,17 +121,17 @@ class Counts:
 class GrowingCounts:
     """A corpus's counts and, apart, those added since: an addition rewrites only the small part."""
 
-    base: Counts
-    added: Counts
+    base: TermCounts
+    added: TermCounts
 
     @classmethod
-    def of(cls, base: Counts) -> Self:
-        return cls(base, Counts.of([]))
+    def of(cls, base: TermCounts) -> Self:
+        return cls(base, TermCounts.of([]))
 
-    def plus(self, later: Counts) -> Self:
+    def plus(self, later: TermCounts) -> Self:
         return type(self)(self.base, self.added.joined(later))
 
-    def select(self, positions: NDArray[np.int64]) -> Counts:
+    def select(self, positions: NDArray[np.int64]) -> TermCounts:
         early = positions < self.base.documents
         later = self.added.select(positions[~early] - self.base.documents)
         return self.base.select(positions[early]).joined(later)
@@ -141,7 +141,7 @@ class GrowingCounts:
 
     @classmethod
     def restore(cls, arrays: Mapping[str, NDArray[Any]], name: str) -> Self:
-        return cls(Counts.restore(arrays, name), Counts.restore(arrays, f"{name}_added"))
+        return cls(TermCounts.restore(arrays, name), TermCounts.restore(arrays, f"{name}_added"))
 
 
 class _Batch(NamedTuple):

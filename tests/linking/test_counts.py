@@ -1,11 +1,11 @@
 import numpy as np
 
-from authclust.linking.counts import Counts, GrowingCounts
+from authclust.linking.counts import GrowingCounts, TermCounts
 from authclust.linking.ngrams import TermHasher, code_points, ngrams
 
 
 def counts_of(table):
-    return Counts.of((np.flatnonzero(row).astype(np.uint64), row[row > 0]) for row in table)
+    return TermCounts.of((np.flatnonzero(row).astype(np.uint64), row[row > 0]) for row in table)
 
 
 def test_counts_survive_growing_saving_and_selecting():
@@ -20,7 +20,7 @@ def test_counts_survive_growing_saving_and_selecting():
     for positions in ([0, 3, 4], [3], [5, 11], [1, 2, 7], list(range(12))):
         some = restored.select(np.array(positions))
         assert (table[positions] == some.over(every_term).toarray().T).all()
-        assert (some.spread(every_term) == (table[positions] > 0).sum(axis=0)).all()
+        assert (some.document_frequency(every_term) == (table[positions] > 0).sum(axis=0)).all()
 
 
 def test_equal_ngrams_and_only_those_have_equal_hashes():

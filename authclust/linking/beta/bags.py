@@ -6,7 +6,7 @@ import numpy as np
 
 from authclust.core.errors import UsageError
 from authclust.linking.beta.settings import Features, Weighting
-from authclust.linking.counts import Counts, Tally
+from authclust.linking.counts import Tally, TermCounts
 from authclust.linking.method import Text
 from authclust.linking.ngrams import TermHasher, code_points, ngrams
 
@@ -14,7 +14,9 @@ FIELDS = {"words": "tokens", "lemmas": "lemmas", "tags": "tags"}
 """The field of `Text` that each kind of feature is read from."""
 
 
-def count_ngrams(texts: Sequence[Text], features: Features, n: int, weighting: Weighting) -> Counts:
+def count_ngrams(
+    texts: Sequence[Text], features: Features, n: int, weighting: Weighting
+) -> TermCounts:
     """Count n-grams with their case and punctuation. With binary weighting, every count is 1."""
     if features == "tags" and texts and not any(text.tags for text in texts):
         raise UsageError(
@@ -31,5 +33,5 @@ def count_ngrams(texts: Sequence[Text], features: Features, n: int, weighting: W
         terms = ngrams(units, n)
         return terms, np.ones(len(terms), np.uint8)
 
-    counts = Counts.of(map(tally, texts))
+    counts = TermCounts.of(map(tally, texts))
     return counts.binary() if weighting == "binary" else counts

@@ -9,7 +9,7 @@ from authclust.linking.beta.nearest import Nearest, scores
 from authclust.linking.beta.settings import BetaSettings, Choice, choice_for, genre_name
 from authclust.linking.beta.similarity import dot_products, similarity, squared_lengths
 from authclust.linking.beta.sweep import Bags, Sweep
-from authclust.linking.counts import Counts, GrowingCounts
+from authclust.linking.counts import GrowingCounts, TermCounts
 from authclust.linking.evidence import Overlap
 from authclust.linking.method import Evidence, Linked, NeedsRelink, ScoredTexts, State, Text
 from authclust.linking.pairs import BoolArray, Floats, Ints, Pairs
@@ -91,7 +91,7 @@ class BetaCompact:
         language, genre = map(str, state["kind"])
         return choice_for(self.settings, language, genre)
 
-    def _similarities(self, state: State, positions: Ints, rows: Ints) -> tuple[Counts, Floats]:
+    def _similarities(self, state: State, positions: Ints, rows: Ints) -> tuple[TermCounts, Floats]:
         """Return the bags at these rising positions, and how alike `rows` of them are to all."""
         counts, lengths = GrowingCounts.restore(state, "bags"), state["lengths"][positions]
         own = counts.select(positions)
@@ -130,7 +130,7 @@ def _shared_genre(genres: Iterable[str | None]) -> str:
 
 
 def _changing(bags: Bags, clusters: Ints) -> State:
-    """The part of the state that each change replaces."""
+    """Return the part of the state that each change replaces."""
     return bags.counts.added_arrays("bags") | {
         "lengths": bags.squared_lengths,
         "best": bags.nearest.best,

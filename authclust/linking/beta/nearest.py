@@ -22,7 +22,7 @@ def joins(
 
 
 def scores(similarity: Floats, beta: float) -> Floats:
-    """The paper's scale: [0, β) becomes [0, 0.5), and [β, 1] becomes [0.5, 1]."""
+    """Rescale as the paper does: [0, β) becomes [0, 0.5), and [β, 1] becomes [0.5, 1]."""
     above = 0.5 + 0.5 * (similarity - beta) / (1 - beta)
     return np.minimum(np.where(similarity >= beta, above, 0.5 * similarity / beta), 1)
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from authclust.linking.beta.settings import Similarity, Weighting
-from authclust.linking.counts import Counts, GrowingCounts, Matrix
+from authclust.linking.counts import GrowingCounts, Matrix, TermCounts
 from authclust.linking.exact import compiled_exactly
 from authclust.linking.ngrams import Hashes
 from authclust.linking.pairs import Floats, Ints
@@ -39,7 +39,7 @@ def similarity(measure: Similarity, products: Floats, rows: Floats, columns: Flo
     return np.divide(products, np.maximum(divisor, 0.5, out=divisor), out=divisor)
 
 
-def squared_lengths(counts: Counts, corpus: Counts, weighting: Weighting) -> Floats:
+def squared_lengths(counts: TermCounts, corpus: TermCounts, weighting: Weighting) -> Floats:
     if weighting == "binary":
         return np.bincount(counts.matrix.indices, minlength=counts.documents).astype(np.float64)
     weighted = _weighted(counts.matrix, _weights(counts.terms, corpus, weighting))
@@ -47,7 +47,9 @@ def squared_lengths(counts: Counts, corpus: Counts, weighting: Weighting) -> Flo
     return lengths.astype(np.float64)
 
 
-def dot_products(counts: Counts, rows: Ints, corpus: Counts, weighting: Weighting) -> Floats:
+def dot_products(
+    counts: TermCounts, rows: Ints, corpus: TermCounts, weighting: Weighting
+) -> Floats:
     """Return the dot products of `rows` of a few documents with all of them, as (n_rows, n)."""
     weighted = _weighted(counts.matrix, _weights(counts.terms, corpus, weighting))
     return np.asarray((weighted[:, rows].T @ weighted).toarray(), np.float64)
@@ -64,13 +66,19 @@ class Products:
         own, self._binary = counts.select(rows), weighting == "binary"
         parts = [part for part in (counts.base, counts.added) if part.documents]
         documents = sum(part.documents for part in parts)
-        spread = counts.base.spread(own.terms) + counts.added.spread(own.terms)
-        work = (_SPARSE_BIT_COST if self._binary else _SPARSE_COST) * own.spread(own.terms) * spread
+        document_frequency = counts.base.document_frequency(
+            own.terms
+        ) + counts.added.document_frequency(own.terms)
+        work = (
+            (_SPARSE_BIT_COST if self._binary else _SPARSE_COST)
+            * own.document_frequency(own.terms)
+            * document_frequency
+        )
         dense = work > (len(rows) + _CELL_COST) * documents
         common, rare = own.terms[dense], own.terms[~dense]
         by_common, by_rare = (_weights(terms, counts.base, weighting) for terms in (common, rare))
 
-        def densely(part: Counts) -> NDArray[Any]:
+        def densely(part: TermCounts) -> NDArray[Any]:
             matrix = part.over(common)
             if self._binary:
                 return _as_bits(*_indices(matrix), part.documents)
@@ -148,11 +156,11 @@ def _add_sparse(
                 sums[np.uint32(holders[at])] += weight * weights[at]
 
 
-def _weights(terms: Hashes, corpus: Counts, weighting: Weighting) -> NDArray[Any]:
+def _weights(terms: Hashes, corpus: TermCounts, weighting: Weighting) -> NDArray[Any]:
     if weighting != "tf-idf":
         # Single precision is exact up to 16 million shared terms, and twice as fast.
         return np.ones(len(terms), np.float32 if weighting == "binary" else np.float64)
-    idf = 1 + np.log((1 + corpus.documents) / (1 + corpus.spread(terms)))
+    idf = 1 + np.log((1 + corpus.documents) / (1 + corpus.document_frequency(terms)))
     return np.asarray(np.rint(idf * _IDF_STEPS))
 
 

@@ -10,7 +10,7 @@ from authclust.linking.beta.nearest import Nearest, joins, scores
 from authclust.linking.beta.settings import BetaSettings, Choice
 from authclust.linking.beta.similarity import Products, similarity, squared_lengths
 from authclust.linking.blocks import map_tasks, slices
-from authclust.linking.counts import Counts, GrowingCounts
+from authclust.linking.counts import GrowingCounts, TermCounts
 from authclust.linking.pairs import BoolArray, Floats, Ints, Pairs
 from authclust.linking.thinning import ABSENT, best_in_rows, collect, thin
 
@@ -32,7 +32,7 @@ class Bags:
     nearest: Nearest
 
     @classmethod
-    def of(cls, counts: Counts, settings: BetaSettings, choice: Choice) -> Self:
+    def of(cls, counts: TermCounts, settings: BetaSettings, choice: Choice) -> Self:
         lengths = squared_lengths(counts, counts, settings.weighting)
         present, nearest = np.ones(counts.documents, bool), Nearest.unknown(counts.documents)
         return cls(settings, choice, GrowingCounts.of(counts), lengths, present, nearest)
@@ -41,7 +41,7 @@ class Bags:
         return joins(self.settings.clustering, self.choice.beta, similarity, best, other_best)
 
     def revised(self, pairs: Pairs) -> Pairs:
-        """The same pairs, proposed by what is now known of both ends."""
+        """Return the same pairs, proposed or not by their two documents' nearest neighbours."""
         alike, best = pairs.details["similarity"] if len(pairs) else np.zeros(0), self.nearest.best
         proposed = self.joins(alike, best[pairs.first], best[pairs.second])
         return replace(pairs, proposed=proposed, details={"similarity": alike})

@@ -13,8 +13,8 @@ from authclust.linking.exact import compiled_exactly
 from authclust.linking.pairs import Floats, Ints
 from authclust.linking.spatium.profiles import Profiles
 
-Shares = NDArray[np.floating[Any]]
-Parts = Callable[[Shares, Shares], Shares]
+Frequencies = NDArray[np.floating[Any]]
+Parts = Callable[[Frequencies, Frequencies], Frequencies]
 """Given profiles (texts × terms × 1) and the same terms in other texts (texts × terms × others),
 each term's part of each distance. It may overwrite its second argument."""
 
@@ -23,23 +23,23 @@ _TABLE_CELLS = 24_000_000
 _CHUNK_CELLS = 200_000
 
 
-def _l1(own: Shares, others: Shares) -> Shares:
+def _l1(own: Frequencies, others: Frequencies) -> Frequencies:
     np.subtract(others, own, out=others)
     return np.abs(others, out=others)
 
 
-def _canberra(own: Shares, others: Shares) -> Shares:
+def _canberra(own: Frequencies, others: Frequencies) -> Frequencies:
     total = own + others
     return np.divide(_l1(own, others), total, out=total)
 
 
-def _cosine(own: Shares, others: Shares) -> Shares:
+def _cosine(own: Frequencies, others: Frequencies) -> Frequencies:
     # One minus the cosine is half the squared gap between unit vectors; it is 1 for an empty one.
     length = np.linalg.norm(others, axis=1, keepdims=True)
     gap = others / np.where(length > 0, length, 1) - own / np.linalg.norm(
         own, axis=1, keepdims=True
     )
-    parts: Shares = gap * gap / np.where(length > 0, 2, 1).astype(gap.dtype)
+    parts: Frequencies = gap * gap / np.where(length > 0, 2, 1).astype(gap.dtype)
     return parts
 
 
@@ -47,9 +47,9 @@ PARTS: dict[str, Parts] = {"l1": _l1, "canberra": _canberra, "cosine": _cosine}
 
 
 def as_parts(distance: Callable[[Floats, Floats], float]) -> Parts:
-    """A function of two vectors, as a distance with one part."""
+    """Wrap a function of two vectors as a distance with one part."""
 
-    def parts(own: Shares, others: Shares) -> Shares:
+    def parts(own: Frequencies, others: Frequencies) -> Frequencies:
         found = np.array(
             [
                 [distance(profile[:, 0].astype(float), other) for other in table.T.astype(float)]
@@ -67,7 +67,7 @@ def as_parts(distance: Callable[[Floats, Floats], float]) -> Parts:
     return parts
 
 
-class Group:
+class Block:
     """Some documents, laid out to be either end of a distance."""
 
     def __init__(self, positions: Ints, documents: Profiles) -> None:
@@ -81,8 +81,8 @@ class Group:
         self._shares = _shares(by_document.data, np.repeat(self._lengths, self._sizes))
         self.has_profile = self._sizes > 0
 
-    def distances(self, other: "Group", parts: Parts) -> NDArray[np.float32]:
-        """From each of these documents to each of the other's; 0 from an empty profile."""
+    def distances(self, other: "Block", parts: Parts) -> NDArray[np.float32]:
+        """Return distances of shape (n_own, n_other), which are 0 from an empty profile."""
         width = len(other.positions)
         result = np.zeros((len(self.positions), width), np.float32)
         if parts in (_l1, _canberra):
@@ -102,13 +102,13 @@ class Group:
         return result
 
     def _batches(self, entries: int) -> Iterator[Ints]:
-        """The documents by the size of their profile, so that equal sizes are one array."""
+        """Yield the documents by the size of their profile, so that equal sizes are one array."""
         order = np.argsort(self._sizes, kind="stable")[np.count_nonzero(self._sizes == 0) :]
         batch = np.cumsum(self._sizes[order]) // max(entries, 1)
         return filter(len, np.split(order, np.flatnonzero(np.diff(batch)) + 1))
 
-    def _table(self, rows: Ints, other: "Group") -> tuple[NDArray[np.float32], Ints]:
-        """The other's frequencies of the terms in these profiles, and each term's row in it."""
+    def _table(self, rows: Ints, other: "Block") -> tuple[NDArray[np.float32], Ints]:
+        """Return the other's frequencies of these profiles' terms, and each term's row there."""
         chosen = np.zeros(len(self.positions), bool)
         chosen[rows] = True
         used = np.zeros(len(self._terms), bool)
@@ -119,7 +119,7 @@ class Group:
         return np.asarray(table.toarray(), np.float32), np.cumsum(used) - 1
 
 
-def _by_term(counts: Matrix, lengths: Floats) -> tuple[Ints, NDArray[np.uint32], Shares]:
+def _by_term(counts: Matrix, lengths: Floats) -> tuple[Ints, NDArray[np.uint32], Frequencies]:
     """Return a CSR matrix's row starts, documents and relative frequencies, in fixed types."""
     shares = _shares(counts.data, lengths[counts.indices])
     return counts.indptr.astype(np.int64), counts.indices.astype(np.uint32), shares
@@ -127,13 +127,13 @@ def _by_term(counts: Matrix, lengths: Floats) -> tuple[Ints, NDArray[np.uint32],
 
 @compiled_exactly
 def _add_terms(
-    distances: Shares,
+    distances: Frequencies,
     own_starts: Ints,
     own_documents: NDArray[np.uint32],
-    own_shares: Shares,
+    own_shares: Frequencies,
     starts: Ints,
     documents: NDArray[np.uint32],
-    shares: Shares,
+    shares: Frequencies,
     canberra: bool,
 ) -> None:
     """Sum the L1 or Canberra distances term by term, with no table of all the frequencies."""

@@ -8,39 +8,41 @@ from typing import Self
 
 import numpy as np
 
-from authclust.linking.counts import Counts, Tally
+from authclust.linking.counts import Tally, TermCounts
 from authclust.linking.method import Text
 from authclust.linking.ngrams import TermHasher
 from authclust.linking.pairs import Floats
-from authclust.linking.spatium.settings import Recipe
+from authclust.linking.spatium.settings import Parameters
 
 
 @dataclass(frozen=True)
 class Profiles:
-    """What SPATIUM knows of some documents."""
+    """Some documents' counts of all terms and of their profiles' terms, and their lengths."""
 
-    counts: Counts
-    profiles: Counts
+    counts: TermCounts
+    profiles: TermCounts
     lengths: Floats
 
     @classmethod
-    def of(cls, texts: Sequence[Text], recipe: Recipe, corpus: Counts | None = None) -> Self:
+    def of(
+        cls, texts: Sequence[Text], parameters: Parameters, corpus: TermCounts | None = None
+    ) -> Self:
         """`corpus` tells which terms are topical; by default the texts themselves do."""
-        if corpus is None and recipe.topical_below:
-            corpus = all_counts(texts, recipe)
+        if corpus is None and parameters.topical_below:
+            corpus = all_counts(texts, parameters)
         hasher = TermHasher()
         counts, profiles, lengths = [], [], []
         for text in texts:
-            terms = count_terms(text, recipe)
+            terms = count_terms(text, parameters)
             counts.append(_tally(terms, hasher))
-            profiles.append(_tally(profile(text, terms, recipe, corpus, hasher), hasher))
+            profiles.append(_tally(profile(text, terms, parameters, corpus, hasher), hasher))
             lengths.append(terms.total())
-        return cls(Counts.of(counts), Counts.of(profiles), np.array(lengths, np.float64))
+        return cls(TermCounts.of(counts), TermCounts.of(profiles), np.array(lengths, np.float64))
 
 
-def count_terms(text: Text, recipe: Recipe) -> Counter[str]:
-    n = recipe.n
-    if recipe.features == "characters":
+def count_terms(text: Text, parameters: Parameters) -> Counter[str]:
+    n = parameters.n
+    if parameters.features == "characters":
         characters = text.text.lower()
         return Counter(characters[start : start + n] for start in range(len(characters) - n + 1))
     if n == 1:
@@ -49,32 +51,36 @@ def count_terms(text: Text, recipe: Recipe) -> Counter[str]:
     return Counter(" ".join(words[start : start + n]) for start in range(len(words) - n + 1))
 
 
-def all_counts(texts: Sequence[Text], recipe: Recipe) -> Counts:
+def all_counts(texts: Sequence[Text], parameters: Parameters) -> TermCounts:
     hasher = TermHasher()
-    return Counts.of(_tally(count_terms(text, recipe), hasher) for text in texts)
+    return TermCounts.of(_tally(count_terms(text, parameters), hasher) for text in texts)
 
 
 def profile(
-    text: Text, terms: Counter[str], recipe: Recipe, corpus: Counts | None, hasher: TermHasher
+    text: Text,
+    terms: Counter[str],
+    parameters: Parameters,
+    corpus: TermCounts | None,
+    hasher: TermHasher,
 ) -> dict[str, int]:
-    """The most frequent terms and their counts. Ties go by the term."""
-    least = recipe.min_count
+    """Return the most frequent terms and their counts. Ties go by the term."""
+    least = parameters.min_count
     chosen = [term for term, count in terms.items() if count >= least]
-    if recipe.names == "skip" and recipe.features == "words":
+    if parameters.names == "skip" and parameters.features == "words":
         names = _names(text.tokens)
         chosen = [term for term in chosen if names.isdisjoint(term.split(" "))]
-    if recipe.topical_below and corpus is not None:
-        shares = corpus.spread(hasher(chosen)) / max(corpus.documents, 1)
+    if parameters.topical_below and corpus is not None:
+        shares = corpus.document_frequency(hasher(chosen)) / max(corpus.documents, 1)
         chosen = [
-            t for t, share in zip(chosen, shares, strict=True) if share >= recipe.topical_below
+            t for t, share in zip(chosen, shares, strict=True) if share >= parameters.topical_below
         ]
-    if len(chosen) > recipe.terms:
-        chosen = sorted(sorted(chosen), key=terms.__getitem__, reverse=True)[: recipe.terms]
+    if len(chosen) > parameters.terms:
+        chosen = sorted(sorted(chosen), key=terms.__getitem__, reverse=True)[: parameters.terms]
     return {term: terms[term] for term in chosen}
 
 
 def _names(tokens: Sequence[str]) -> set[str]:
-    """Words that are capitalised after a word or a comma, and are never in lower case."""
+    """Return the words that are capitalised after a word or a comma, and never in lower case."""
     inside = {
         token.lower()
         for before, token in pairwise(tokens)

@@ -17,7 +17,7 @@ Ranking = Literal["all", "paper"]
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Parameters:
     """Settings with every value filled in. The defaults are those of the 2016 paper."""
 
     features: Features = "words"
@@ -38,8 +38,8 @@ class Recipe:
 
 
 _PRESETS = {
-    "2016": Recipe(),
-    "2017": Recipe(
+    "2016": Parameters(),
+    "2017": Parameters(
         features="characters",
         n=6,
         min_count=1,
@@ -91,11 +91,11 @@ class SpatiumSettings:
         # JSON and the command line both make a number of a bare year.
         object.__setattr__(self, "preset", str(self.preset))
         check_fields(self)
-        if (self.indications or 0) > (most := recipe_of(self).tests_a_pair):
+        if (self.indications or 0) > (most := parameters_of(self).tests_a_pair):
             raise UsageError(f"indications is {self.indications}; a pair has only {most} tests.")
 
 
-def recipe_of(settings: SpatiumSettings) -> Recipe:
+def parameters_of(settings: SpatiumSettings) -> Parameters:
     """Fill in the settings that were not given."""
     given = {name: value for name, value in asdict(settings).items() if value is not None}
     preset = _PRESETS[given.pop("preset")]

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from authclust.linking.blocks import map_tasks
 from authclust.linking.pairs import Floats, Pairs
-from authclust.linking.spatium.distances import Group, Parts
-from authclust.linking.spatium.indications import FROM, TO, Norms, judge, moments
-from authclust.linking.spatium.settings import Recipe
+from authclust.linking.spatium.distances import Block, Parts
+from authclust.linking.spatium.indications import FROM, TO, DistanceStatistics, judge, moments
+from authclust.linking.spatium.settings import Parameters
 from authclust.linking.thinning import ABSENT, best_in_rows, collect, thin
 
 BothWays = tuple[NDArray[np.float32], NDArray[np.float32]]
@@ -22,27 +22,27 @@ _KEPT_CELLS = 32_000_000
 
 
 class _Tile(NamedTuple):
-    rows: Group
-    columns: Group
+    rows: Block
+    columns: Block
     keep: bool
     distances: BothWays | None = None
 
 
 class Tiles:
-    """Every pair that has an end in `groups`. `others` hold the rest of the corpus."""
+    """Every pair that has an end in `blocks`. `others` hold the rest of the corpus."""
 
     def __init__(
-        self, groups: Sequence[Group], others: Sequence[Group], recipe: Recipe, parts: Parts
+        self, blocks: Sequence[Block], others: Sequence[Block], parameters: Parameters, parts: Parts
     ) -> None:
-        self._recipe, self._parts = recipe, parts
-        sides = [*product(groups, others), *combinations_with_replacement(groups, 2)]
+        self._parameters, self._parts = parameters, parts
+        sides = [*product(blocks, others), *combinations_with_replacement(blocks, 2)]
         cells = np.cumsum([2 * len(a.positions) * len(b.positions) for a, b in sides])
         self._tiles = [
             _Tile(a, b, bool(cells[at] <= _KEPT_CELLS)) for at, (a, b) in enumerate(sides)
         ]
 
-    def norms(self, documents: int) -> Norms:
-        """Measure the distances of the documents in `groups`. The others' values mean nothing."""
+    def statistics(self, documents: int) -> DistanceStatistics:
+        """Measure the distances of the documents in `blocks`. The others' values mean nothing."""
         sums, tiles = np.zeros((3, 2, documents)), [*self._tiles]
         name = "Measuring SPATIUM's distances"
         results = map_tasks(_measure, tiles, self._parts, name=name, total=len(tiles))
@@ -51,18 +51,18 @@ class Tiles:
             for (source, target), (rows, columns) in zip(_ways(tiles[at]), found, strict=True):
                 sums[:, FROM, source.positions] += rows
                 sums[:, TO, target.positions] += columns
-        return Norms.of(*sums)
+        return DistanceStatistics.of(*sums)
 
-    def pairs(self, norms: Norms, neighbours: int | None) -> Pairs:
+    def pairs(self, statistics: DistanceStatistics, neighbours: int | None) -> Pairs:
         """Score every pair, and return the proposed ones and each document's best."""
-        shared = self._parts, self._recipe, norms, neighbours
+        shared = self._parts, self._parameters, statistics, neighbours
         found = map_tasks(
             _score, self._tiles, *shared, name="Linking by SPATIUM", total=len(self._tiles)
         )
         return collect(found, neighbours)
 
 
-def _ways(tile: _Tile) -> list[tuple[Group, Group]]:
+def _ways(tile: _Tile) -> list[tuple[Block, Block]]:
     """A tile on the diagonal already holds both directions of its pairs."""
     a, b = tile.rows, tile.columns
     return [(a, b)] if a.positions[0] == b.positions[0] else [(a, b), (b, a)]
@@ -82,20 +82,24 @@ def _measure(tile: _Tile, parts: Parts) -> tuple[list[tuple[Floats, Floats]], Bo
 
 
 def _score(
-    tile: _Tile, parts: Parts, recipe: Recipe, norms: Norms, neighbours: int | None
+    tile: _Tile,
+    parts: Parts,
+    parameters: Parameters,
+    statistics: DistanceStatistics,
+    neighbours: int | None,
 ) -> Pairs:
     a, b, both = tile.rows, tile.columns, tile.distances or _distances(tile, parts)
     rows, columns = a.positions[:, None], b.positions
     there, back = both[0], np.ascontiguousarray(both[1].T)
-    zs = [norms.z(FROM, rows, there), norms.z(FROM, columns, back)]
-    if recipe.tests == "rows-and-columns":
-        zs.append(norms.z(TO, columns, there) * a.has_profile[:, None])
-        zs.append(norms.z(TO, rows, back) * b.has_profile)
-    scores, indications = judge(zs, recipe)
+    zs = [statistics.z(FROM, rows, there), statistics.z(FROM, columns, back)]
+    if parameters.tests == "rows-and-columns":
+        zs.append(statistics.z(TO, columns, there) * a.has_profile[:, None])
+        zs.append(statistics.z(TO, rows, back) * b.has_profile)
+    scores, indications = judge(zs, parameters)
     scores[rows == columns] = ABSENT
-    if recipe.ranking == "paper":
+    if parameters.ranking == "paper":
         scores[indications == 0] = ABSENT
-    joined = (indications >= recipe.indications) & (rows != columns)
+    joined = (indications >= parameters.indications) & (rows != columns)
     picked = joined | best_in_rows(scores, neighbours)
     picked |= best_in_rows(np.ascontiguousarray(scores.T), neighbours).T
     cells = row, column = np.nonzero(np.triu(picked) if len(_ways(tile)) == 1 else picked)

@@ -12,7 +12,7 @@ from authclust.core.errors import UsageError
 from authclust.linking.spatium import Spatium, SpatiumSettings
 from authclust.linking.spatium.explanation import contributions
 from authclust.linking.spatium.profiles import all_counts
-from authclust.linking.spatium.settings import Recipe, recipe_of
+from authclust.linking.spatium.settings import Parameters, parameters_of
 from tests.linking.made_up import as_stored, by_pair, clusters, corpus, proposed, text_of
 
 DISTANCES = {
@@ -22,28 +22,28 @@ DISTANCES = {
 }
 
 
-def terms_of(text, recipe):
-    if recipe.features == "words":
+def terms_of(text, parameters):
+    if parameters.features == "words":
         return [token.lower() for token in text.tokens]
     return [text.text.lower()[at : at + 6] for at in range(len(text.text) - 5)]
 
 
-def deltas(texts, recipe):
+def deltas(texts, parameters):
     """The paper's Δ(A, B), for each A that has a profile."""
-    counts = [Counter(terms_of(text, recipe)) for text in texts]
+    counts = [Counter(terms_of(text, parameters)) for text in texts]
     found = {}
     for a, own in enumerate(counts):
         ranked = sorted(own, key=lambda term: (-own[term], term))
         profile = [
             term
             for term in ranked
-            if own[term] >= recipe.min_count
-            and sum(term in each for each in counts) / len(counts) >= recipe.topical_below
-        ][: recipe.terms]
+            if own[term] >= parameters.min_count
+            and sum(term in each for each in counts) / len(counts) >= parameters.topical_below
+        ][: parameters.terms]
         shares = [[each[term] / (each.total() or 1) for term in profile] for each in counts]
         for b in range(len(texts)):
             if profile and a != b:
-                found[a, b] = float(DISTANCES[recipe.distance](shares[a], shares[b]))
+                found[a, b] = float(DISTANCES[parameters.distance](shares[a], shares[b]))
     return found
 
 
@@ -75,18 +75,18 @@ def z_scores(delta, side, company=None):
 @pytest.mark.parametrize("seed", range(2))
 def test_agrees_with_the_paper(given, seed):
     texts, settings = corpus(seed), SpatiumSettings(**given)
-    recipe = recipe_of(settings)
-    delta = deltas(texts, recipe)
-    sides = [z_scores(delta, side) for side in range(recipe.tests_a_pair // 2)]
+    parameters = parameters_of(settings)
+    delta = deltas(texts, parameters)
+    sides = [z_scores(delta, side) for side in range(parameters.tests_a_pair // 2)]
     scores, joins, forward, backward = {}, set(), [], []
     for a, b in combinations(range(len(texts)), 2):
         zs = [z.get(pair, 0) for z in sides for pair in ((a, b), (b, a))]
-        indications = sum(z >= recipe.threshold for z in zs)
-        if indications or recipe.ranking == "all":
+        indications = sum(z >= parameters.threshold for z in zs)
+        if indications or parameters.ranking == "all":
             scores[a, b] = (indications + 1 / (1 + math.exp(-sum(zs)))) / (len(zs) + 1)
             forward.append(zs[0])
             backward.append(zs[1])
-        if indications >= recipe.indications:
+        if indications >= parameters.indications:
             joins.add((a, b))
 
     pairs = Spatium(settings).link(texts, neighbours=None).pairs
@@ -101,7 +101,7 @@ def test_the_presets_are_as_published():
         2016: ("words", 1, 200, 2, "l1", 2, 2.0, 2),
         2017: ("characters", 6, 200, 1, "canberra", 4, 1.64, 2),
     }.items():
-        r = recipe_of(SpatiumSettings(preset=preset))
+        r = parameters_of(SpatiumSettings(preset=preset))
         terms = (r.features, r.n, r.terms, r.min_count)
         assert (*terms, r.distance, r.tests_a_pair, r.threshold, r.indications) == expected
 
@@ -116,16 +116,16 @@ def test_no_deviation_or_no_profile_is_no_indication(words):
 @pytest.mark.parametrize("name", DISTANCES)
 def test_contributions_add_up_to_the_distance(name):
     texts, settings = corpus(3, 10), SpatiumSettings(distance=name, terms=8, topical_below=0.3)
-    recipe = recipe_of(settings)
-    for (a, b), expected in deltas(texts, recipe).items():
-        rows = contributions(texts[a], texts[b], recipe, all_counts(texts, recipe))
+    parameters = parameters_of(settings)
+    for (a, b), expected in deltas(texts, parameters).items():
+        rows = contributions(texts[a], texts[b], parameters, all_counts(texts, parameters))
         assert sum(row.distance for row in rows) == pytest.approx(expected)
 
 
 def test_names_can_be_left_out():
     text = text_of("Then I saw Anna . Then Anna and I saw the Bell , the bell .")
     terms = {
-        names: {row.term for row in contributions(text, text, Recipe(names=names), None)}
+        names: {row.term for row in contributions(text, text, Parameters(names=names), None)}
         for names in ("keep", "skip")
     }
     assert terms["skip"] == {"then", "i", "saw", "the", "bell", "."}
@@ -136,7 +136,7 @@ def test_names_can_be_left_out():
 def test_changes_are_scored_against_frozen_norms(seed):
     chance, texts = random.Random(seed), corpus(seed, 45, copies=5)
     settings = SpatiumSettings(threshold=0.9)
-    method, delta = Spatium(settings), deltas(texts, recipe_of(settings))
+    method, delta = Spatium(settings), deltas(texts, parameters_of(settings))
     first = linked = method.link(texts[:30], neighbours=1)
     present, company = [True] * 30, dict.fromkeys(range(45), range(30))
     for more in (4, 0, 1, 10):
