@@ -1,5 +1,6 @@
 """What programs may rely on stays, grows only on purpose, and is in the manual."""
 
+import inspect
 import re
 from collections import Counter
 from pathlib import Path
@@ -8,11 +9,12 @@ import pytest
 
 import authclust
 from authclust import research
+from tests import reference
 from tests.surface import SHARED_NAMES, commands, pinned, records, surface
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
+GUIDES = "\n".join(page.read_text("utf-8") for page in PAGES if page != reference.PAGE)
 
 
 def test_nothing_public_is_gone():
@@ -28,21 +30,44 @@ def test_no_two_records_are_pinned_as_one():
     assert {name for name, count in names.items() if count > 1} <= SHARED_NAMES
 
 
-def test_every_command_and_flag_is_documented():
-    table = (ROOT / "docs" / "commands.md").read_text("utf-8")
+def test_the_reference_is_current():
+    assert reference.PAGE.read_text("utf-8") == reference.page(), "run `python -m tests.reference`"
+
+
+def test_every_flag_is_explained_under_its_own_command():
+    sections = dict(re.findall(r"^### (.+)\n((?:(?!^#).*\n)*)", reference.page(), re.M))
+    unexplained = []
     for name, command in commands():
-        assert f"`{name.split()[0]}" in table
         assert "Example: authclust " + name in command.help
         for option in command.params:
             if option.param_type_name == "option":
-                flags = (*option.opts, *option.secondary_opts)
-                assert any(re.search(rf"{flag}\b", MANUAL) for flag in flags), (name, flags)
+                row = rf"^\| `[^`]*{option.opts[0]}\b[^`]*` \| [^ |]"
+                unexplained += [] if re.search(row, sections[name], re.M) else [(name, option.opts)]
+    assert not unexplained
 
 
-def test_every_name_is_documented():
+def test_every_command_and_name_is_in_a_guide():
+    for name, _ in commands():
+        assert re.search(rf"(`|authclust ){name.split()[0]}\b", GUIDES), name
     methods = [name for name in vars(authclust.Corpus) if not name.startswith("_")]
     for name in (*authclust.__all__, *research.__all__, *methods):
-        assert re.search(rf"`[\w.]*\b{name}\b", MANUAL), name
+        assert re.search(rf"`[\w.]*\b{name}\b", GUIDES), name
+
+
+def test_every_public_function_documents_its_parameters_with_an_example():
+    functions = [
+        getattr(module, name) for module in (authclust, research) for name in module.__all__
+    ]
+    functions += [
+        getattr(authclust.Corpus, n) for n in vars(authclust.Corpus) if not n.startswith("_")
+    ]
+    lacking = [
+        (function.__qualname__, word)
+        for function in filter(inspect.isroutine, functions)
+        for word in ("Example", *inspect.signature(function).parameters)
+        if word != "self" and not re.search(rf"\b{word}\b[\w, *]*:", function.__doc__ or "")
+    ]
+    assert not lacking
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
