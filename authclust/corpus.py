@@ -431,20 +431,33 @@ class Corpus:
         return paging.cut(read(self.name, View.shared_text))
 
     @_connected
-    def explain(self, id1: str, id2: str, *, by: str | None = None) -> "Explanation":
-        """Each method's score for a pair, and the evidence that it used.
+    def explain(
+        self,
+        id1: "Question",
+        id2: str,
+        *,
+        by: str | None = None,
+        without: Sequence[str] = (),
+        **case: "Unpack[CaseOptions]",
+    ) -> "Explanation":
+        """Each method's score for a pair, and the evidence for and against one author.
 
         Args:
-            id1: One document's id.
-            id2: The other's.
-            by: A metadata field, of which the two are then values.
+            id1: A document's id. With `by`, it is a value of that field if there is one so named,
+                and otherwise a questioned text: a stored id, a file or a `Document`.
+            id2: The other document's id or, with `by`, a value of that field.
+            by: A metadata field, such as the one that names accounts or known authors.
+            without: For a questioned text, the values that name nobody, as in `identify`.
+            case: For a questioned text, the assumptions and options that `identify` takes.
 
         Example:
-            explanation = corpus.explain("letter-01.txt", "letter-08.txt")
+            corpus.explain("letter-01.txt", "letter-08.txt").summary
+            corpus.explain("disputed.txt", "Madison", by="author").style.rates
         """
+        from authclust.analysis.attribution import Case
         from authclust.analysis.explaining import explain
 
-        return explain(self.name, id1, id2, by=by)
+        return explain(self.name, id1, id2, Case(questioned=id1, by=by, without=without, **case))
 
     @_connected
     def identify(

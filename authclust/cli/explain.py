@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 import authclust
-from authclust.cli.arguments import AsJson, By, CorpusName, Method
+from authclust.cli import attribution as case
+from authclust.cli.arguments import AsJson, By, CorpusName, Language, Method
 from authclust.cli.terminal import print_json, say
 
 
@@ -14,16 +15,42 @@ def explain(
     ids: Annotated[tuple[str, str], Argument(metavar="ID ID")],
     corpus: CorpusName = "default",
     by: By = None,
+    without: case.Without = None,
+    closed: case.Closed = False,
+    prior_none: case.PriorNone = None,
+    threshold: case.Threshold = None,
+    together: case.Together = False,
+    language: Language = None,
+    genre: case.Genre = None,
+    keep_signatures: case.KeepSignatures = False,
+    encoding: case.Encoding = None,
     full: Annotated[bool, Option("--full", help="Show the whole texts, and every term.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show the evidence for and against a link.
+    """Show the evidence for and against one author.
+
+    Give two ids. With --by, give two values of that field, or a questioned file or id and then a
+    candidate, with the assumptions of identify.
 
     Example: authclust explain letter-01.txt letter-02.txt --corpus demo
+
+    Example: authclust explain disputed.txt Madison --by author
     """
     from authclust.cli import explanation
 
-    found = authclust.Corpus(corpus).explain(*ids, by=by)
+    reading = case.read_options(None, None, keep_signatures, encoding)
+    found = authclust.Corpus(corpus).explain(
+        *ids,
+        by=by,
+        without=without or (),
+        closed=closed,
+        prior_none=prior_none,
+        threshold=threshold,
+        together=together,
+        language=language,
+        genre=genre,
+        reading=reading if keep_signatures or encoding else None,
+    )
     if as_json:
         return print_json(found)
     return explanation.show(found, full=full)

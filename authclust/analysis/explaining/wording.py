@@ -7,6 +7,7 @@ import math
 from typing import NamedTuple
 
 from authclust.analysis.attribution import scale
+from authclust.analysis.attribution.records import Candidate
 from authclust.analysis.explaining.records import Explanation, Standing
 from authclust.core.formatting import counted
 from authclust.linking.evidence import Distance, Example, Habit, Overlap, Rate, StyleEvidence
@@ -126,6 +127,25 @@ def strength(style: StyleEvidence) -> str:
     elif value < 1 and style.log_odds > 0:
         said += " The probability is high only because such pairs are so common here."
     return said
+
+
+def attribution(name: str, found: Candidate | None, place: int | None, of: int, named: bool) -> str:
+    """Sum up what a questioned text says of one candidate, who has this `place` among `of`."""
+    if found is None or place is None:
+        return f"The text was not compared with {name}, who has no other text in its language."
+    value = found.likelihood_ratio or 1
+    if max(value, 1 / value) < _EVEN:
+        said = f"The text is about as likely if {name} wrote it as if somebody else did"
+    else:
+        likelier, other = (name, "somebody else") if value > 1 else ("somebody else", name)
+        size = figure(max(value, 1 / value))
+        said = f"The text is {size} times likelier if {likelier} wrote it than if {other} did"
+    return (
+        f"{said} (likelihood ratio {ratio(value)}: {scale.support(value, name)}). That takes the "
+        f"probability of {name} from {score(found.prior)}, as assumed before reading, to "
+        f"{score(found.probability)}, which is {'' if named else 'not '}enough to name them. "
+        f"{name} comes {ordinal(place)} of {counted(of, 'candidate')}."
+    )
 
 
 def overlap(found: Overlap) -> str:
