@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
-from types import SimpleNamespace
-from typing import Any
 
 import numpy as np
 
@@ -16,11 +13,10 @@ from authclust.linking.groups.model import shipped
 from authclust.linking.groups.profiles import Profiles
 from authclust.linking.groups.reading import Groups, Reading
 from authclust.linking.method import State, Text
-from authclust.linking.pairs import BoolArray, Floats, Ints, Pairs, grid, pair_key
+from authclust.linking.pairs import BoolArray, Floats, Ints, grid, pair_key
 from authclust.linking.shapley import Shares, shapley
 from authclust.linking.style.arrays import restore
 from authclust.linking.style.similarities import CHANCE, VALUE_PARTS
-from authclust.linking.style.tokens import normalise
 from authclust.linking.style.vectoriser import Vectoriser
 from authclust.linking.style.vectors import Vectors
 
@@ -95,25 +91,6 @@ class GroupExplainer(_Explainer):
             return comparison.logits(replace(pair[np.zeros(len(trials), np.int64)], values=values))
 
         return shapley(_PARTS, logits)
-
-    @cached_property
-    def pairs(self) -> Pairs:
-        everybody = list(self._numbers)
-        if self._comparison is None:
-            return Pairs.empty()
-        pairs = self._pairs(everybody, everybody)
-        scored = self._comparison.scored(pairs, self._comparison.logits(pairs))
-        return Pairs.union([self._comparison.renumbered(scored)])
-
-    @cached_property
-    def texts(self) -> list[str]:
-        read = (self.read(group) for group in range(len(self._read) - 1))
-        return ["\n\n".join(normalise(text) for text in own if text) for own in read]
-
-    def explain(self, first: int, second: int) -> Any:
-        shares = self.shares(first, second)
-        assert shares is not None
-        return SimpleNamespace(base=shares.base, contributions=shares.parts)
 
     def _pairs(self, rows: Sequence[int], columns: Sequence[int]) -> ProfilePairs:
         profiles = self._profiles

@@ -11,7 +11,7 @@ import numpy as np
 from authclust.linking.method import Text
 from authclust.linking.pairs import BoolArray, Ints, Pairs
 from authclust.linking.reuse import additions, finding
-from authclust.linking.reuse.memory import Memory, Roles, Shelf
+from authclust.linking.reuse.state import ReuseState, Roles, WordIndex
 from authclust.linking.reuse.words import Span, Words
 
 Groups = Sequence[Sequence[Text]]
@@ -27,7 +27,7 @@ _FEWEST_SHARED_WORDS = 5
 class TextIndex:
     """The hashed words of the texts read so far, in which later texts' passages are looked up."""
 
-    memory: Memory
+    memory: ReuseState
     owners: Ints
     """For each text, the position of its group, or `REFERENCE`."""
 
@@ -46,12 +46,12 @@ class Reading:
         given = dict(enumerate([background, *groups], REFERENCE))
         texts, owners, places = _in_hash_order(given)
         words = Words.read([text.text for text in texts])
-        shelf = Shelf.of(words)
+        shelf = WordIndex.of(words)
         found = finding.compare(texts, words, shelf.sketches)
         # Reference texts were ranked last above. Later texts need not take their place.
         nobody = np.zeros(len(texts), bool)
         roles = Roles(found.representative, finding.seniority(words.counts), nobody, ~nobody)
-        index = TextIndex(Memory(shelf, Shelf.of(Words.of([])), roles), owners)
+        index = TextIndex(ReuseState(shelf, WordIndex.of(Words.of([])), roles), owners)
         read = _unshared(given, places, found.spans, index)
         return cls(read, _between_groups(found.edges, index, since=0), index)
 

@@ -1,20 +1,20 @@
 """Copies, quotations and boilerplate: found in near-linear time, and kept out of style.
 
 `words` hashes texts, `copies` and `quotations` compare the hashes, `finding` joins the two,
-`memory` and `additions` do so for a growing corpus, and `method` wraps another method in it all.
+`state` and `additions` do so for a growing corpus, and `method` wraps another method in it all.
 """
 
 from authclust.linking.reuse.alignment import passages
-from authclust.linking.reuse.finding import SharedText, find_shared_text
-from authclust.linking.reuse.memory import inner_state
+from authclust.linking.reuse.finding import Reuse, find_shared_text
 from authclust.linking.reuse.method import WithoutSharedText
+from authclust.linking.reuse.state import inner_state
 
 VERSION = "1"
 """Changes whenever the same texts would give other spans, edges or state."""
 
 __all__ = [
     "VERSION",
-    "SharedText",
+    "Reuse",
     "WithoutSharedText",
     "find_shared_text",
     "inner_state",

@@ -9,34 +9,34 @@ from authclust.linking.method import NeedsRelink, Text
 from authclust.linking.pairs import BoolArray, Pairs
 from authclust.linking.reuse import finding
 from authclust.linking.reuse.copies import find_copies, sketch
-from authclust.linking.reuse.memory import Memory, Roles, Shelf
 from authclust.linking.reuse.quotations import find_quotations
+from authclust.linking.reuse.state import ReuseState, Roles, WordIndex
 from authclust.linking.reuse.words import Span, Words
 
 
 def add(
-    memory: Memory, stored: Pairs, texts: Sequence[Text], present: BoolArray
-) -> tuple[Memory, list[tuple[Span, ...]], Pairs]:
-    """The memory with `texts` in it, their spans, and all the edges, `stored` ones too."""
-    old = memory.roles
+    known: ReuseState, stored: Pairs, texts: Sequence[Text], present: BoolArray
+) -> tuple[ReuseState, list[tuple[Span, ...]], Pairs]:
+    """Return the state with `texts` in it, their shared spans, and all edges, `stored` ones too."""
+    old = known.roles
     if not present[old.representative[present]].all():
         raise NeedsRelink("A removed text stood for copies, whose own style was never read.")
     new = Words.read([text.text for text in texts])
-    shelf = Shelf.of(new)
+    index = WordIndex.of(new)
     original = old.representative == np.arange(len(present))
 
     # Holders of a removed text's passages may need another representative.
-    removed = memory.words(np.flatnonzero(old.present & ~present & original))
-    orphan = memory.may_share_passages(removed) & present & original
-    asking = [*memory.words(np.flatnonzero(orphan)), *new.each()]
-    near = memory.may_share_passages(asking) | memory.may_be_copies(shelf.sketches)
+    removed = known.words(np.flatnonzero(old.present & ~present & original))
+    orphan = known.may_share_passages(removed) & present & original
+    asking = [*known.words(np.flatnonzero(orphan)), *new.each()]
+    near = known.may_share_passages(asking) | known.may_be_copies(index.sketches)
     near &= present
     near[old.representative[near]] = True
 
     # From here on, texts are numbered among the near ones and the new ones alone.
     earlier = np.flatnonzero(near)
     position = np.append(earlier, len(present) + np.arange(len(texts)))
-    words = Words.of([*memory.words(earlier), *new.each()])
+    words = Words.of([*known.words(earlier), *new.each()])
     seniority = np.append(old.seniority, len(present) + finding.seniority(new.counts))
     reference = np.append(old.reference, finding.references(texts))
     rank = finding.ranks(reference[position], seniority[position])
@@ -64,7 +64,7 @@ def add(
         np.append(present, np.ones(len(texts), bool)),
     )
     return (
-        Memory(memory.base, memory.added.then(shelf), roles),
+        ReuseState(known.base, known.added.then(index), roles),
         finding.spans(texts, held, offset=len(earlier)),
         Pairs.union([found, stored]) if len(stored) else found,
     )

@@ -10,7 +10,7 @@ from authclust.linking.reuse.words import Hashes, Span, character_spans, locate,
 
 
 def passages(text_a: str, text_b: str) -> list[tuple[Span, Span]]:
-    """Each passage that both hold, as its offsets in each. Copies are one passage, whole."""
+    """Return each passage that both hold, as offsets in each. Copies are one passage, whole."""
     a, b = locate(text_a)[0], locate(text_b)[0]
     if copied_words(a, b):
         found = [((0, len(a)), (0, len(b)))]

@@ -13,7 +13,9 @@ from authclust.linking.reuse.words import Hashes, Span, Words, character_spans
 
 
 @dataclass(frozen=True)
-class SharedText:
+class Reuse:
+    """The copies and shared passages among some texts."""
+
     spans: list[tuple[Span, ...]]
     """Each text's shared passages, as offsets. A copy has none: it is left out whole."""
     representative: Ints
@@ -23,19 +25,19 @@ class SharedText:
     `words`, and `first_holds`: 1 if `second` is the representative, 0 if `first` is."""
 
 
-def find_shared_text(texts: Sequence[Text]) -> SharedText:
-    """The copies and passages among `texts`. Reference texts are in no edge."""
+def find_shared_text(texts: Sequence[Text]) -> Reuse:
+    """Find the copies and passages among `texts`. Reference texts are in no edge."""
     words = Words.read([text.text for text in texts])
     return compare(texts, words, sketch(words))
 
 
-def compare(texts: Sequence[Text], words: Words, sketches: Hashes) -> SharedText:
+def compare(texts: Sequence[Text], words: Words, sketches: Hashes) -> Reuse:
     reference = references(texts)
     rank = ranks(reference, seniority(words.counts))
     representative, copied = find_copies(words, sketches, np.argsort(rank))
     original = representative == np.arange(len(texts))
     held = find_quotations(words, np.where(original, rank, -1), original)
-    return SharedText(
+    return Reuse(
         spans(texts, held, offset=0),
         representative,
         edges(representative, copied, held, words.counts, reference),
@@ -47,12 +49,12 @@ def references(texts: Sequence[Text]) -> BoolArray:
 
 
 def seniority(counts: Ints) -> Ints:
-    """Who represents whom: the longest text comes first, as the likeliest source."""
+    """Rank texts for representing their copies. The longest is first, as the likeliest source."""
     return np.argsort(np.argsort(-counts, kind="stable"))
 
 
 def ranks(reference: BoolArray, senior: Ints) -> Ints:
-    """Seniority, with reference texts last so that they represent no others."""
+    """Rank by seniority, with reference texts last so that they represent no others."""
     return np.argsort(np.lexsort((senior, reference)))
 
 

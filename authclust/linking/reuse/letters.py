@@ -28,7 +28,7 @@ class Letters(NamedTuple):
 
 
 def letters_for(codes: NDArray[Any]) -> Letters:
-    """The table, filled in for at least these code points; all of Unicode would take seconds."""
+    """Return the table, filled in for these code points. All of Unicode would take seconds."""
     table = _table()
     for code in np.unique(codes[table.kind.take(codes) == _UNSEEN]).tolist():
         kind, plain = _fold(chr(code))

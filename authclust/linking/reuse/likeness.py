@@ -18,7 +18,7 @@ _NOTE_AT_EDGE, _NOTE_INSIDE = 3, 25
 
 
 def copied_words(text: Hashes, original: Hashes) -> int:
-    """How many words of `text` are in `original`; 0 unless the two are copies."""
+    """Return how many words of `text` are in `original`, or 0 unless the two are copies."""
     if np.array_equal(text, original):
         return len(text)
     shorter, longer = sorted((len(text), len(original)))
@@ -61,7 +61,7 @@ def _only_tops_differ(text: Hashes, other: Hashes) -> bool:
 
 
 def _longest_own(matched: BoolArray) -> int:
-    """The most unmatched words in one stretch between solid matches that is mostly unmatched."""
+    """Return the most unmatched words in a mostly unmatched stretch between solid matches."""
     starts, ends = runs(matched)
     solid = ends - starts >= _SOLID
     begin, end = np.append(0, ends[solid]), np.append(starts[solid], len(matched))
@@ -71,13 +71,13 @@ def _longest_own(matched: BoolArray) -> int:
 
 
 def _letterhead(text: Hashes, other: Hashes) -> int:
-    """How many words both begin with, or 0 if these are enough for a passage."""
+    """Return how many words both begin with, or 0 if these are enough for a passage."""
     length = min(len(text), len(other), PASSAGE)
     return int(np.argmax(text[:length] != other[:length]))
 
 
 def _opening(text: Hashes, matched: BoolArray) -> list[int]:
-    """The words before the first solid match."""
+    """Return the words before the first solid match."""
     starts, ends = runs(matched)
     solid = starts[ends - starts >= _SOLID]
     words: list[int] = text[: solid[0] if len(solid) else len(text)].tolist()

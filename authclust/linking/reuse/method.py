@@ -9,7 +9,7 @@ from authclust.core.progress import stage
 from authclust.linking.method import Linked, Linker, Text
 from authclust.linking.pairs import BoolArray, Ints, Pairs
 from authclust.linking.reuse import additions, finding
-from authclust.linking.reuse.memory import Memory, Roles, Shelf, inner_state
+from authclust.linking.reuse.state import ReuseState, Roles, WordIndex, inner_state
 from authclust.linking.reuse.words import Span, Words, places
 
 
@@ -22,8 +22,8 @@ class WithoutSharedText:
     def link(self, texts: Sequence[Text], *, neighbours: int | None) -> Linked:
         with stage("Finding shared text"):
             words = Words.read([text.text for text in texts])
-            shelf = Shelf.of(words)
-            found = finding.compare(texts, words, shelf.sketches)
+            index = WordIndex.of(words)
+            found = finding.compare(texts, words, index.sketches)
         roles = Roles(
             found.representative,
             finding.seniority(words.counts),
@@ -32,27 +32,27 @@ class WithoutSharedText:
         )
         originals = [_ignoring(texts[at], found.spans[at]) for at in roles.originals().tolist()]
         inner = self.method.link(originals, neighbours=neighbours)
-        memory = Memory(shelf, Shelf.of(Words.of([])), roles)
-        return _with_copies(inner, memory, found.edges, Pairs.empty(), neighbours)
+        known = ReuseState(index, WordIndex.of(Words.of([])), roles)
+        return _with_copies(inner, known, found.edges, Pairs.empty(), neighbours)
 
     def extend(
         self, linked: Linked, texts: Sequence[Text], *, present: BoolArray, neighbours: int | None
     ) -> Linked:
         """Stored texts keep the spans they had: hiding a passage in the new text is enough."""
-        before = Memory.load(linked.state)
+        before = ReuseState.load(linked.state)
         with stage("Finding shared text"):
-            memory, spans, edges = additions.add(before, linked.shared, texts, present)
+            known, spans, edges = additions.add(before, linked.shared, texts, present)
         state, inside = inner_state(linked.state)
         original = before.roles.representative == np.arange(len(present))
         own = original[linked.pairs.first] & original[linked.pairs.second]
-        fresh = memory.roles.originals()[original.sum() :] - len(present)
+        fresh = known.roles.originals()[original.sum() :] - len(present)
         inner = self.method.extend(
             Linked(_renumbered(linked.pairs[own], inside), state, prior=linked.prior),
             [_ignoring(texts[at], spans[at]) for at in fresh.tolist()],
             present=present[original],
             neighbours=neighbours,
         )
-        return _with_copies(inner, memory, edges, linked.pairs[~own], neighbours)
+        return _with_copies(inner, known, edges, linked.pairs[~own], neighbours)
 
 
 def _ignoring(text: Text, spans: Sequence[Span]) -> Text:
@@ -68,9 +68,9 @@ def _ignoring(text: Text, spans: Sequence[Span]) -> Text:
 
 
 def _with_copies(
-    inner: Linked, memory: Memory, edges: Pairs, inherited: Pairs, neighbours: int | None
+    inner: Linked, known: ReuseState, edges: Pairs, inherited: Pairs, neighbours: int | None
 ) -> Linked:
-    roles = memory.roles
+    roles = known.roles
     pairs = _renumbered(inner.pairs, roles.originals())
     copy = roles.representative != np.arange(len(roles.present))
     copies = np.flatnonzero(copy & roles.present & ~roles.reference)
@@ -81,7 +81,7 @@ def _with_copies(
             pairs = Pairs.union([pairs, inherited, fresh])
         warnings += (_copies_warning(len(copies)),)
     return replace(
-        inner, pairs=pairs, state=memory.state(inner.state), shared=edges, warnings=warnings
+        inner, pairs=pairs, state=known.state(inner.state), shared=edges, warnings=warnings
     )
 
 
@@ -90,7 +90,7 @@ def _renumbered(pairs: Pairs, rising: Ints) -> Pairs:
 
 
 def _inherited(pairs: Pairs, copies: Ints, representative: Ints, neighbours: int | None) -> Pairs:
-    """Each copy with its representative's best partners, and no proposal to join them."""
+    """Pair each copy with its representative's best partners, with no proposal to join them."""
     sources = representative[copies]
     pairs = pairs[np.isin(pairs.first, sources) | np.isin(pairs.second, sources)]
     pairs = pairs[pairs.best_first()]

@@ -27,7 +27,7 @@ class Held(NamedTuple):
 
 
 def find_quotations(words: Words, rank: Ints, wanted: BoolArray) -> dict[int, Held]:
-    """What each `wanted` text shares. A passage's holder of lowest `rank` represents it.
+    """Find what each `wanted` text shares. A passage's holder of lowest `rank` represents it.
 
     Texts of negative rank take no part.
     """
@@ -53,7 +53,7 @@ def find_quotations(words: Words, rank: Ints, wanted: BoolArray) -> dict[int, He
 
 
 def _stretches(words: Words, rank: Ints, wanted: BoolArray) -> Iterator[tuple[int, ...]]:
-    """Runs of shared words, text by text: the text, the lowest rank that holds it, start, end."""
+    """Yield each run of shared words: its text, the lowest rank that holds it, start and end."""
     repeated = _repeated(words, rank)
     if not len(repeated):
         return

@@ -51,7 +51,7 @@ class Words:
         return [self.hashes[start:end] for start, end in pairwise(bounds)]
 
     def shingles(self, size: int) -> Iterator[tuple[Shingles, Ints, Ints]]:
-        """Every run of `size` words, in batches: its hash, its text and its place there."""
+        """Yield every run of `size` words, in batches: its hash, its text and its place there."""
         done = 0
         for batch in _batches(self.counts):
             counts = self.counts[batch]
@@ -64,7 +64,7 @@ class Words:
 
 
 def shingles(words: Hashes, size: int) -> Shingles:
-    """The hash of each run of `size` words, built by doubling."""
+    """Return the hash of each run of `size` words, built by doubling."""
     if len(words) < size:
         return np.zeros(0, np.uint64)
     if size == 1:
@@ -76,19 +76,19 @@ def shingles(words: Hashes, size: int) -> Shingles:
 
 
 def places(counts: Ints) -> Ints:
-    """0, 1, 2… within each of the groups that have these sizes."""
+    """Count 0, 1, 2… within each of the groups that have these sizes."""
     return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
 
 
 def runs(flags: BoolArray) -> tuple[Ints, Ints]:
-    """Where each run of true flags starts and ends."""
+    """Return where each run of true flags starts and ends."""
     padded = np.concatenate(([False], flags, [False]))
     edges = np.flatnonzero(padded[1:] != padded[:-1])
     return edges[::2], edges[1::2]
 
 
 def covered(starts: Ints, size: int, total: int) -> BoolArray:
-    """Which of `total` words lie in a run of `size` that begins at one of the distinct `starts`."""
+    """Return which of `total` words lie in a run of `size` from one of the distinct `starts`."""
     steps = np.zeros(total + 1, np.int32)
     steps[starts] += 1
     steps[starts + size] -= 1
@@ -96,7 +96,7 @@ def covered(starts: Ints, size: int, total: int) -> BoolArray:
 
 
 def among(values: NDArray[Any], ordered: NDArray[Any]) -> BoolArray:
-    """`np.isin` for a second array that is already sorted."""
+    """Do as `np.isin` does, for a second array that is already sorted."""
     if not len(ordered):
         return np.zeros(values.shape, bool)
     found: BoolArray = ordered.take(np.searchsorted(ordered, values), mode="clip") == values
@@ -104,7 +104,7 @@ def among(values: NDArray[Any], ordered: NDArray[Any]) -> BoolArray:
 
 
 def locate(text: str) -> tuple[Hashes, Ints, Ints]:
-    """Each word's hash, and the offsets at which it starts and ends."""
+    """Return each word's hash, and the offsets at which it starts and ends."""
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.int64)
     letters = letters_for(codes)
     kinds = letters.kind.take(codes)
@@ -127,7 +127,7 @@ def locate(text: str) -> tuple[Hashes, Ints, Ints]:
 
 
 def character_spans(text: str, ranges: Iterable[Span]) -> list[Span]:
-    """Ranges of words as offsets, with all punctuation around that clings to no other word."""
+    """Turn ranges of words into offsets, with the punctuation that belongs to no other word."""
     _, starts, ends = locate(text)
     spans = []
     for first, stop in ranges:
@@ -144,7 +144,7 @@ def character_spans(text: str, ranges: Iterable[Span]) -> list[Span]:
 
 
 def _clinging(gap: str, *, unless: tuple[str, ...]) -> int:
-    """How much of a gap goes with the word at its start. With no space, the categories decide."""
+    """Return how much of a gap goes with the word before it. With no space, categories decide."""
     if space := re.search(r"\s", gap):
         return space.start()
     parting = (at for at, mark in enumerate(gap) if unicodedata.category(mark) in unless)

@@ -18,8 +18,8 @@ _BLOCK = PASSAGE // 2
 
 
 @dataclass(frozen=True)
-class Shelf:
-    """The words of consecutive texts, with what finds them again."""
+class WordIndex:
+    """The word hashes of consecutive texts, with the MinHash keys and blocks that find them."""
 
     hashes: Hashes
     counts: Ints
@@ -38,7 +38,7 @@ class Shelf:
 
 @dataclass(frozen=True)
 class Roles:
-    """For every position so far."""
+    """What each text so far is: a copy or an original, a reference text, present or removed."""
 
     representative: Ints
     seniority: Ints
@@ -46,7 +46,7 @@ class Roles:
     present: BoolArray
 
     def originals(self) -> Ints:
-        """The positions of the texts that the inner method has, in its order."""
+        """Return the positions of the texts that the inner method has, in its order."""
         return np.flatnonzero(self.representative == np.arange(len(self.representative)))
 
     def inner_positions(self) -> Ints:
@@ -54,16 +54,18 @@ class Roles:
 
 
 @dataclass(frozen=True)
-class Memory:
-    base: Shelf
+class ReuseState:
+    """The fitted state of the search for shared text."""
+
+    base: WordIndex
     """The texts of the last full link. These arrays are large, and never change."""
-    added: Shelf
+    added: WordIndex
     roles: Roles
 
     @classmethod
     def load(cls, state: State) -> Self:
         base, added, roles = (_under(f"{field.name}.", state) for field in fields(cls))
-        return cls(Shelf(**base), Shelf(**added), Roles(**roles))
+        return cls(WordIndex(**base), WordIndex(**added), Roles(**roles))
 
     def state(self, inner: State) -> State:
         state = {_INNER + name: array for name, array in inner.items()}
@@ -72,18 +74,18 @@ class Memory:
         return state
 
     def words(self, positions: Ints) -> list[Hashes]:
-        """Of the texts at these rising positions."""
+        """Return the word hashes of the texts at these rising positions."""
         texts, offset = [], 0
-        for shelf in (self.base, self.added):
-            here = positions[(positions >= offset) & (positions < offset + len(shelf.counts))]
-            hashes, ends = np.asarray(shelf.hashes), np.cumsum(shelf.counts)[here - offset]
-            starts = ends - shelf.counts[here - offset]
+        for index in (self.base, self.added):
+            here = positions[(positions >= offset) & (positions < offset + len(index.counts))]
+            hashes, ends = np.asarray(index.hashes), np.cumsum(index.counts)[here - offset]
+            starts = ends - index.counts[here - offset]
             texts += [hashes[start:end] for start, end in zip(starts, ends, strict=True)]
-            offset += len(shelf.counts)
+            offset += len(index.counts)
         return texts
 
     def may_share_passages(self, texts: Sequence[Hashes]) -> BoolArray:
-        """Which stored texts could hold a passage of these. None that does is missed."""
+        """Return which stored texts could hold a passage of these. None that does is missed."""
         wanted = np.unique(Words.of([hashes for hashes, _ in _blocks(Words.of(texts))]).hashes)
         counts = np.concatenate((self.base.counts, self.added.counts))
         hits = among(np.concatenate((self.base.blocks, self.added.blocks)), wanted)
@@ -92,16 +94,16 @@ class Memory:
         return found
 
     def may_be_copies(self, keys: Hashes) -> BoolArray:
-        shelves = (self.base, self.added)
-        return np.concatenate([may_be_copies(s.sketches, s.counts, keys) for s in shelves])
+        indexes = (self.base, self.added)
+        return np.concatenate([may_be_copies(s.sketches, s.counts, keys) for s in indexes])
 
 
 def inner_state(state: State) -> tuple[State, Ints]:
-    """The wrapped method's state, and each text's position in it.
+    """Return the wrapped method's state, and each text's position in it.
 
     A copy has its representative's position there.
     """
-    return _under(_INNER, state), Memory.load(state).roles.inner_positions()
+    return _under(_INNER, state), ReuseState.load(state).roles.inner_positions()
 
 
 def _under(prefix: str, state: State) -> State:
