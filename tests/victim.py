@@ -34,8 +34,14 @@ def striking(strike, point):
 def _run(point, limits, change, arguments, options):
     warnings.simplefilter("ignore")
     # Small batches, so that a small corpus takes many transactions as a large one does.
-    batches._NODES, writer._SWEPT_DOCUMENTS, edges._BATCH = 3, 10, 100
-    revise.EXACT_UP_TO, batches.ROOM = limits
+    for module, constant, value in (
+        (batches, "_NODES", 3),
+        (writer, "_SWEPT_DOCUMENTS", 10),
+        (edges, "_BATCH", 100),
+        *zip((revise, batches), ("EXACT_UP_TO", "ROOM"), limits, strict=True),
+    ):
+        assert hasattr(module, constant)
+        setattr(module, constant, value)
     Client.write = striking(lambda: os.kill(os.getpid(), signal.SIGKILL), point)
     change(*arguments, **options)
 
@@ -48,6 +54,8 @@ def killed_at(point, change, *arguments, **options):
         target=_run, args=(point, (revise.EXACT_UP_TO, batches.ROOM), change, arguments, options)
     )
     process.start()
-    process.join()
+    process.join(300)
+    process.kill()
+    assert process.exitcode is not None, "the change hung"
     assert process.exitcode in (0, -signal.SIGKILL)
     return process.exitcode != 0

@@ -24,7 +24,7 @@ from authclust.graph.values import key_of
 from authclust.graph.view import LARGE, Entry
 from authclust.graph.writer import Switch, Writer
 from authclust.linking import groups as group_method
-from authclust.linking.method import NeedsRelink
+from authclust.linking.method import NeedsRelink, Text
 from authclust.state import snapshot
 from authclust.state.deciding import decide
 from authclust.state.group_cache import group_cache, in_main_language
@@ -160,9 +160,10 @@ def _scored(
     background: Mapping[str, Sequence[Entry]],
     neighbours: int | None,
 ) -> Sections:
+    """Extend each language's cached section if it has one, and otherwise compare in full."""
     groups, changed = grouping.compared, grouping.changed
 
-    def read(values: Sequence[str]) -> list[list[Any]]:
+    def read(values: Sequence[str]) -> list[list[Text]]:
         texts.of([entry for value in values for entry in groups[value]])  # in few round trips
         return [texts.of(groups[value]) for value in values]
 
@@ -172,12 +173,9 @@ def _scored(
         new = [value for value in values if value in changed]
         if not new and np.array_equal(present, section.present):
             return replace(section, extended=True)
-        pairs, shared = (
-            own[present[own.first] & present[own.second]]
-            for own in (section.linked.pairs, section.linked.shared)
+        linked = group_method.extend_groups(
+            section.linked, read(new), present=present, neighbours=neighbours
         )
-        before = replace(section.linked, pairs=pairs, shared=shared)
-        linked = _extend_groups(before, read(new), present=present, neighbours=neighbours)
         present = np.append(present, np.ones(len(new), bool))
         return Section([*section.ids, *new], present, linked, extended=True)
 
@@ -186,7 +184,8 @@ def _scored(
         by_language.setdefault(groups[value][0].language, []).append(value)
     sections = {}
     for language, values in by_language.items():
-        if language in old:
+        # Statistics that were fitted to a few groups will not do for many more.
+        if language in old and len(values) <= 2 * old[language].present.sum():
             with suppress(NeedsRelink):
                 sections[language] = extended(old[language], values)
                 continue
@@ -195,10 +194,6 @@ def _scored(
         )
         sections[language] = Section(values, np.ones(len(values), bool), linked)
     return sections
-
-
-def _extend_groups(*_: Any, **__: Any) -> Any:
-    raise NeedsRelink
 
 
 def _next_generation(

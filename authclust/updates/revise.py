@@ -1,7 +1,7 @@
 """Make a corpus's next revision: score, decide, write beside the old, and switch."""
 
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from authclust.core.errors import warn
@@ -34,10 +34,13 @@ _MOST_AT_ONCE = 2_000
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
+    """A change to a corpus."""
+
     head: Head
     """The stored head, with the options that are to hold from now on."""
     plan: Plan = field(default_factory=Plan)
     exact: bool = False
+    """Link everything anew, even if the corpus could be extended."""
     verdicts: Sequence[Verdict] = ()
     group_verdicts: Mapping[str, Sequence[Verdict]] = field(default_factory=dict)
     custom: Mapping[str, Sequence[ScoredPair]] = field(default_factory=dict)
@@ -47,7 +50,11 @@ class Request:
 
 
 def revise(writer: Writer, request: Request) -> Changes:
-    """Returns what is new in the clusters and links."""
+    """Apply a request under the write lock, and return what is new.
+
+    A large corpus is extended where it can be: only the changed documents are scored, and only the
+    links that differ are written. Otherwise all links are made anew, as the next generation.
+    """
     stored, plan = writer.index, _with_reparsing(writer, request)
     index = plan.index_after(stored)
     judged = {id_ for id_, document in index.items() if not document.reference}
@@ -73,8 +80,8 @@ def revise(writer: Writer, request: Request) -> Changes:
         head = replace(head, changed_documents=head.changed_documents + changed)
     else:
         for name, threshold in head.custom.items():
-            links = request.custom[name] if name in request.custom else writer.custom_links(name)
-            scored[name] = sections.custom(links, index, threshold)
+            given = request.custom[name] if name in request.custom else writer.custom_links(name)
+            scored[name] = sections.custom(given, index, threshold)
         head = replace(
             head, generation=head.generation + 1, linked_documents=len(index), changed_documents=0
         )
@@ -100,22 +107,14 @@ def revise(writer: Writer, request: Request) -> Changes:
         entry = snapshot.save(cache, decided) if request.cached else uuid.uuid4().hex
 
     fresh = {item.entry.id for item in request.plan.incoming}
-    deleted, created, log = [], [], []
     if old:
-        for name in decided:
-            gone, new = difference(name, old.get(name, {}), decided[name])
-            deleted += gone
-            created += new
-        log = [history.of_difference(deleted, created, index, fresh, method=default, field=None)]
+        links = _difference(head, old, decided, index, fresh)
     else:
-        for name in decided:
-            edges = edges_of(name, decided[name])
-            if name == default and request.cached:
-                log = [history.of_relink(writer, edges, index, method=name, field=None)]
-            writer.stage_edges(edges, generation=head.generation)
+        links = _next_generation(writer, head, decided, index, history_wanted=request.cached)
     sure = cluster_names(decided[default], verdicts.rules, min_score=SURE)
     writer.switch(
-        Switch(
+        replace(
+            links,
             head=replace(
                 head, snapshot=entry, verdicts=verdicts.in_force, operation=request.operation
             ),
@@ -123,9 +122,6 @@ def revise(writer: Writer, request: Request) -> Changes:
             retired=plan.removed,
             rewritten=rewritten,
             relabelled=[*plan.relabelled, *_renamed(index, plan, clusters, sure)],
-            deleted_edges=deleted,
-            created_edges=created,
-            history=log,
             verdicts=verdicts.rows(),
         )
     )
@@ -134,7 +130,7 @@ def revise(writer: Writer, request: Request) -> Changes:
         languages=head.languages,
         clusters=news.cluster_changes(stored, clusters),
         links=news.strongest_links(decided[default], fresh, writer.decisions),
-        pairs=tuple(score_changes(log, writer.decisions)),
+        pairs=tuple(score_changes(links.history, writer.decisions)),
     )
     if head.groups_stale:
         del texts, scorers, scored, decided, old  # comparing groups needs the memory
@@ -148,6 +144,41 @@ def announce_warnings(head: Head) -> None:
     """Pass on what the default method said of the corpus that it has just linked."""
     for warning in head.warnings.get(head.methods[0], ()):
         warn(warning)
+
+
+def _difference(
+    head: Head,
+    old: Mapping[str, Sections],
+    decided: Mapping[str, Sections],
+    index: Mapping[str, Entry],
+    fresh: Collection[str],
+) -> Switch:
+    """The links that an extension deletes and creates."""
+    deleted, created = [], []
+    for name in decided:
+        gone, new = difference(name, old.get(name, {}), decided[name])
+        deleted += gone
+        created += new
+    log = history.of_difference(deleted, created, index, fresh, method=head.methods[0], field=None)
+    return Switch(head=head, deleted_edges=deleted, created_edges=created, history=[log])
+
+
+def _next_generation(
+    writer: Writer,
+    head: Head,
+    decided: Mapping[str, Sections],
+    index: Mapping[str, Entry],
+    *,
+    history_wanted: bool,
+) -> Switch:
+    """Stage all links beside the current ones, a method at a time, which bounds memory."""
+    log = []
+    for name in decided:
+        edges = edges_of(name, decided[name])
+        if name == head.methods[0] and history_wanted:
+            log.append(history.of_relink(writer, edges, index, method=name, field=None))
+        writer.stage_edges(edges, generation=head.generation)
+    return Switch(head=head, history=log)
 
 
 def _renamed(
@@ -205,11 +236,15 @@ def _described(
     clusters: Mapping[str, str],
     plan: Plan,
 ) -> Head:
+    """The head with all that it records of the new links."""
     default = head.methods[0]
     warnings = {name: news.method_warnings(own) for name, own in decided.items()}
     warnings[default] += news.coincidences(index, clusters)
     for name, own in decided.items():
         warnings[minor_languages_key(name)] = news.minor_languages_warning(own)
+    strongest = (
+        news.starts_of_strongest(decided[default], index) if len(index) > EXACT_UP_TO else []
+    )
     return replace(
         head,
         versions=methods.versions(head),
@@ -223,9 +258,7 @@ def _described(
         },
         warnings=warnings,
         sure=SURE,
-        strongest=news.starts_of_strongest(decided[default], index)
-        if len(index) > EXACT_UP_TO
-        else [],
+        strongest=strongest,
         linked_at=plan.at,
         ingested_at=plan.at if plan.incoming else head.ingested_at,
     )

@@ -2,10 +2,11 @@
 
 import random
 
+from authclust import LinkOptions
 from authclust import server as local
 from authclust.graph import batches
 from authclust.graph.writer import Switch, writing
-from tests.corpora import cypher
+from tests.corpora import cypher, documents, graph
 
 
 def test_batches_keep_the_order_and_stay_within_the_room():
@@ -36,3 +37,12 @@ def test_long_texts_are_labelled_and_dropped_in_the_smallest_heap(tmp_path, monk
         assert cypher("MATCH (n) RETURN count(n)") == [[0]]
     finally:
         local.stop()
+
+
+def test_very_many_new_documents_are_admitted_in_batches(new_corpus, monkeypatch):
+    at_once, in_batches = new_corpus(), new_corpus()
+    at_once.add(documents(8), linking=LinkOptions(methods=["spatium"]))
+    monkeypatch.setattr("authclust.graph.writer._ADMITTED_AT_ONCE", 3)
+    in_batches.add(documents(8), linking=LinkOptions(methods=["spatium"]))
+    assert graph(in_batches.name) == graph(at_once.name)
+    assert not in_batches.info().stale

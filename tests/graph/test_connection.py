@@ -5,9 +5,18 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from authclust import AuthclustError, Connection, Corpus, UnavailableError, corpora
+from authclust import (
+    AuthclustError,
+    ConflictError,
+    Connection,
+    Corpus,
+    LinkOptions,
+    UnavailableError,
+    corpora,
+)
 from authclust import server as local
-from tests.corpora import documents, run_apart
+from authclust.server import settings
+from tests.corpora import cypher, documents, run_apart
 
 
 @pytest.fixture
@@ -73,3 +82,21 @@ def test_the_wrong_port_or_encryption_is_named(server):
         corpora(connection=Connection(f"bolt://127.0.0.1:{http_port}"))
     with pytest.raises(UnavailableError, match="may use no TLS"):
         corpora(connection=Connection(f"bolt+s://127.0.0.1:{bolt_port}"))
+
+
+@pytest.mark.restarts
+def test_a_read_only_database_can_be_listed_and_backed_up(tmp_path, monkeypatch):
+    monkeypatch.setenv("AUTHCLUST_HOME", str(tmp_path / "home"))
+    try:
+        corpus, usual = Corpus(), settings.neo4j_conf
+        corpus.add(documents(4), linking=LinkOptions(methods=["spatium"]))
+        clusters = corpus.clusters()
+        cypher("MATCH (c:Corpus) SET c.writer = 'one that was killed'")
+        local.stop()
+        monkeypatch.setattr(settings, "neo4j_conf", lambda ports, **_: usual(ports, read_only=True))
+        assert corpus.clusters() == clusters
+        corpus.backup(tmp_path / "backup")
+        with pytest.raises(ConflictError, match="is read-only"):
+            corpus.relink()
+    finally:
+        local.stop()

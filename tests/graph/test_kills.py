@@ -1,7 +1,10 @@
-"""Real kills of the client and of the server, at every transaction."""
+"""Real kills of the client and of the server, before and after their transactions.
+
+Every third point is tried, before and after a commit in turn. AUTHCLUST_TEST_EVERY_KILL tries all.
+"""
 
 import itertools
-import resource
+import os
 import signal
 import subprocess
 from contextlib import suppress
@@ -19,6 +22,9 @@ from authclust.updates import revise
 from tests.corpora import command, cypher, documents, graph, run_apart, shown, write_files, written
 from tests.victim import killed_at, striking
 
+resource = pytest.importorskip("resource")
+
+STRIDE = 1 if os.environ.get("AUTHCLUST_TEST_EVERY_KILL") else 3
 TWO = LinkOptions(methods=["style", "spatium"])
 STORED = documents(14)
 REWRITTEN = [replace(d, text=written("other", d.id)) for d in STORED[:4]]
@@ -35,14 +41,14 @@ def texts(corpus):
 
 
 def survives(new_corpus, stored, change, *arguments):
-    """Kill the change before and after each commit in turn. Returns how many points it has."""
+    """Kill the change at its points in turn. Returns the first point that it finished before."""
     model = new_corpus()
     model.add(stored, linking=TWO)
     old, old_texts = shown(model), texts(model)
     change(model, *arguments)
     new, new_texts, finished = shown(model), texts(model), graph(model.name)
     assert old != new
-    for point in itertools.count():
+    for point in itertools.count(0, STRIDE):
         corpus = new_corpus()
         corpus.add(stored, linking=TWO)
         if not killed_at(point, change, corpus, *arguments):
@@ -78,7 +84,7 @@ def test_a_killed_restore(new_corpus, tmp_path):
     model.add(STORED[:8], linking=TWO)
     model.verdict("different", "d0000", "d0004")
     model.backup(file := tmp_path / "backup")
-    for point in itertools.count():
+    for point in itertools.count(0, STRIDE):
         corpus = new_corpus()
         if not killed_at(point, Corpus.restore, file, name=corpus.name):
             break
@@ -117,14 +123,16 @@ def test_no_room_on_the_clients_disk(corpus, tmp_path, monkeypatch):
     assert (refused.status, "The disk is full" in refused.err) == (1, True)
     ingested = run_apart(*ingest, "--language", "en", preexec_fn=cramped)
     assert (ingested.status, "cache could not be written" in ingested.err) == (0, True)
-    file.write_text("the last backup")
+    corpus.backup(file)
+    last = file.read_bytes()
     saved = run_apart("backup", file, "--corpus", corpus.name, preexec_fn=cramped)
     assert (saved.status, "could not be written" in saved.err) == (1, True)
-    assert file.read_text() == "the last backup"
+    assert file.read_bytes() == last
     assert sorted(tmp_path.iterdir()) == [file, folder]
 
 
 @pytest.mark.restarts
+@pytest.mark.skipif(not psutil.LINUX, reason="only Linux can limit another process's files")
 def test_a_killed_server_and_one_with_no_room(tmp_path, monkeypatch):
     monkeypatch.setenv("AUTHCLUST_HOME", str(tmp_path))
     change, arguments = CHANGES["ingest"]

@@ -8,6 +8,7 @@ import pytest
 
 from authclust import AuthclustError, Corpus, Document, LinkOptions
 from authclust.core.errors import AuthclustWarning, UsageError
+from authclust.linking import groups
 from tests.corpora import cypher, written
 
 STYLE = LinkOptions(methods=["style"])
@@ -179,3 +180,33 @@ def test_values_stay_text(corpus, run, tmp_path):
         assert "'=1+1" in [row["id"] for row in csv.DictReader(file)]
     [file] = corpus.export(tmp_path, format="graphml", by="account")
     assert len(nx.read_graphml(file)) == len(AWKWARD)
+
+
+def test_an_addition_to_a_large_corpus_compares_only_its_groups(corpus, as_if_large, monkeypatch):
+    def scores():
+        return {frozenset((k.document1, k.document2)): k.score for k in corpus.links(by="account")}
+
+    given = [d for n in range(20) for d in account(f"u{n}", n)] + account("twin", 9, start=50)
+    corpus.add(given, linking=STYLE)
+    corpus.verdict("different", "twin", "u9", by="account")
+    before = scores()
+    corpus.undo_verdict("twin", "u9", by="account")
+
+    monkeypatch.setattr(groups, "compare_groups", None)
+    told = corpus.add([*account("alias", 0, start=50), *account("u1", 1, start=5)[:1]])
+    corpus.add(account("u3", 2)[:1])  # only its metadata changes
+    corpus.remove("4-0")
+    after, touched = scores(), {"alias", "u1", "u2", "u3", "u4"}
+    untouched = [pair for pair in after if pair in before and not pair & touched]
+    assert len(untouched) > 50
+    assert all(after[pair] == before[pair] for pair in untouched)
+    assert all({c.document1, c.document2} & {"alias", "u1"} for c in told.groups["account"])
+    assert joined(corpus) == [["alias", "u0"], ["twin", "u9"]]
+
+    nodes, edges = stored(corpus)
+    assert ["u1", 6, 720, "u1"] in nodes
+    assert ["u0", 5, 600, "alias"] in nodes
+    assert sorted(edge[1:3] for edge in edges if edge[0] == "IN_GROUP") == sorted(
+        [document.id, document.metadata["account"]] for document in corpus.documents()
+    )
+    assert sum(edge[0] == "GROUP_LINK" for edge in edges) == len(after)

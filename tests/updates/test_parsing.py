@@ -44,6 +44,7 @@ def test_refusals_come_back_and_a_death_is_named(tmp_path, monkeypatch):
             list(parse_apart(texts, language="en"))
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("signal", [2, 9], ids=["ctrl-c", "kill"])
 def test_a_stopped_ingest_leaves_no_worker(corpus, tmp_path, signal):
     corpus.add(GIVEN)

@@ -1,0 +1,55 @@
+"""The cost of daily work on accounts: `python -m tests.benchmarks.daily [POSTS]`.
+
+The posts are split into accounts of ten, each by one blogger. Run nothing else meanwhile.
+"""
+
+import json
+import sys
+import time
+import warnings
+
+from authclust import AuthclustWarning, Corpus
+from tests import data
+from tests.benchmarks.speed import say
+from tests.benchmarks.timing import authclust, fresh_server
+
+NAMED = ("--corpus", "daily")
+
+
+def written(file, rows):
+    file.write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+    return file
+
+
+def group_scores(corpus):
+    return {frozenset((k.document1, k.document2)): k.score for k in corpus.links(by="account")}
+
+
+def main(count):
+    rows = sorted(data.rows("blogs-fit.jsonl.xz", count + 20), key=lambda row: row["author"])
+    rows = [row | {"account": f"account-{at // 10}"} for at, row in enumerate(rows)]
+    # The posts that come later belong to twenty different accounts.
+    later = [rows.pop(at * (count // 20)) for at in range(20)]
+    with fresh_server() as home:
+        stored = written(home / "stored.jsonl", rows)
+        say(f"ingest {count:,}", authclust("ingest", stored, "--methods", "style", *NAMED))
+        say("the first --by", authclust("links", "--by", "account", *NAMED))
+        corpus = Corpus("daily")
+        for day in (later[:10], later[10:]):
+            before, touched = group_scores(corpus), {row["account"] for row in day}
+            say("10 added", authclust("ingest", written(home / "day.jsonl", day), *NAMED))
+            after = group_scores(corpus)
+            moved = [p for p in after if before.get(p, after[p]) != after[p] and not p & touched]
+            print(f"    pairs of untouched accounts that moved: {len(moved)}")
+        for by in (None, "account") * 2:
+            [link] = corpus.links(by=by, undecided=True, limit=1)
+            start = time.perf_counter()
+            corpus.verdict("different", link.document1, link.document2, by=by)
+            print(f"a verdict on {by or 'document'}s: {time.perf_counter() - start:.2f} s")
+        for command in ("clusters", "links", "changes"):
+            say(command, authclust(command, *NAMED))
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore", AuthclustWarning)
+    main(int(sys.argv[1]) if sys.argv[1:] else 20_000)
