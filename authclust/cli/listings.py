@@ -275,7 +275,10 @@ def export(
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where to write.")],
     corpus: CorpusName = "default",
     method: Method = None,
-    format_: Annotated[Literal["pan", "csv", "xlsx", "graphml"], Option("--format")] = "pan",
+    format_: Annotated[
+        Literal["pan", "csv", "xlsx", "graphml"],
+        Option("--format", help="PAN's JSON, CSV tables, an Excel workbook or a GraphML graph."),
+    ] = "pan",
     min_score: MinScore = 0,
     by: By = None,
     authors: Authors = None,
