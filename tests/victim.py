@@ -6,8 +6,10 @@ import os
 import signal
 import warnings
 
+import pytest
+
 from authclust.graph import batches, edges, writer
-from authclust.graph.client import Client
+from authclust.graph.client import Client, Transaction
 from authclust.outputs import backup  # noqa: F401 (loaded once, before the forks)
 from authclust.text.tokens import parse
 from authclust.updates import revise, upkeep  # noqa: F401
@@ -29,6 +31,22 @@ def striking(strike, point):
         return result
 
     return struck
+
+
+def switch_point(change, *arguments):
+    """Make a change that adds documents, and return the point just before its switch commits."""
+    run, write, writes, points = Transaction.run, Client.write, [], []
+
+    def noting(self, name, /, **parameters):
+        if name == "store/nodes_admit":
+            points.append(2 * (len(writes) - 1))
+        return run(self, name, **parameters)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Transaction, "run", noting)
+        patch.setattr(Client, "write", lambda self, work: (writes.append(1), write(self, work))[1])
+        change(*arguments)
+    return points[0]
 
 
 def _run(point, limits, change, arguments, options):

@@ -65,7 +65,7 @@ def ingest(
         print_json(changes)
     else:
         _summary(changes, dry_run=flags.dry_run)
-        news(changes)
+        print_changes(changes)
     if changes.missing:
         say(
             f"The files of {counted(len(changes.missing), 'stored document')} are gone "
@@ -90,7 +90,7 @@ def _summary(changes: "Changes", *, dry_run: bool) -> None:
         result(f"Documents are linked only within their language: {sizes}.")
 
 
-def news(changes: "Changes") -> None:
+def print_changes(changes: "Changes") -> None:
     """Print what changed. Groups come last, where the eye falls, since they say the most."""
     if changes.clusters:
         shown = changes.clusters[:_SHOWN]

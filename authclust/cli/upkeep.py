@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 import authclust
 from authclust.cli import arguments
-from authclust.cli.ingesting import news
+from authclust.cli.ingesting import print_changes
 from authclust.cli.terminal import one_line, print_json, result, say, table
 from authclust.core.errors import AuthclustError
 from authclust.core.formatting import counted
@@ -49,7 +49,7 @@ def relink(
         linking.options(), forget_groups=forget_groups, scheduler=scheduler
     )
     result(f"Relinked {counted(sum(changes.languages.values()), 'document')}.")
-    news(changes)
+    print_changes(changes)
 
 
 def corpora(as_json: arguments.AsJson = False) -> None:

@@ -7,6 +7,7 @@ _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud8
 
 
 def safe(text: object) -> str:
+    """The text with every character that could disturb its surroundings written as an escape."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 

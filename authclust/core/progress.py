@@ -22,6 +22,7 @@ def stage(name: str, total: int | None = None) -> AbstractContextManager[Advance
 
 @contextmanager
 def listening(listener: Listener) -> Iterator[None]:
+    """Tell `listener` of the stages that this thread or task begins in the block."""
     token = _listener.set(listener)
     try:
         yield

@@ -15,11 +15,12 @@ _NODES = 500
 
 
 def weight(*, stored: int = 0, sent: int = 0) -> int:
-    """Of touching a node with so many characters of text, and of sending it so many."""
+    """The cost in heap of changing a node that has `stored` characters, and sending it `sent`."""
     return 200 + stored + 5 * sent
 
 
 def batches(weighed: Iterable[tuple[Item, int]]) -> Iterator[list[Item]]:
+    """Split items, each given with its weight, into lists that one transaction can take."""
     batch: list[Item] = []
     total = 0
     for item, own in weighed:

@@ -32,7 +32,7 @@ from authclust.state.grouping import members
 from authclust.state.sections import Section, Sections, in_linking_order
 from authclust.state.texts import Texts
 from authclust.state.verdicts import ResolvedVerdicts
-from authclust.updates import history, news
+from authclust.updates import history, summary
 from authclust.updates.edges import difference, edges_of
 
 # Neo4j indexes a group's field and value, and an indexed key may not pass about 8 kB.
@@ -286,7 +286,7 @@ def _nodes(
 def _about(writer: Writer, grouping: _Grouping, sections: Sections) -> dict[str, Any]:
     """What the Corpus node keeps of a field: the prior of its scores, and its warnings."""
     field, groups = grouping.field, grouping.compared
-    warnings = news.method_warnings(sections)
+    warnings = summary.method_warnings(sections)
     grouped, compared = sum(map(len, grouping.ids.values())), sum(map(len, groups.values()))
     if without := sum(not entry.reference for entry in writer.index.values()) - grouped:
         warnings.append(f"Documents with no value of {field!r}, and so no group: {without:,}.")

@@ -20,7 +20,7 @@ from authclust.state.deciding import cluster_names, decide
 from authclust.state.sections import ScoredPair, Scorer, Sections
 from authclust.state.verdicts import ResolvedVerdicts
 from authclust.text.tokens import parse_joined
-from authclust.updates import history, news, parsing
+from authclust.updates import history, parsing, summary
 from authclust.updates.edges import difference, edges_of
 from authclust.updates.plan import Incoming, Plan, languages
 from authclust.updates.regroup import regroup
@@ -128,8 +128,8 @@ def revise(writer: Writer, request: Request) -> Changes:
     cache.keep_only(entry)
     changes = Changes(
         languages=head.languages,
-        clusters=news.cluster_changes(stored, clusters),
-        links=news.strongest_links(decided[default], fresh, writer.decisions),
+        clusters=summary.cluster_changes(stored, clusters),
+        links=summary.strongest_links(decided[default], fresh, writer.decisions),
         pairs=tuple(score_changes(links.history, writer.decisions)),
     )
     if head.groups_stale:
@@ -238,12 +238,12 @@ def _described(
 ) -> Head:
     """The head with all that it records of the new links."""
     default = head.methods[0]
-    warnings = {name: news.method_warnings(own) for name, own in decided.items()}
-    warnings[default] += news.coincidences(index, clusters)
+    warnings = {name: summary.method_warnings(own) for name, own in decided.items()}
+    warnings[default] += summary.coincidences(index, clusters)
     for name, own in decided.items():
-        warnings[minor_languages_key(name)] = news.minor_languages_warning(own)
+        warnings[minor_languages_key(name)] = summary.minor_languages_warning(own)
     strongest = (
-        news.starts_of_strongest(decided[default], index) if len(index) > EXACT_UP_TO else []
+        summary.starts_of_strongest(decided[default], index) if len(index) > EXACT_UP_TO else []
     )
     return replace(
         head,

@@ -20,7 +20,7 @@ from authclust.graph.client import Client
 from authclust.graph.writer import writing
 from authclust.updates import revise
 from tests.corpora import command, cypher, documents, graph, run_apart, shown, write_files, written
-from tests.victim import killed_at, striking
+from tests.victim import killed_at, striking, switch_point
 
 resource = pytest.importorskip("resource")
 
@@ -149,11 +149,11 @@ def test_a_killed_server_and_one_with_no_room(tmp_path, monkeypatch):
         model = Corpus("model")
         model.add(STORED, linking=TWO)
         old = shown(model)
-        change(model, arguments)
+        switch = switch_point(change, model, arguments)
         # Inside the switch, just after it, and as documents are staged.
         for point, strike, expected in (
-            (10, kill, old),
-            (11, kill, shown(model)),
+            (switch, kill, old),
+            (switch + 1, kill, shown(model)),
             (2, fill, old),
         ):
             corpus = Corpus(f"struck-{point}")

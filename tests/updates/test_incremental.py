@@ -114,7 +114,7 @@ def test_a_verdict_on_a_large_corpus_changes_no_score(large):
 
 
 def test_the_top_of_the_ranking_is_found_from_few_documents(corpus, as_if_large, monkeypatch):
-    monkeypatch.setattr("authclust.updates.news.STRONGEST", 7)
+    monkeypatch.setattr("authclust.updates.summary.STRONGEST", 7)
     monkeypatch.setattr("authclust.graph.view.STRONGEST", 7)
     corpus.add(documents(40), linking=LinkOptions(methods=["style"]))
     assert 0 < len(read(corpus.name, lambda view: view.head.strongest)) <= 7
