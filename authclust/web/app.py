@@ -14,7 +14,7 @@ from authclust import collect_warnings
 from authclust.core.errors import AuthclustError
 from authclust.web import api, pages
 from authclust.web.problems import MEDIA_TYPE, Problem, problem, problem_from
-from authclust.web.safety import Guard
+from authclust.web.safety import HEADERS, Guard
 from authclust.web.service import Service
 
 _MOST_FAULTS_NAMED = 5
@@ -80,12 +80,14 @@ def _answer_error(request: Request, error: Exception) -> Response:
         found = problem_from(error)
     if found.status == 503:
         headers = {"Retry-After": "10"}
+    response: Response
     is_api = request.scope["path"].startswith("/api/")
     if not is_api and "text/html" in request.headers.get("accept", ""):
         response = pages.error_page(request, found, error)
     else:
         response = api.Json(found.model_dump(), found.status, media_type=MEDIA_TYPE)
-    response.headers.update(headers)
+    # An unexpected error is answered outside the middleware that adds the usual headers.
+    response.headers.update({**HEADERS, **headers})
     return response
 
 

@@ -10,9 +10,10 @@ import os
 import re
 import shutil
 import sqlite3
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
@@ -28,6 +29,7 @@ from authclust.web.problems import Problem
 JobKind = Literal["add", "ingest", "remove", "relink", "groups"]
 
 _FINISHED_JOBS_KEPT = 1_000
+_HOUR = 3_600
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS jobs (
     number INTEGER PRIMARY KEY, id TEXT UNIQUE, corpus TEXT, finished INTEGER, job TEXT, result TEXT
@@ -153,6 +155,15 @@ class JobStore:
             "DELETE FROM jobs WHERE finished AND number <= (SELECT max(number) FROM jobs) - ?",
             _FINISHED_JOBS_KEPT,
         )
+
+    def sweep(self) -> None:
+        """Delete the texts of requests that a crash cut short before they became jobs."""
+        wanted = {job.id for job in self.unfinished()}
+        for folder in self.folder.glob("*/"):
+            # A recent one may belong to a request that another service is still receiving.
+            with suppress(FileNotFoundError):
+                if folder.name not in wanted and time.time() - folder.stat().st_mtime > _HOUR:
+                    shutil.rmtree(folder, ignore_errors=True)
 
     def _run(self, query: str, *parameters: object) -> list[Any]:
         with (

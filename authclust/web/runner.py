@@ -54,6 +54,7 @@ class JobRunner:
 
     def start(self) -> None:
         """Begin with whatever an earlier run left unfinished."""
+        self._store.sweep()
         for _ in range(_WORKERS):
             threading.Thread(target=self._run_jobs, name="authclust-jobs", daemon=True).start()
 

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -38,6 +39,7 @@ class Service:
     def prepare(self) -> None:
         """Make the full-text index, which a search may not do since reads never write."""
         if not self.access.read_only:
+            import_module("authclust.updates.verdicts")  # The first verdict would wait for this.
             Corpus(connection=self.connection).prepare()
 
     @contextmanager

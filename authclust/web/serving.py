@@ -39,12 +39,12 @@ def serve(
     if not (token.isascii() and token.isprintable()):
         raise UsageError("AUTHCLUST_TOKEN may hold only printable ASCII characters.")
     access = Access(token=token, host=host, allowed_hosts=tuple(allowed_hosts), read_only=read_only)
+    if not is_loopback(host):
+        warn(
+            f"Listening on {host}, beyond loopback: other machines can connect, and the token "
+            "and the texts travel unencrypted. Put a TLS proxy in front; see docs/service.md."
+        )
     with _listen(host, port) as listener:
-        if not is_loopback(host):
-            warn(
-                f"Listening on {host}, beyond loopback: other machines can connect, and the token "
-                "and the texts travel unencrypted. Put a TLS proxy in front; see docs/service.md."
-            )
         url = _url(host, listener.getsockname()[1])
         service = Service(access, Connection.default(), JobStore(default_folder()))
 
@@ -83,7 +83,7 @@ def _listen(host: str, port: int | None) -> socket.socket:
 
 
 def _url(host: str, port: int) -> str:
-    name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    name = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
 
 

@@ -14,6 +14,11 @@ from authclust.web import limits
 _MOST_FOLDERS = 50
 
 
+class _UploadRequest(Request):
+    def form(self, **_: Any) -> Any:
+        return super().form(max_files=limits.UPLOAD_FILES, max_part_size=limits.QUESTIONED_BYTES)
+
+
 class UploadRoute(APIRoute):
     """A route that takes a whole folder's files, where Starlette would stop at a thousand."""
 
@@ -21,12 +26,7 @@ class UploadRoute(APIRoute):
         handler = super().get_route_handler()
 
         async def with_many_files(request: Request) -> Response:
-            if request.headers.get("content-type", "").startswith("multipart/"):
-                # The request keeps the parsed form, and FastAPI goes on to use it.
-                await request.form(
-                    max_files=limits.UPLOAD_FILES, max_part_size=limits.QUESTIONED_BYTES
-                )
-            return await handler(request)
+            return await handler(_UploadRequest(request.scope, request.receive))
 
         return with_many_files
 

@@ -1,6 +1,6 @@
 """Jobs outlive the service that accepted them."""
 
-import socket
+import os
 
 import psutil
 import pytest
@@ -68,7 +68,13 @@ def test_the_queue_has_a_limit_and_a_refused_job_leaves_nothing(tmp_path, monkey
     assert len(store.unfinished()) == 1
 
 
-def test_a_port_that_is_taken_gets_a_sentence(run):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        ran = run("serve", "--no-browser", "--port", taken.getsockname()[1])
-    assert ran.status == 1 and "--port" in ran.err
+def test_texts_that_a_crash_left_behind_are_swept_up(tmp_path):
+    store = JobStore(tmp_path)
+    with store.submitting("any", "relink", {}) as job:
+        pass
+    for name in ("abandoned", "arriving"):
+        (tmp_path / name).mkdir()
+    for name in ("abandoned", job.id):
+        os.utime(tmp_path / name, (0, 0))
+    store.sweep()
+    assert {folder.name for folder in tmp_path.glob("*/")} == {"arriving", job.id}

@@ -10,7 +10,7 @@ from tests.web.conftest import MARKUP
 from tests.web.running import CHROMIUM, chromium
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on the PATH")
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=60_000)
 
 _DROP = """files => {
   const dataTransfer = new DataTransfer();
@@ -32,7 +32,7 @@ def page(browser, service):
     faults = []
     with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
         page = context.new_page()
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(60_000)
         page.on("pageerror", faults.append)
         page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
         page.on("request", lambda sent: service.url in sent.url or faults.append(sent.url))
@@ -194,6 +194,7 @@ def test_every_page_fits_400_pixels_in_the_dark_and_shows_no_markup(page, servic
     odd, other = f"a/../{MARKUP}#?", case.clusters()[0][0]
     lists = ["/overview", "/review", "/clusters", "/links", "/changes", "/verdicts", "/shared"]
     visits = [(path, {}) for path in [*lists, "/", "/documents", "/downloads", "/add", "/identify"]]
+    visits += [("/browser", {})]
     visits += [(path, {"by": "account"}) for path in [*lists, "/groups"]]
     visits += [
         ("/document", {"id": odd}),

@@ -82,6 +82,15 @@ def test_only_a_service_beyond_loopback_answers_to_other_addresses():
     assert not exposed.answers_to("other.example")
 
 
+@pytest.mark.parametrize("host", ["127.0.0.1", "0.0.0.0"])
+def test_listening_beyond_loopback_is_warned_of_and_a_taken_port_is_refused(run, host):
+    with socket.socket() as taken:
+        taken.bind((host, 0))
+        ran = run("serve", "--no-browser", "--host", host, "--port", taken.getsockname()[1])
+    assert ran.status == 1 and "--port" in ran.err
+    assert ("TLS proxy" in ran.err) == (host == "0.0.0.0")
+
+
 def test_every_answer_has_the_strict_policy(service, stranger):
     for answer in (service.client.get("/"), service.client.get("/nothing"), stranger.get("/")):
         policy = answer.headers["content-security-policy"]
@@ -150,6 +159,14 @@ def test_a_large_body_is_refused_before_it_is_sent(service, route, most):
     connection.request("POST", f"/api/v1/{route}", headers=headers)
     assert connection.getresponse().status == 413
     connection.close()
+
+
+def test_an_upload_may_have_thousands_of_files_but_must_be_well_formed(service, name):
+    files = [("files", (f"{number}.txt", b"")) for number in range(1_200)]
+    answer = service.client.post("/api/v1/files", params={"corpus": name}, files=[*files, files[0]])
+    assert "Two of the files are named '0.txt'" in answer.json()["detail"]
+    headers = {"Content-Type": "multipart/form-data; boundary=b"}
+    assert service.client.post("/api/v1/files", content=b"no", headers=headers).status_code == 422
 
 
 def test_a_body_of_undeclared_length_is_counted(service):

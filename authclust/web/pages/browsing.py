@@ -149,7 +149,9 @@ def browser(
     id: OptionalValue = None,
     other: OptionalValue = None,
 ) -> Response:
-    """Lead to the same view in Neo4j Browser."""
+    """Lead to the same view in Neo4j Browser. Without a view, say first how to log in."""
     with using(visit.service.connection, read_only=True):
         found = browser_link(visit.corpus.name, view=view, id=id, other=other, by=visit.by)
+    if view is None:
+        return visit.render("browser.html", found=found)
     return RedirectResponse(found.link, 303)

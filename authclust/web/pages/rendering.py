@@ -78,7 +78,7 @@ def template_source(name: str) -> str:
     return _environment().get_template(name).render()
 
 
-def render(request: Request, template: str, *, status: int = 200, **values: object) -> HTMLResponse:
+def render(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
     """Fill a template. Without a `visit` among the values, the page belongs to no corpus."""
     shared = {
         "visit": None,
@@ -94,11 +94,11 @@ def error_page(request: Request, problem: Problem, error: Exception) -> HTMLResp
     if problem.status == 401:
         query = [item for item in request.query_params.multi_items() if item[0] != "token"]
         wrong = "token" in request.query_params
-        return render(request, "login.html", status=401, query=query, wrong=wrong)
+        return render(request, "login.html", 401, query=query, wrong=wrong)
     return render(
         request,
         "error.html",
-        status=problem.status,
+        problem.status,
         problem=problem,
         corpus=request.query_params.get("corpus"),
         unprepared=error.field if isinstance(error, NotReadyError) else None,
