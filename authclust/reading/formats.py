@@ -80,7 +80,7 @@ FORMATS = (
     Format("authclust.reading.chats.whatsapp:read", sniff=whatsapp.is_chat, limit=_ONE_TEXT),
     Format("authclust.reading.tables.delimited:read", ".csv .tsv .tab"),
     Format("authclust.reading.tables.workbook:read", ".xlsx .xlsm"),
-    Format("authclust.reading.tables.workbook:read_other", ".xls .xlsb .ods", limit=_ONE_TEXT),
+    Format("authclust.reading.tables.workbook:read_other", ".xls .ods", limit=_ONE_TEXT),
     Format(
         "authclust.reading.tables.records:read",
         ".json .jsonl .ndjson",
@@ -102,7 +102,7 @@ _SIGNATURES = [(re.compile(each.signature), each) for each in FORMATS if each.si
 # Some of these would pass for text, and their markup for style.
 _REMEDIES = {
     "save it as .docx": ".pages .wpd",
-    "save it as .xlsx or .csv": ".numbers",
+    "save it as .xlsx or .csv": ".numbers .xlsb",
     "unpack it first": ".7z .rar",
     "save its text as .txt": ".svg .tex .ps .eps .mht .mhtml .ppt .pptx .odp .css .js .vcf .ics",
 }

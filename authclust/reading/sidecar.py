@@ -56,7 +56,7 @@ class Sidecar:
         loaders = {
             ".json .jsonl .ndjson": records.tables,
             ".xlsx .xlsm": workbook.tables,
-            ".xls .xlsb .ods": workbook.other_tables,
+            ".xls .ods": workbook.other_tables,
         }
         file, options = file_name(path), replace(options, text_column=None)
         with opened(path) as stream:

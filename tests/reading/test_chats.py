@@ -108,6 +108,7 @@ def test_telegram(reading_of):
         telegram(4, None, "Since deleted"),
         telegram(5, "Bob", "A headline", forwarded_from=None),
         telegram(6, "Bob", [7]),
+        telegram(7, "Bob", "Of no known type", type="Message"),
     ]
     chats = [{"name": "Trip", "id": 9, "messages": messages}]
     export = {"about": "Here is your data.", "contacts": {"list": []}, "chats": {"list": chats}}
@@ -121,7 +122,7 @@ def test_telegram(reading_of):
         NOON,
         "Trip",
     ]
-    assert [each.source[-9:] for each in reading.refused] == ["message 6"]
+    assert [each.source[-9:] for each in reading.refused] == ["message 6", "message 7"]
     assert "forwarded" in reading.skipped[1]
 
 

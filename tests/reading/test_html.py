@@ -95,6 +95,7 @@ LONGER = (
         "<style>@media print {p {display: block}} div.off, #x {display:none !important}</style>"
         '<div class="off">Honestly, your session has expired.</div>',
         '<div style="mso-element:comment-list"><p class="MsoCommentText">Honestly, no.</p></div>',
+        '<style>article > p.a.b {display:none}</style><p class="b a">Honestly, not shown.</p>',
         "<noscript>Honestly, turn scripts on.</noscript>",
     ],
 )
@@ -110,6 +111,7 @@ def test_other_peoples_text_goes_even_where_it_is_the_longer(document_of, other)
     [
         '<div class="dialog">',
         '<div id="select">',
+        '<style>.shut .more {display:none}</style><div class="more">',
         '<section id="my-comments-on-the-plan"><h2></h2>',
         '<style>.tab{display:none} .tab.on{display:block}</style><div class="tab on">',
         '<style>@media (max-width: 9px) {.wide{display:none}}</style><div class="wide">',
@@ -118,6 +120,13 @@ def test_other_peoples_text_goes_even_where_it_is_the_longer(document_of, other)
 def test_prose_stays_whatever_its_element_is_called(document_of, wrapper):
     page = f"<article><p>{LONGER}</p>{wrapper}<p>{PROSE}</p>"
     assert document_of("a.html", page).text == f"{LONGER}\n\n{PROSE}"
+
+
+def test_an_author_that_only_structured_data_states(document_of):
+    data = (
+        '<script type="application/ld+json">{"author": {"@type": "Person", "name": "Ann"}}</script>'
+    )
+    assert document_of("a.html", f"{data}<p>{PROSE}</p>").metadata == {"file_author": "Ann"}
 
 
 def test_cdata_and_a_stated_charset(document_of):

@@ -279,6 +279,11 @@ def test_a_mailbox_is_split_at_any_separator(documents_of, separator):
     assert [(d.id, d.text) for d in documents_of("a.mbox", box)] == [("1@x", OWN), ("2@x", OWN)]
 
 
+def test_a_line_that_resembles_a_separator_splits_nothing(document_of):
+    body = "We meet.\n\nFrom 9:00 to 12:00\nPlace: room four, as we did last year."
+    assert document_of("a.mbox", f"{SEPARATOR}{HEAD}\n{body}\n").text == body
+
+
 def test_a_maildir_message_keeps_its_id_when_it_is_read_or_flagged(tmp_path):
     for name in ("new/1700000000.M1.host", "cur/1700000000.M1.host,S"):
         (tmp_path / name).parent.mkdir()

@@ -177,7 +177,8 @@ def open_workbook(rows):
         {
             "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
             "META-INF/manifest.xml": "<manifest/>",
-            "content.xml": f'<office:body><table:table table:name="Posts">{table}</table:table></office:body>',  # noqa: E501
+            "content.xml": '<office:body xmlns:office="o" xmlns:table="t" xmlns:text="x">'
+            f'<table:table table:name="Posts">{table}</table:table></office:body>',
         }
     )
 
@@ -206,6 +207,13 @@ def parquet(records):
 def test_further_layouts_give_the_same_documents(documents_of, name, save):
     found = [(each.id, each.metadata, each.text) for each in documents_of(name, save())]
     assert found == [("007", {"author": "Zoë"}, ONE), ("8", {"author": "Bob"}, TWO)]
+
+
+def test_a_sheet_with_one_far_cell_is_refused_before_it_fills_the_memory(cause_of):
+    far = '<row-group><table-row number-rows-repeated="90000"><table-cell/></table-row></row-group>'
+    cell = '<table-cell number-columns-repeated="1000" value-type="float"/>'
+    content = f"<table>{far}<table-row>{cell}</table-row></table>"
+    assert "span 90,001,000 cells" in cause_of("a.ods", zipped({"content.xml": content}))
 
 
 def test_rows_in_memory_are_read_as_a_table():

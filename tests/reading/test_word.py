@@ -119,6 +119,10 @@ def test_an_embedded_file_is_part_of_the_text(document_of, name, content):
     )
 
 
+def test_rtf_that_a_script_wrote_in_utf_8(document_of):
+    assert document_of("a.rtf", r"{\rtf1\ansi Très bien, merci.}").text == "Très bien, merci."
+
+
 def test_another_persons_insertions_get_a_warning(reading_of):
     reading = reading_of("a.docx", word(f'<w:p><w:ins w:author="Bob">{run("His")}</w:ins></w:p>'))
     assert "insertions by Bob" in reading.warnings[0]

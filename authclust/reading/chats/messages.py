@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from authclust.core.document import Document, Refusal
+from authclust.core.errors import AuthclustError
 from authclust.reading import ids
 from authclust.reading.chats import discord, meta, reddit, slack, telegram, x
 from authclust.reading.chats.message import Record, Service, document
@@ -27,6 +28,7 @@ _SERVICES = (
     *(*telegram.SERVICES, *slack.SERVICES, *discord.SERVICES),
     *(*meta.SERVICES, *reddit.SERVICES, *x.SERVICES),
 )
+_UNLIKE = "it is not a message like the others"
 _PROBED = 20
 _DEEPEST = 8
 _MAYBE_A_DATE = re.compile(r"(?=.{8,50}$).*[12]\d{3}")
@@ -53,11 +55,13 @@ def from_records(source: Source, records: Iterable[tuple[str, Any]]) -> Results:
         for number, (service, record, chat) in enumerate(found, 1):
             at = place if record is value and place else f"{place}, message {number}".lstrip(", ")
             try:
+                if service is None:
+                    raise AuthclustError(_UNLIKE)
                 results.append(_document(source, service, record, chat, at))
             except Exception as error:  # one damaged message must not stop the rest
                 results.append(Refusal(source.at(at), cause(error)))
         if not found:
-            results.append(Refusal(source.at(place), "it is not a message like the others"))
+            results.append(Refusal(source.at(place), _UNLIKE))
         elif not place and isinstance(about := value.get("about"), str):
             # Version 0.1 took the opening words of a full Telegram export for its only text.
             source.supersede(ids.table_id(about, ids.cells_of(value)), about)
@@ -68,17 +72,21 @@ def _service(record: Record) -> Service | None:
     return next((service for service in _SERVICES if service.recognises(record)), None)
 
 
-def _found(value: Any, chat: Record) -> Iterator[tuple[Service, Record, Record]]:
-    """Each message, with the object that encloses its list."""
+def _found(value: Any, chat: Record) -> Iterator[tuple[Service | None, Any, Record]]:
+    """Each message, with the object that encloses its list. A stray among them has no service."""
     if isinstance(value, list):
-        for item in value:
-            yield from _found(item, chat)
+        services = [_service(item) if isinstance(item, dict) else None for item in value]
+        are_messages = any(services)
+        for item, service in zip(value, services, strict=True):
+            yield from [(None, item, chat)] if are_messages and not service else _found(item, chat)
     elif isinstance(value, dict):
         if service := _service(value):
             yield service, value, chat
-            yield from _found([value.get("replies"), value.get("comments")], chat)
+            parts = [value.get("replies"), value.get("comments")]
         else:
-            yield from _found(list(value.values()), value)
+            parts, chat = list(value.values()), value
+        for part in parts:
+            yield from _found(part, chat)
 
 
 def _document(

@@ -87,6 +87,8 @@ def _post_parts(record: Record) -> tuple[str, Any, Any, str] | None:
                         return text, time, comment.get("author"), "comments"
             # A `title` such as "Ann shared a link." is Facebook's wording.
             return ("", time, None, "posts") if all(map(_is_housekeeping, data)) else None
+        case {"timestamp": int(time), "attachments": [{"data": _}, *_]}:
+            return "", time, None, "posts"
         case {"string_map_data": {"Comment": {"value": str(text)}, **others}}:
             times = [each.get("timestamp") for each in others.values() if isinstance(each, dict)]
             return text, next(filter(None, times), None), None, "comments"

@@ -6,6 +6,7 @@ from typing import Any
 from authclust.core.document import Omission
 from authclust.reading.chats.message import BOT, FORWARD, SYSTEM, Message, Record, Service, document
 from authclust.reading.dates import from_epoch, parse_date
+from authclust.reading.ids import id_text
 from authclust.reading.source import Results, Source
 
 
@@ -24,15 +25,18 @@ def _message(record: Record, chat: Record, source: Source) -> Message:
         part if isinstance(part, dict) else {"text": part}
         for part in (text if isinstance(text, list) else [text])
     ]
+    number = id_text(record["id"])
     quoted = [part for part in parts if part.get("type") == "blockquote"]
     skip = SYSTEM if record["type"] == "service" else BOT if "via_bot" in record else None
     return Message(
-        id=f"telegram/{chat.get('id') or chat.get('name') or source.id}/{record['id']}",
+        id=f"telegram/{id_text(chat.get('id') or chat.get('name') or source.id)}/{number}",
         raw="".join(part["text"] for part in parts),
         text="".join(part["text"] for part in parts if part not in quoted).strip(),
         author=record.get("from") or record.get("from_id"),  # a deleted account has no name
         author_id=record.get("from_id"),
-        date=from_epoch(record.get("date_unixtime")) or parse_date(record["date"]),
+        date=from_epoch(record.get("date_unixtime"))
+        or parse_date(record["date"])
+        or record["date"],
         conversation=chat.get("name") or chat.get("type"),
         omitted=[Omission("quotation", part["text"]) for part in quoted],
         skip=FORWARD if "forwarded_from" in record else skip,

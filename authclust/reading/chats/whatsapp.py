@@ -32,7 +32,7 @@ _STAMPS = (
 )
 # A notice such as: Ann changed the subject to "Plans: March".
 _AUTHOR = re.compile(
-    r"(?!.{0,60}?(?:\S+ ){2}[\"“„«][^:\"”“»]*:)((?:[^\s:]+\s){0,7}[^\s:]+):(?: |$)"
+    r"(?!.{0,60}?(?:\S+ ){2}[\"“„«][^:\"”“»]*:)((?:[^\s:]+\s){0,7}[^\s:]+):(?:\s|$)"
 )
 _AFTERNOON = re.compile(r"p\.?\s?m|nachm|abends|tarde|noche|noite|μ\.?μ|下午|晚上|午後|오후|^م|ös")
 _MORNING = re.compile(r"a\.?\s?m|vorm|morgens|nachts|mañana|π\.?μ|上午|凌晨|午前|오전|^ص|öö")

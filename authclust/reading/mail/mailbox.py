@@ -13,8 +13,12 @@ from authclust.reading.mail import message
 from authclust.reading.source import Origin, Results, Source, cause
 
 # The mailbox module would also split at a sentence that starts with "From" and was not escaped.
-_SEPARATOR = re.compile(rb"From (?:.{0,300}\d:\d\d.{0,99}|\S* ?\r?)\n")
-_HEADER = re.compile(rb"[\w-]+:|>From ")
+_SEPARATOR = re.compile(rb"From (?:.{0,400}\d.{0,99}|\S* ?\r?)\n")
+_USUAL_SEPARATOR = re.compile(rb"From .{0,300}\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .{5,20}\d:\d\d")
+_ANY_HEADER = re.compile(rb"[\w-]+:|>From ")
+_MAIL_HEADER = re.compile(
+    rb"(?i)(?:x-[\w-]+|[\w-]*(?:from|path|received|-id|-to|version|date)):|>From "
+)
 _MAILDIR = re.compile(r"(?:^|/)(?:cur|new)/\d+\.[^/]+$")
 _LONGEST_LINE = 1 << 20
 
@@ -59,7 +63,9 @@ def _messages(lines: Iterator[bytes]) -> Iterator[bytes]:
     data = bytearray()
     line = next(lines, b"")
     for below in chain(lines, [b""]):
-        if line.startswith(b"From ") and _SEPARATOR.match(line) and _HEADER.match(below):
+        # "From 9:00 to 12:00" above "Place: Room 4" is no separator.
+        header = _ANY_HEADER if _USUAL_SEPARATOR.match(line) else _MAIL_HEADER
+        if _SEPARATOR.match(line) and header.match(below):
             if data.strip():
                 yield bytes(data)
             data.clear()

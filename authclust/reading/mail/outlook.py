@@ -37,7 +37,9 @@ def read_msg(source: Source) -> Results:
     texts, packed = item.properties.str_prop_value, item.properties.binary_prop_value(_RTF)
     html = None if texts(_BODY) else item.html_body
     rich = decompress(packed) if packed and not (texts(_BODY) or html) else None
-    files = [(each.properties.str_prop_value, each.file_bytes) for each in item.attachments]
+    files: list[tuple[Texts, bytes | None]] = [
+        (each.properties.str_prop_value, each.file_bytes) for each in item.attachments
+    ]
     yield from message.documents(source, _as_mime(texts, item.sent_date, html, rich, files))
 
 

@@ -26,6 +26,7 @@ _PRESERVED = re.compile(r"white-space\s*:\s*pre", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\n\r\f]+")
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _EMPTY_TAG = re.compile(r"<(title|script|style|textarea|iframe)\b([^<>]*)/>", re.IGNORECASE)
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SCRIPT_KEPT = 500
 
 # Marks for the ends of blocks and lines, which the parser lets no text contain.
@@ -42,6 +43,7 @@ def parse(markup: str) -> Any:
     # XHTML has two forms in which an HTML parser loses text.
     markup = _CDATA.sub(lambda found: found[1].replace("&", "&amp;").replace("<", "&lt;"), markup)
     markup = _EMPTY_TAG.sub(r"<\1\2></\1>", markup)
+    markup = _CONTROLS.sub(" ", markup)  # lxml reads them, but lets no text be set to them
     root = etree.fromstring(markup.encode(errors="replace") or b" ", parser)
     if root is None:
         return etree.Element("html")
@@ -105,9 +107,7 @@ def unshown(element: Any) -> str | None:
         return None
     if element.get("hidden") is not None or HIDDEN.search(style):
         return "hidden text"
-    # A bare <del> is also how bloggers strike a word out for effect, which is their own writing.
-    is_tracked = element.tag == "del" and (element.get("cite") or element.get("datetime"))
-    if is_tracked or names == "msodel":
+    if element.tag == "del" or names == "msodel":
         return "deleted text"
     is_comment = names.startswith("msocom") or "mso-element:comment" in style
     return "comment" if is_comment else None

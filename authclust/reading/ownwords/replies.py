@@ -7,6 +7,7 @@ follows them, so they are found in any language. Known words only settle the cas
 
 import re
 from itertools import groupby
+from urllib.parse import unquote
 
 from authclust.core.document import Omission
 from authclust.reading.ownwords import signatures
@@ -54,7 +55,8 @@ _LONGEST_ATTRIBUTION = 400
 
 # What a mail program writes into the plain part in place of a link, picture or attachment.
 _MARKUP = re.compile(
-    r"\[(?:cid|image|inline image)[: ][^\]\n]{0,200}\]|<(?:mailto|tel):[^<>\s]{1,300}>"
+    r"\[(?:cid|image|inline image)[: ][^\]\n]{0,200}\]|\[https?://\S{1,500}\.(?:png|jpe?g|gif)\]"
+    r"|<(?:mailto|tel):[^<>\s]{1,300}>"
     r"|(?<=[^\s<])<(?:https?|file)://[^<>\s]{1,4000}>|(?:<< ?(?:File|OLE Object): ?|<<)"
     r"[^<>\n]{1,200}?\.\w{2,4} ?>>|<(?:image|PastedGraphic)[\w-]*\.\w{3,4}>|\ufffc"
     r"|\(See attached file:[^()]{1,200}\)|<Embedded [\w ()]{1,40}>"
@@ -63,6 +65,7 @@ _MARKUP = re.compile(
     re.MULTILINE,
 )
 _LINK_AGAIN = re.compile(r"(?<!\S)((?:https?://|www\.)\S{1,500}) <https?://[^<>\s]{1,4000}>")
+_SAFE_LINK = re.compile(r"https://\w+\.safelinks\.protection\.outlook\.com/\?url=([^&\s]+)\S*")
 _SIGNED = re.compile(r"^-----BEGIN PGP SIGNED MESSAGE-----\n(?:\w+: .*\n)*", re.MULTILINE)
 _ARMOUR = re.compile(
     r"^-----BEGIN PGP (?:SIGNATURE|PUBLIC KEY BLOCK)-----$(?:\n(?!-----END).*)*(?:\n-----END.*)?",
@@ -107,7 +110,7 @@ def _without_markup(text: str, omitted: list[Omission]) -> str:
     if found := _MARKUP.findall(text):
         omitted.append(Omission("added by the mail program", "\n".join(found)))
         text = re.sub(r"\n{3,}", "\n\n", _MARKUP.sub("", text))
-    return text.strip()
+    return _SAFE_LINK.sub(lambda link: unquote(link[1]), text).strip()
 
 
 def _mark_from(start: int, end: int, lines: list[str], reasons: Reasons) -> bool:

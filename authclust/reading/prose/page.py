@@ -7,12 +7,12 @@ quotation is left out either way.
 """
 
 import re
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 import lxml.html
-import trafilatura
 from lxml import etree
 
 from authclust.core.document import Omission
@@ -21,6 +21,10 @@ from authclust.reading.chats import exports, telegram
 from authclust.reading.ownwords import markup
 from authclust.reading.prose import plain
 from authclust.reading.source import Results, Source
+
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")  # about proxies, though it is never given an address to fetch
+    import trafilatura
 
 _OUTSIDE = "outside the main content"
 _COMMENTS = "readers' comments"
@@ -48,12 +52,15 @@ _WORD = re.compile("|".join(f"({words})" for words in _BY_WORD.values()))
 _REASONS = list(_BY_WORD)
 # Such a class describes an element's contents or state, and does not name the element.
 _DESCRIBES = re.compile(r"(?:^|[-_])(?:has|with|no|is|tag|category|format)[-_]")
-_SIMPLE_SELECTOR = re.compile(r"([a-z\d]*)([.#][\w-]+)")
+_SIMPLE_SELECTOR = re.compile(r"(?:[a-z\d]*+(?:[.#][\w-]++)*+[ >]++)*[a-z\d]*([.#][\w-]+)+")
+# What frameworks hide in style sheets that a saved page no longer has.
+_HIDING_CLASSES = {".sr-only", ".visually-hidden", ".screen-reader-text"}
 _CHAT_PAGE = "//div[@class='chatlog'] | //div[contains(@class, '_a6-g')]"
 _AUTHOR = (
     "//meta[translate(@name, 'AUTHORDCE', 'authordce') = 'author' or @property = 'article:author'"
     " or translate(@name, 'AUTHORDCE', 'authordce') = 'dc.creator']/@content"
 )
+_DESCRIBED_AUTHOR = re.compile(r'"author"\s*:\s*\[?\s*(?:\{[^{}]{0,500}?"name"\s*:\s*)?"([^"\\]+)"')
 _LISTS = ("ul", "ol", "li", "dl", "table", "tbody", "tr")
 _PARAGRAPH = 60  # letters
 _LONGEST_JUDGED = 30_000  # elements; Trafilatura's time grows faster than a page does
@@ -70,7 +77,10 @@ def read(source: Source) -> Results:
         yield source.skip(exports.NO_MESSAGES)
         return
     omitted: list[Omission] = []
-    authors = [name for name in root.xpath(_AUTHOR) if not name.startswith("http")]
+    described = " ".join(root.xpath("//script[@type='application/ld+json']/text()"))
+    authors = [*root.xpath(_AUTHOR), *_DESCRIBED_AUTHOR.findall(described)]
+    authors += map(markup.flat_text, root.xpath("(//*[@rel='author' or @itemprop='author'])[1]"))
+    authors = [name for name in authors if name.strip() and not name.startswith("http")]
     metadata = {
         "title": " ".join(root.findtext("head/title", "").split()),
         "file_author": str(authors[0]) if authors else None,
@@ -97,9 +107,9 @@ class _Page:
         self.linked = self._totals(lambda e: self.size[e] if e.tag == "a" and e.get("href") else 0)
         self.hiding = _hiding_selectors(root)
         # A site that is built by scripts gives its text to readers who have none.
-        fallback = [each for each in root.iter("noscript") if 2 * self.size[each] > self.size[root]]
+        fallback = [each for each in root.iter("noscript") if self._is_fallback(each)]
         for element in fallback:
-            element.tag = "main"
+            element.tag = "div"
         self.blocks = {block: _letters(" ".join(parts)) for block, parts in _blocks(root).items()}
         self.taken = self._taken()
         self.found = self._totals(lambda element: self.taken.get(element, 0))
@@ -128,7 +138,8 @@ class _Page:
         # A wrapper of the main text may be named after a part, as in class="page sidebar".
         reason = _named(element)
         is_beside = reason in (_COMMENTS, "signature", "quotation") and bool(self.around_lead)
-        if reason and (not is_most or is_beside) and element not in self.around_lead:
+        is_body = is_most or self.found[element] > 8 * _PARAGRAPH
+        if reason and (is_beside or not is_body) and element not in self.around_lead:
             return reason
         if element.tag not in markup.BLOCKS and element.tag not in markup.LINES:
             return None
@@ -182,10 +193,20 @@ class _Page:
             for each in (block, *block.iterancestors())
         )
 
+    def _is_fallback(self, noscript: Any) -> bool:
+        size = self.size[noscript]
+        if size < 5 * _PARAGRAPH and re.search("(?i)script|browser", markup.flat_text(noscript)):
+            return False
+        return size >= 5 * _PARAGRAPH or 2 * size > self.size[self.root] - self.linked[self.root]
+
     def _is_hidden(self, element: Any) -> bool:
-        names = [f".{name}" for name in element.get("class", "").split()]
-        names.append(f"#{element.get('id')}")
-        return any(name in self.hiding or element.tag + name in self.hiding for name in names)
+        """A child selector is taken for a descendant selector, which is near enough."""
+        names = _selector_names(element)
+        for *outer, own in (each for name in names for each in self.hiding.get(name, ())):
+            around = map(_selector_names, element.iterancestors())
+            if own <= names and all(any(part <= up for up in around) for part in reversed(outer)):
+                return True
+        return not _HIDING_CLASSES.isdisjoint(names)
 
     def _totals(self, own: Any) -> dict[Any, int]:
         """For each element, the sum of `own` over all that it shows."""
@@ -242,15 +263,25 @@ def _named(element: Any) -> str | None:
     if is_inline and element.getparent().tag in ("p", "pre", "code"):  # a part of a sentence
         return None
     for name in names:
-        if not _DESCRIBES.search(name):
-            for word in re.findall(r"[A-Z]?[a-z]+\d*|[A-Z]+", name):
+        words = re.findall(r"[A-Z]?[a-z]+\d*|[A-Z]+", name)
+        # A paragraph's long class describes it, as in `graf--startsWithDoubleQuote`.
+        if not _DESCRIBES.search(name) and (element.tag != "p" or len(words) <= 3):
+            for word in words:
                 if found := _WORD.fullmatch(word.lower()):
                     return _REASONS[(found.lastindex or 1) - 1]
     return "page header" if {"header", "site-header", "page-header"} & set(names) else None
 
 
-def _hiding_selectors(root: Any) -> set[str]:
-    """Selectors such as `.modal` that the page's style sheets hide, and that no rule shows."""
+def _selector_names(element: Any) -> set[str]:
+    classes = (f".{name}" for name in element.get("class", "").split())
+    return {element.tag, f"#{element.get('id')}", *classes}
+
+
+def _hiding_selectors(root: Any) -> dict[str, list[list[set[str]]]]:
+    """Selectors such as `main .modal` that a style sheet hides, and that no rule shows.
+
+    They are listed by their last class or id, each as the names that its steps ask for.
+    """
     sheets = "".join(s.text or "" for s in root.iter("style") if s.get("media") != "print")
     sheets = re.sub(r"/\*.*?(?:\*/|\Z)|<!--|-->", "", sheets, flags=re.DOTALL)
     hidden, shown, depth, selectors = set[str](), set[str](), 0, ""
@@ -264,5 +295,10 @@ def _hiding_selectors(root: Any) -> set[str]:
             elif depth == 1:  # inside @media, it is hidden only on some screens
                 hidden.update(each.strip() for each in selectors.split(","))
             depth -= 1
-    simple = filter(None, map(_SIMPLE_SELECTOR.fullmatch, hidden))
-    return {each[0] for each in simple if each[2] not in shown}
+    found = defaultdict(list)
+    for selector in hidden:
+        if len(selector) < 100 and (simple := _SIMPLE_SELECTOR.fullmatch(selector)):
+            steps = [set(re.findall(r"[.#]?[\w-]+", step)) for step in re.split("[ >]+", selector)]
+            if simple[1] not in shown:
+                found[simple[1]].append(steps)
+    return found

@@ -11,6 +11,7 @@ from striprtf.striprtf import rtf_to_text
 
 from authclust.core.document import Omission
 from authclust.reading.cleaning import clean_text
+from authclust.reading.decoding import detect
 from authclust.reading.source import Results, Source
 
 _BODY, _NOTE, _DELETED, _HIDDEN = "", "footnote", "deleted text", "hidden text"
@@ -34,7 +35,7 @@ def read(source: Source) -> Results:
 def text_of(data: bytes, omitted: list[Omission]) -> str:
     """The body, followed by the footnotes."""
     # The space keeps striprtf from its pattern for links, which is slow and can swallow text.
-    rich = data.decode("cp1252", "replace").replace("{\\field{", "{\\field {")
+    rich = data.decode(detect(data) or "cp1252", "replace").replace("{\\field{", "{\\field {")
     plain = clean_text(rtf_to_text(_marked(rich), errors="replace"))  # type: ignore[no-untyped-call]
     texts: dict[str, str] = defaultdict(str)
     previous = _BODY

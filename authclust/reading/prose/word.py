@@ -23,8 +23,8 @@ _FIELDS = {"TOC": _CONTENTS, "BIBLIOGRAPHY": _GENERATED, "INDEX": _GENERATED, "T
 _REFERENCE_LIST = re.compile(r"ADDIN .*(?:BIBL|REFLIST)", re.IGNORECASE)
 # Word keeps the English names of its built-in styles in every language.
 _STYLES = {
-    "quotation": re.compile(r"(?:intense |block ?)?quot(?:e|ations?)|block text"),
-    _CONTENTS: re.compile(r"toc (?:\d|heading)|table of figures"),
+    "quotation": re.compile(r"(?:intense ?|block ?)?quot(?:e|ations?)|block text"),
+    _CONTENTS: re.compile(r"toc ?(?:\d|heading)|table of figures"),
     _GENERATED: re.compile(r"bibliography|index \d"),
 }
 _PARAGRAPH = "\0"  # which XML cannot hold
@@ -161,10 +161,11 @@ class _Body:
                 _CONTENTS if gallery == "Table of Contents" else _GENERATED if is_listed else None
             )
         if tag == "p":
-            for style in self._lineage(element.find("pPr/pStyle")):
-                name = style.xpath("string(name/@val)").lower()
+            stated = element.find("pPr/pStyle")
+            own = [style.xpath("string(name/@val)") for style in self._lineage(stated)]
+            for name in own or ([] if stated is None else [stated.get("val", "")]):
                 for reason, names in _STYLES.items():
-                    if names.fullmatch(name):
+                    if names.fullmatch(name.lower()):
                         return reason
         return None
 

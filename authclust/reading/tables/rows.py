@@ -1,6 +1,7 @@
 """A table's rows as documents."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from authclust.core.document import Omission, Refusal
 from authclust.core.errors import AuthclustError
@@ -49,6 +50,8 @@ def _documents(source: Source, table: Table) -> Results:
         place, cells = table.rows.pop()
         raw = cells.pop(text_column, "")
         stated = cells.pop(id_column, "") if id_column else ""
+        if isinstance(raw, list):
+            raw = _rich_text(raw)
         if isinstance(raw, list | dict) or isinstance(stated, list | dict):
             yield Refusal(source.at(place), "the text or id is a list or an object, not a string")
             continue
@@ -76,6 +79,13 @@ def _documents(source: Source, table: Table) -> Results:
         yield source.document(
             text, id=name, place=place, omitted=omitted, metadata=cells, origin=origin
         )
+
+
+def _rich_text(parts: list[Any]) -> Any:
+    """A text with links or bold words may be a list of strings and objects that have a text."""
+    texts: list[Any] = [part.get("text") if isinstance(part, dict) else part for part in parts]
+    is_rich = texts != parts and all(isinstance(text, str) for text in texts)
+    return "".join(texts) if is_rich else parts
 
 
 def _unusual_spellings(table: Table, names: list[str]) -> dict[str, dict[str, str]]:

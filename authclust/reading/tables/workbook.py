@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from authclust.core.errors import AuthclustError
-from authclust.reading import formats
+from authclust.reading import formats, limits
 from authclust.reading.package import Package
 from authclust.reading.source import Results, Source
 from authclust.reading.tables import columns, rows
@@ -53,7 +53,7 @@ def other_tables(source: Source) -> list[Table]:
     from python_calamine import CalamineWorkbook, PasswordError
 
     if source.head.startswith(formats.ZIP):
-        Package(source)
+        _check_extent(Package(source).xml("content.xml"))
     try:
         book = CalamineWorkbook.from_filelike(source.open())
     except PasswordError as error:
@@ -63,6 +63,21 @@ def other_tables(source: Source) -> list[Table]:
         for title in book.sheet_names
     }
     return _tables(grids, source)
+
+
+def _check_extent(content: Any) -> None:
+    """calamine makes room for every cell up to the last filled one, and aborts if it cannot."""
+    cells = 0
+    for sheet in content.iter("table"):
+        row_number = height = width = 0
+        for row in sheet.iter("table-row"):
+            row_number, column = row_number + int(row.get("number-rows-repeated", 1)), 0
+            for cell in row:
+                column += int(cell.get("number-columns-repeated", 1))
+                if len(cell) or cell.get("value-type") or cell.get("formula"):
+                    height, width = row_number, max(width, column)
+        cells += height * width
+    limits.require(cells, limits.SHEET_CELLS, "its sheets span {} cells", "save it as .csv")
 
 
 def _tables(grids: dict[str, Grid], source: Source) -> list[Table]:
