@@ -16,6 +16,7 @@ Tally = tuple[Hashes, NDArray[Any]]
 """One document's terms in any order, and their counts. A repeated term's counts are added up."""
 
 _TERMS_AT_ONCE = 1 << 19
+_FEW = 4
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,11 @@ class TermCounts:
             return self
         if not len(positions):
             return self.of([])
-        matrix = self.matrix[:, positions]
+        matrix = (
+            _few_columns(self.matrix, positions)
+            if len(positions) <= _FEW
+            else self.matrix[:, positions]
+        )
         used = np.diff(matrix.indptr) > 0
         starts = np.append(matrix.indptr[:-1][used], matrix.indptr[-1:])
         shape = (len(starts) - 1, len(positions))
@@ -201,6 +206,30 @@ def _merge_repeats(
             counts[latest[term]] += times[at]
         start, sizes[document] = end, entries - first
     return terms[:known].copy(), rows[:entries].copy(), counts[:entries], sizes
+
+
+def _few_columns(matrix: Matrix, positions: NDArray[np.int64]) -> Matrix:
+    """Search each term's documents for these, where SciPy would read all the corpus's counts."""
+    terms, columns, entries = _search_rows(
+        matrix.indptr, matrix.indices, positions.astype(np.int64)
+    )
+    shape = matrix.shape[0], len(positions)
+    return sparse.csr_array((matrix.data[entries], (terms, columns)), shape=shape)
+
+
+@compiled_exactly
+def _search_rows(
+    starts: NDArray[Any], documents: NDArray[Any], wanted: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    found = []
+    for term in range(len(starts) - 1):
+        for column, document in enumerate(wanted):
+            at = starts[term] + np.searchsorted(
+                documents[starts[term] : starts[term + 1]], document
+            )
+            if at < starts[term + 1] and documents[at] == document:
+                found.extend((term, column, at))
+    return np.array(found, np.int64).reshape(-1, 3).T
 
 
 def _union(*parts: Hashes) -> Hashes:

@@ -4,6 +4,7 @@ import re
 import runpy
 from functools import cache
 from importlib.util import find_spec
+from itertools import filterfalse
 from pathlib import Path
 
 from authclust.linking.evidence import WordKind
@@ -18,6 +19,10 @@ _MORE_ENGLISH = """
     wo ai sha dont cant wont didnt doesnt isnt wasnt im ive thats alot gonna wanna gotta kinda
     u ur tho thru cuz ok okay yeah yep nope oh hmm haha lol btw imo imho etc
 """
+# It does have these, which are facts of the subject.
+_ENGLISH_NUMBERS = re.compile(
+    "two|three|four|five|six|eight|nine|ten|eleven|twelve|fifteen|.*ty|hundred"
+)
 # These follow whom a text is about, and say little of who wrote it.
 _PRONOUNS = re.compile("i|me|my|mine|we|us|ours?|you|yours?|he|him|his|she|hers?|they|them|their")
 
@@ -44,5 +49,6 @@ def _function_words(language: str) -> frozenset[str]:
     assert spacy and spacy.origin
     lists = {f.parent.name: f for f in Path(spacy.origin).parent.glob("lang/*/stop_words.py")}
     entries = runpy.run_path(str(lists[language]))["STOP_WORDS"] if language in lists else ()
-    entries = [*entries, _MORE_ENGLISH] if language == "en" else entries
+    if language == "en":
+        entries = [*filterfalse(_ENGLISH_NUMBERS.fullmatch, entries), _MORE_ENGLISH]
     return frozenset(word for entry in entries for word in _WORD.findall(entry))

@@ -254,7 +254,10 @@ def findings(found: Explanation) -> list[Findings]:
     """List the habits for one author, those against, and the words that a subject may explain."""
     if (style := found.style) is None:
         return []
-    names = ("the questioned text", found.sides[1].id) if found.questioned else ("A", "B")
+    names, claim = ("A", "B"), "one author"
+    if found.questioned:
+        claim = found.sides[1].id
+        names = "the questioned text", f"the texts of {claim}"
     unit, samples = "texts", ""
     if found.by:
         unit = "samples"
@@ -264,12 +267,14 @@ def findings(found: Explanation) -> list[Findings]:
     chosen = "These are the most telling of hundreds, so some may be chance or come from the genre."
     sections = [
         Findings(
-            "For one author: rare habits that both have",
+            f"For {claim}: rare habits that both have",
             f"Any two texts share a few rare things by chance.{samples}",
             [one for one in rare if one.kind != "content words"],
         ),
-        Findings("For one author: common words that both use unlike others", chosen, alike),
-        Findings("Against one author: common words that they use differently", chosen, unlike),
+        Findings(
+            f"For {claim}: common words that both use more, or less, than others", chosen, alike
+        ),
+        Findings(f"Against {claim}: common words that the two use differently", chosen, unlike),
         Findings(
             "Rare words that both have, which the subject may explain",
             "Two people who write about one thing share such words too.",
@@ -288,12 +293,18 @@ def _habit(habit: Habit, names: tuple[str, str], everyone: str) -> Finding:
 
 def _rate(found: Rate, names: tuple[str, str]) -> Finding:
     first, second = (
-        f"{rate:.1f} in {name} ({counted(uses, 'use')})" if uses else f"none in {name}"
+        f"{_per_thousand(rate)} in {name} ({counted(uses, 'use')})" if uses else f"none in {name}"
         for rate, uses, name in zip(found.per_thousand, found.uses, names, strict=True)
     )
-    others = "" if found.others is None else f" Other writers here have {found.others:.1f}."
+    others = (
+        "" if found.others is None else f" Other writers here have {_per_thousand(found.others)}."
+    )
     sentence = f"per 1,000 words, {first} and {second}.{others}"
     return Finding(found.word, found.kind, sentence, tuple(filter(None, found.examples)))
+
+
+def _per_thousand(rate: float) -> str:
+    return f"{rate:.1f}" if rate >= 0.05 else "under 0.1" if rate else "none"
 
 
 def _uses(count: int) -> str:

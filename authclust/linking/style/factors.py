@@ -32,7 +32,7 @@ def style_evidence(
     parts = [Factor(name, _KINDS.get(name, "company"), part) for name, part in shares.parts.items()]
     parts.append(Factor("setting", "setting", shares.base - start))
     parts.sort(key=lambda part: -part.log_odds)
-    habits, marks = Habits(vectoriser, sides).rare()
+    habits, marks = Habits(vectoriser, sides, others).rare()
     evidence = StyleEvidence(
         log_odds=shares.base + sum(shares.parts.values()),
         factors=(Factor("start", "start", start), *parts),

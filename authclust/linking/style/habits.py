@@ -13,6 +13,7 @@ from authclust.linking.evidence import Habit, Mark
 from authclust.linking.pairs import Floats, Ints
 from authclust.linking.style.families import FAMILIES, Family, Grams, Keys, Sequences, grams
 from authclust.linking.style.origins import Source, best_example
+from authclust.linking.style.rates import chance_of_excess
 from authclust.linking.style.spelling import Shown, shown, spelt
 from authclust.linking.style.tokens import tokenise
 from authclust.linking.style.vectoriser import Vectoriser
@@ -23,7 +24,10 @@ _MOST_OF_A_KIND = 5
 _MOST_OF_A_FAMILY = 300
 _RARE = 0.2
 """A habit is rare if no more than this share of the texts have it, or only the two."""
+_RARE_AMONG_MANY, _FEW_HOLDERS = 0.05, 10
+"""Two documents have no others' counts to be tested against, so the share is then lower."""
 _VERY_RARE = 0.02
+_CHANCE = 0.01
 _LONGEST = 40
 _SHORT = 700
 """Sides of more words than this, by their geometric mean, share single rare words by chance."""
@@ -50,7 +54,12 @@ class _Found(NamedTuple):
 class Habits:
     """Finds what both sides write and few other texts do."""
 
-    def __init__(self, vectoriser: Vectoriser, sides: Sequence[Side]) -> None:
+    def __init__(
+        self, vectoriser: Vectoriser, sides: Sequence[Side], others: Sequence[str]
+    ) -> None:
+        """`others` are normalised texts by other writers, of which there may be none."""
+        self._others = " ".join(others)
+        self._others_in_lower_case = self._others.lower()
         self._vectoriser, self._sides = vectoriser, sides
         self._sources = [source for side in sides for source in side.sources]
         read = [source.read for source in self._sources]
@@ -93,6 +102,8 @@ class Habits:
         fewest = np.minimum(own[0][1][which[0]], own[1][1][which[1]])
         strength = np.log1p(fewest) * np.log((size + 1) / holders)
         rare = (holders <= max(2, _RARE * size)) & (self._weights(keys) > 0).all(axis=0)
+        if not self._others:
+            rare &= holders <= max(_FEW_HOLDERS, _RARE_AMONG_MANY * size)
         rare &= self._short | (fewest > 1)
         order = np.argsort(-strength, kind="stable")
         for at in order[rare[order]][:_MOST_OF_A_FAMILY]:
@@ -103,13 +114,37 @@ class Habits:
                 self._joined, np.column_stack((found.starts[uses], found.ends[uses])).tolist()
             )
             seen = shown(self._joined, spans, family) if spans else None
-            if seen is None:
+            if spans is None or seen is None:
                 continue
             habit = self._habit(seen, int(holders[at]))
-            # This family reads a content word as its shape, so the word is not what is rare.
-            shape = family.read is Sequences.skeleton and habit.kind == "content words"
-            if not shape and (fewest[at] > 1 or (seen.striking and _very_rare(habit, size))):
+            # One family reads a content word as its shape, and a comma beside one is no habit.
+            shape = family.read is Sequences.skeleton
+            if habit.kind == "content words" and (shape or "," in self._joined[slice(*spans[0])]):
+                continue
+            repeated = fewest[at] > 1 or (seen.striking and _very_rare(habit, size))
+            if repeated and (
+                family.read is Sequences.edges or self._beyond_chance(habit, spans[0])
+            ):
                 yield _Found(float(strength[at]), habit, np.array(seen.spans))
+
+    def _beyond_chance(self, habit: Habit, span: Sequence[int]) -> bool:
+        """Whether both sides use it clearly more than others do, since long texts share much."""
+        if not self._others:
+            return (
+                self._short or " " not in habit.text or _very_rare(habit, self._vectoriser.size[0])
+            )
+        gram = " " * (self._joined[span[0] - 1] in " \0") + self._joined[slice(*span)]
+        # Longer words that begin alike are counted too, which can only hide a habit.
+        others = (
+            self._others.count(gram)
+            if habit.place
+            else self._others_in_lower_case.count(gram.lower())
+        )
+        sizes = self._second, len(self._joined) - self._second
+        return all(
+            chance_of_excess(uses, size, others, len(self._others)) < _CHANCE
+            for uses, size in zip(habit.uses, sizes, strict=True)
+        )
 
     def _habit(self, seen: Shown, holders: int) -> Habit:
         text, language = self._joined[slice(*seen.spans[0])], self._sources[0].text.language

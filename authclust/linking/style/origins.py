@@ -13,9 +13,11 @@ from authclust.linking.style.tokens import normalise
 Span = tuple[int, int]
 
 _RUN = re.compile(r"\S+")
-# The full stop of an initial, or of a title such as "Mr.", ends no sentence.
+# The full stop of an initial, or of a title such as "Mr.", ends no sentence. Nor does a blank
+# line beside a lower-case letter, since some files have one after every line.
 _SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\b[DMS][rst])(?<!\bMrs)[.!?…]+[\"')\]’”]*(?=\s)|[。！？]|\n(?=\s*\n)"
+    r"(?<!\b[A-Z])(?<!\b[DMS][rst])(?<!\bMrs)[.!?…]+[\"')\]’”]*(?=\s)|[。！？]"
+    r"|(?<![a-z,;\s])(?=\s*\n\s*\n\s*[^a-z\s])"
 )
 _CONTEXT = 220
 """A sentence is cut this many characters before and after the habit."""

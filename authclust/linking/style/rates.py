@@ -23,6 +23,8 @@ _COMMONEST = 100
 """In a language with no list of function words, this many of the commonest stand for them."""
 _CHANCE = 0.02
 """A difference is shown only if two texts with equal rates would show it less often than this."""
+_ALIKE = 0.2
+"""Two rates are called alike only if chance would set them so far apart more often than this."""
 _TELLING = math.log(3)
 """A rate is shown only if it makes one writer this much likelier, as a logarithm."""
 
@@ -59,12 +61,15 @@ def rates(
     for token in tokens:
         if is_pronoun(token, language) or token[0].isdigit():
             continue
-        if (chance := _chance_of_difference(token, small, large)) < _CHANCE:
-            weights[token] = math.log(max(chance, 1e-300))
-        elif others and _chance_of_difference(token, large, usual) < _CHANCE:
+        chance = _chance_of_difference(token, small, large)
+        if others and _chance_of_difference(token, large, usual) < _CHANCE:
             ratio = _log_ratio(token, small, large, usual)
-            if abs(ratio) >= _TELLING and (ratio < 0 or chance > 0.2):
+            if abs(ratio) >= _TELLING and (ratio > 0) == (chance > _ALIKE):
                 weights[token] = ratio
+                continue
+        # A word in which one side differs from everybody says less about the other side.
+        if chance < (_CHANCE**2 if others else _CHANCE):
+            weights[token] = math.log(max(chance, 1e-300)) / (4 if others else 1)
     order = sorted(weights, key=lambda token: -abs(weights[token]))
     return tuple(
         Rate(
@@ -84,15 +89,17 @@ def rates(
     )
 
 
+def chance_of_excess(uses: int, size: float, other_uses: int, other_size: float) -> float:
+    """Return the binomial probability of so many uses or more, if two texts have the same rate."""
+    return float(special.bdtr(other_uses, uses + other_uses, other_size / (size + other_size)))
+
+
 def _chance_of_difference(token: str, one: _Usage, other: _Usage) -> float:
-    """Return a two-sided binomial p-value, or 1 if the rates differ by less than half."""
-    uses, more = one.counts[token], other.counts[token]
-    low, high = sorted((uses / one.words, more / other.words))
-    if high <= 1.5 * low:
+    """Return a two-sided p-value, or 1 if the rates differ by less than half."""
+    low, high = sorted((one, other), key=lambda usage: usage.per_thousand(token))
+    if high.per_thousand(token) <= 1.5 * low.per_thousand(token):
         return 1
-    share = one.words / (one.words + other.words)
-    tails = special.bdtr(uses, uses + more, share), special.bdtr(more, uses + more, 1 - share)
-    return 2 * float(min(tails))
+    return 2 * chance_of_excess(high.counts[token], high.words, low.counts[token], low.words)
 
 
 def _log_ratio(token: str, text: _Usage, writer: _Usage, usual: _Usage) -> float:

@@ -69,7 +69,7 @@ def shown(text: str, spans: Spans, family: Family) -> Shown | None:
         if not space:
             return Shown(spans, "with no space", False) if marks in ",;!?" else None
         words = [(stop - len(word), stop) for _, stop in spans]
-        if marks[-1] in ".!?":
+        if marks == ".":
             lower = all(text[at].islower() for at, _ in words)
             return Shown(words, "opening a sentence" + " in lower case" * lower, False)
         return Shown(words, "after a comma", False) if marks == "," else None
