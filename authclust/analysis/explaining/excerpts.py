@@ -1,6 +1,8 @@
 """A marked text as pieces to show, cut down to the places where the marks are."""
 
-from collections.abc import Iterable, Iterator
+import datetime
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import astuple
 from typing import NamedTuple
 
@@ -15,6 +17,17 @@ class Piece(NamedTuple):
     text: str
     kind: str
     """A mark's kind, `gap` where text is left out, or empty."""
+
+
+def written_on(metadata: Mapping[str, object]) -> datetime.date | None:
+    """Find the day in a document's metadata: its `date`, or else the first value that is one."""
+    for value in (metadata.get("date"), *(metadata[key] for key in sorted(metadata))):
+        if isinstance(value, str) and "-" in value:  # JSON has no dates, so they may come as text.
+            with suppress(ValueError):
+                value = datetime.datetime.fromisoformat(value)
+        if isinstance(value, datetime.date):
+            return datetime.date(value.year, value.month, value.day)
+    return None
 
 
 def tidied(marks: Iterable[Mark]) -> tuple[Mark, ...]:

@@ -1,16 +1,14 @@
 """Gather all that is known of two of the groups that a metadata field makes."""
 
-import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from authclust.analysis.attribution import known
 from authclust.analysis.explaining import cautions
-from authclust.analysis.explaining.excerpts import tidied
+from authclust.analysis.explaining.excerpts import tidied, written_on
 from authclust.analysis.explaining.records import Explanation, Part, Side, Standing
 from authclust.core.progress import stage
 from authclust.core.records import Link
@@ -182,7 +180,7 @@ def group_side(
 ) -> Side:
     """Describe the group of these `ids`, with what was read of it in the order of its dates."""
     stored = {one["id"]: one for one in view.properties(ids, ["words", "genre"], metadata=True)}
-    dates = {id_: _date(one["metadata"]) for id_, one in stored.items()}
+    dates = {id_: written_on(one["metadata"]) for id_, one in stored.items()}
     read = sorted(read, key=lambda own: (str(dates[own.source.name] or "later"), own.source.name))
     parts, marks, start = [], [], 0
     for source, own in read:
@@ -201,8 +199,3 @@ def group_side(
         marks=tidied(marks),
         parts=tuple(parts),
     )
-
-
-def _date(metadata: Mapping[str, Any]) -> datetime.date | None:
-    values = metadata.get("date"), *(metadata[key] for key in sorted(metadata))
-    return next((value for value in values if isinstance(value, datetime.date)), None)
