@@ -1,6 +1,8 @@
 """Reading a corpus while others write to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from authclust.core.errors import ConflictError
@@ -15,6 +17,7 @@ from authclust.graph.writer import writing
 Result = TypeVar("Result")
 
 _ATTEMPTS = 5
+_views: ContextVar[dict[tuple[object, ...], View] | None] = ContextVar("views", default=None)
 
 
 def corpus_names(client: Client) -> list[str]:
@@ -24,6 +27,16 @@ def corpus_names(client: Client) -> list[str]:
 def with_unapplied_verdicts() -> list[str]:
     """The corpora in which verdicts were recorded or deleted by hand. This is cheap to poll."""
     return [name for (name,) in connect().read("store/verdicts_unapplied")]
+
+
+@contextmanager
+def sharing_views() -> Iterator[None]:
+    """Let the reads of a short block, such as one request's, count a revision's documents once."""
+    token = _views.set({})
+    try:
+        yield
+    finally:
+        _views.reset(token)
 
 
 def read(name: str, question: Callable[[View], Result]) -> Result:
@@ -40,9 +53,9 @@ def read(name: str, question: Callable[[View], Result]) -> Result:
         if head.schema < schema.VERSION:
             with writing(name) as writer:
                 head = writer.head
-        before = _state(head)
+        before, view, shared = _state(head), View(client, head), _views.get()
         try:
-            result = question(View(client, head))
+            result = question(view if shared is None else shared.setdefault(before, view))
         except DeletedMeanwhile:
             head = read_head(client, name)
             continue

@@ -210,7 +210,7 @@ class View:
         return [(first, second, score) for first, second, score in rows]
 
     def shared_text(self) -> list[SharedText]:
-        return [SharedText(*row) for row in self.read("shared_text")]
+        return list(self._remembered(_shared_text))
 
     def accepted_copies(self) -> list[tuple[str, str]]:
         return [(holder, original) for holder, original in self.read("store/copies_accepted")]
@@ -226,6 +226,10 @@ def _scans(_uid: str, _revision: int) -> dict[Hashable, Any]:
 
 def _metadata_fields(view: View) -> list[str]:
     return [name for (name,) in view.read("store/metadata_keys")]
+
+
+def _shared_text(view: View) -> list[SharedText]:
+    return [SharedText(*row) for row in view.read("shared_text")]
 
 
 def _ids_by_value(view: View, field: str, references: bool) -> dict[str, list[str]]:

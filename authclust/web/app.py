@@ -12,6 +12,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from authclust import collect_warnings
 from authclust.core.errors import AuthclustError
+from authclust.graph.reader import sharing_views
 from authclust.web import api, pages
 from authclust.web.problems import MEDIA_TYPE, Problem, problem, problem_from
 from authclust.web.safety import HEADERS, Guard
@@ -60,7 +61,7 @@ class _CollectWarnings:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with collect_warnings() as warnings:
+        with collect_warnings() as warnings, sharing_views():
             scope.setdefault("state", {})["warnings"] = warnings
             await self._app(scope, receive, send)
 

@@ -17,7 +17,7 @@ from authclust import (
     corpora,
 )
 from authclust.graph import schema
-from authclust.graph.reader import read
+from authclust.graph.reader import read, sharing_views
 from authclust.graph.writer import writing
 from tests.corpora import cypher, documents, graph
 
@@ -186,3 +186,12 @@ def test_a_writer_may_decline_to_wait(corpus):
     with writing(corpus.name), pytest.raises(ConflictError, match="under way"):
         impatient.verdict("same", "d0000", "d0001")
     assert impatient.verdict("same", "d0000", "d0001").state == "current"
+
+
+def test_reads_share_a_view_only_within_a_revision(corpus):
+    corpus.add(documents(2), linking=LinkOptions(methods=["spatium"]))
+    with sharing_views():
+        assert read(corpus.name, lambda view: view) is read(corpus.name, lambda view: view)
+        assert [link.verdict for link in corpus.links()] == [None]
+        corpus.verdict("same", "d0000", "d0001")
+        assert [link.verdict for link in corpus.links()] == ["same"]
