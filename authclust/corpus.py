@@ -629,26 +629,45 @@ class Corpus:
         by: str | None = None,
         cluster: str | None = None,
         ids: Sequence[str] = (),
-        identify: Sequence[StrPath | Document] = (),
+        identify: "Question" = (),
         validate: str | None = None,
         without: Sequence[str] = (),
         top: int = 20,
+        **case: "Unpack[CaseOptions]",
     ) -> None:
-        """Write one HTML file. `ids`, or any member of a `cluster`, limits whom it shows."""
-        from authclust.outputs.report import report
+        """Write the findings as one HTML file, which loads nothing and prints.
 
-        report(
-            self.name,
-            Path(file),
+        Args:
+            file: Where to write.
+            method: The linking method. By default it is the corpus's first.
+            by: A metadata field, to report on its groups. With `identify`, it names the known
+                authors, and the result is validated on them.
+            cluster: Name and quote only the members of this id's cluster.
+            ids: Name and quote only these.
+            identify: Questioned texts, as `identify` takes them. The report is built round them.
+            validate: A field that names known authors, to add all of `validate`'s error rates.
+            without: Values of those fields that name nobody, such as `unknown`.
+            top: How many of the strongest links to explain, from 1 to 500. As many comparisons of
+                questioned texts are explained too.
+            case: `closed`, `prior_none`, `threshold`, `together`, `language`, `genre` and
+                `reading`, as in `identify`.
+
+        Example:
+            corpus.report("case.html", by="author", identify="letters/")
+        """
+        from authclust.analysis.attribution import Case
+        from authclust.outputs.report import Request, report
+
+        request = Request(
             method=method,
             by=by,
             cluster=cluster,
-            ids=ids,
-            identify=identify,
+            ids=(ids,) if isinstance(ids, str) else tuple(ids),
             validate=validate,
-            without=without,
             top=top,
+            case=Case(questioned=identify, by=by or validate, without=without, **case),
         )
+        report(self.name, Path(file), request)
 
     @_connected
     def export(

@@ -6,13 +6,13 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 import authclust
-from authclust.cli import attribution as case
-from authclust.cli.arguments import CorpusName, Language
-from authclust.cli.ingesting import Column
+from authclust.cli.arguments import CorpusName, ReadingFlags, with_option_sets
+from authclust.cli.attribution import AUTHORS, CaseFlags
 from authclust.cli.terminal import say
 from authclust.core.system import expand_wildcards
 
 
+@with_option_sets
 def plot(
     kind: Annotated[
         Literal["dendrogram", "map", "consensus", "rolling", "tippett"],
@@ -28,9 +28,9 @@ def plot(
             help="Questioned texts: to mark in a tree or map, to roll through, or to match.",
         ),
     ] = None,
+    *,
     corpus: CorpusName = "default",
-    by: Annotated[str | None, case.AUTHORS] = None,
-    without: case.Without = None,
+    by: Annotated[str | None, AUTHORS] = None,
     colour: Annotated[
         str | None,
         Option("--colour", "--color", metavar="FIELD", help="Colour by this; by default as --by."),
@@ -50,15 +50,8 @@ def plot(
     sample: Annotated[int | None, Option(metavar="N", help="Draw a fixed sample of texts.")] = None,
     window: Annotated[int | None, Option(metavar="N", help="Words in a rolling window.")] = None,
     step: Annotated[int | None, Option(metavar="N", help="Words between rolling windows.")] = None,
-    closed: case.Closed = False,
-    prior_none: case.PriorNone = None,
-    together: case.Together = False,
-    language: Language = None,
-    genre: case.Genre = None,
-    text_column: Column = None,
-    id_column: Column = None,
-    keep_signatures: case.KeepSignatures = False,
-    encoding: case.Encoding = None,
+    case: CaseFlags,
+    reading: ReadingFlags,
 ) -> None:
     """Draw a tree or a map of the texts, a rolling attribution, or a Tippett plot.
 
@@ -69,7 +62,6 @@ def plot(
         output,
         questioned=expand_wildcards(questioned or []),
         by=by,
-        without=without or (),
         colour=colour,
         method=method,
         words=words,
@@ -78,11 +70,6 @@ def plot(
         sample=sample,
         window=window,
         step=step,
-        closed=closed,
-        prior_none=prior_none,
-        together=together,
-        language=language,
-        genre=genre,
-        reading=case.read_options(text_column, id_column, keep_signatures, encoding),
+        **case.options(reading),
     )
     say(f"Wrote {output}")

@@ -72,9 +72,8 @@ def _panel(axes: Axes, text: Rolled, ratios: dict[str, Floats], looks: dict[str,
     axes.axhline(1, color=GREY, lw=0.6)
     edges = np.concatenate((middles[:1], (middles[1:] + middles[:-1]) / 2, middles[-1:]))
     best = np.max(list(ratios.values()), axis=0)
-    for name, own in ratios.items():
-        if name in looks:
-            _, colour, marker = looks[name]
+    for name, (_, colour, marker) in looks.items():
+        if (own := ratios.get(name)) is not None:
             axes.plot(middles, own, color=colour, marker=marker, markersize=3, lw=1.3)
             leads = np.flatnonzero((own == best) & (own > _NO_SUPPORT))
             bars = [(edges[at], edges[at + 1] - edges[at]) for at in leads]

@@ -34,6 +34,10 @@ _BUILT_IN = ("cluster", "genre", "language")
 _RANGE_COLOURS = ("#440154", "#3b528b", "#21918c", "#4f9d2f", "#c99700")
 
 
+class TooFewTexts(AuthclustError):
+    """There are too few texts of one language to draw."""
+
+
 @dataclass(frozen=True)
 class Selection:
     labels: list[str]
@@ -65,7 +69,7 @@ def select(
     outside = [text for text in questioned if not text.stored or text.parts]
     ids = [*stored, *(text.id for text in outside)]
     if len(ids) < FEWEST:
-        raise AuthclustError(f"A plot needs {FEWEST} texts of one language, and has {len(ids)}.")
+        raise TooFewTexts(f"A plot needs {FEWEST} texts of one language, and has {len(ids)}.")
     field, values = _values(view, options.colour or case.by or "cluster", stored)
     if clusters is not None:
         field, values = "cluster", {i: f"cluster {clusters[i]}" for i in stored if i in clusters}

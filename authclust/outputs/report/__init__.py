@@ -1,62 +1,60 @@
 """One self-contained HTML file, for a reader who has no authclust.
 
 `subjects` reads documents or groups in one way. `contents` gathers what is known of them within
-the report's limit, and `selection` what there is room for. `clusters` and `layout` draw, and `page`
-fills `templates`.
+the report's limit, `questioned` adds the questioned texts, and `selection` chooses what there is
+room for. `clusters` and `layout` draw the clusters, `provenance` lists what is needed to check the
+report, and `page` fills the `templates`.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
 
+from authclust.analysis.attribution import Case
 from authclust.core.errors import UsageError
-from authclust.core.files import replacing
+from authclust.core.files import refuse_foreign, replacing
 from authclust.queries import listing
 
-if TYPE_CHECKING:
-    from authclust.analysis.attribution import Question
-
-Item = TypeVar("Item")
-
-TOP = 20
 _MOST_LINKS = 500
+_TITLE = b"<title>Authorship report"
 
 
-def report(
-    name: str,
-    path: Path,
-    *,
-    method: str | None = None,
-    by: str | None = None,
-    cluster: str | None = None,
-    ids: Sequence[str] = (),
-    identify: Sequence["Question"] = (),
-    validate: str | None = None,
-    without: Sequence[str] = (),
-    top: int = TOP,
-) -> None:
-    """`cluster` names any member of one. With `by`, it and `ids` are values of that field."""
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """The parameters of `Corpus.report`. The `case` has the questioned texts, if there are any."""
+
+    method: str | None
+    by: str | None
+    cluster: str | None
+    ids: Sequence[str]
+    validate: str | None
+    top: int
+    case: Case
+
+
+def report(name: str, path: Path, request: Request) -> None:
     from authclust.outputs.report import page, subjects
-    from authclust.outputs.report.contents import Request, gather
+    from authclust.outputs.report.contents import gather
 
-    if not 1 <= top <= _MOST_LINKS:
-        raise UsageError(f"top is {top}; a report can explain from 1 to {_MOST_LINKS} links.")
-    if without and validate is None and not (identify and by):
+    case, method = request.case, request.method
+    if not 1 <= request.top <= _MOST_LINKS:
+        raise UsageError(f"top is {request.top}; a report explains from 1 to {_MOST_LINKS} links.")
+    if case.without and request.validate is None and not (case.questioned and request.by):
         raise UsageError("--without needs --validate FIELD, or --identify with --by FIELD.")
-    request = Request(cluster, _listed(ids), _listed(identify), validate, _listed(without), top)
+    if path.suffix.lower() not in (".html", ".htm"):
+        refuse_foreign(path, "an authclust report", _is_report)
     with replacing(path) as partial:
-        partial.touch()  # a path that cannot be written is refused before the long work
-        if by is None:
+        if request.by is None:
             contents = listing.by_method(
                 name, method, lambda view, chosen: gather(subjects.Documents(view, chosen), request)
             )
         else:
             contents = listing.by_field(
-                name, by, method, lambda groups: gather(subjects.Groups(groups), request)
+                name, request.by, method, lambda groups: gather(subjects.Groups(groups), request)
             )
         partial.write_text(page.render(contents), "utf-8")
 
 
-def _listed(values: Sequence[Item]) -> tuple[Item, ...]:
-    """One string is one value, and not its characters."""
-    return (values,) if isinstance(values, str | Path) else tuple(values)  # type: ignore[return-value]
+def _is_report(path: Path) -> bool:
+    with path.open("rb") as file:
+        return _TITLE in file.read(2_000)

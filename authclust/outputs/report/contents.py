@@ -4,31 +4,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from authclust.analysis import attribution
-from authclust.analysis.attribution.records import Identification, Validation
-from authclust.analysis.attribution.validation import validation as validated
+from authclust.analysis.attribution.questions import Questioned
+from authclust.analysis.attribution.records import Validation
+from authclust.analysis.attribution.validation import TooFewLabels, validation
 from authclust.analysis.explaining.records import Explanation
 from authclust.core.errors import AuthclustError
 from authclust.core.progress import stage
 from authclust.core.records import Link
 from authclust.linking.pairs import Floats
-from authclust.outputs.report import provenance, selection
-from authclust.outputs.report.questioned import identified
+from authclust.outputs.plots import ratios
+from authclust.outputs.plots.figure import Plot
+from authclust.outputs.report import Request, provenance, selection
+from authclust.outputs.report.questioned import Casework, casework, without_outsiders
 from authclust.outputs.report.subjects import Subjects
 
 _MOST_ROWS = 200
 # Unless it was asked for, a pair this unlikely is not worth a page.
 _SLIGHT = 0.01
-
-
-@dataclass(frozen=True)
-class Request:
-    cluster: str | None
-    ids: Sequence[str]
-    identify: Sequence[attribution.Question]
-    validate: str | None
-    without: Sequence[str]
-    top: int
 
 
 class Finding(NamedTuple):
@@ -67,13 +59,27 @@ class Contents:
     mapped: Mapping[str, int | None]
     """The heat map's ids, each with its cluster's number."""
     heat: Floats
+    plots: Sequence[Plot]
     findings: Sequence[Finding]
+    """The strongest links."""
+    weakest: Sequence[Finding]
+    """The weakest link that each drawn cluster needs, unless it is among the strongest."""
     shared: Listed
     verdicts: Listed
-    identification: Identification | None
+    case: Casework | None
     validation: Validation | None
+    tippett: Plot | None
     provenance: Sequence[tuple[str, str]]
+    commands: Sequence[str]
+    questioned: Sequence[Mapping[str, Any]]
     documents: Listed
+    references: Listed
+    """In a limited report they are only counted."""
+
+    def address(self, id1: str, id2: str) -> str:
+        """Where in the page the evidence for one of `findings` or `weakest` is."""
+        links = [finding.link for finding in (*self.findings, *self.weakest)]
+        return f"#link-{[{k.document1, k.document2} for k in links].index({id1, id2}) + 1}"
 
 
 def gather(subjects: Subjects, request: Request) -> Contents:
@@ -83,13 +89,12 @@ def gather(subjects: Subjects, request: Request) -> Contents:
     def inside(*ids: str) -> bool:
         return scope is None or all(id_ in scope for id_ in ids)
 
-    without = request.without if subjects.field else ()
-    identification, warnings = identified(subjects, request.identify, without, inside)
-    validation = None
-    if request.validate is not None:
-        found = validated(view, attribution.Case(by=request.validate, without=request.without), ())
-        validation = replace(found, warnings=())
-    warnings = list(dict.fromkeys([*subjects.warnings(), *warnings]))
+    case, texts, warnings = None, [], subjects.warnings()
+    if request.case.questioned:
+        asked = request.case.asked(view)
+        case, texts = casework(subjects, request.case, asked, inside, request.top), asked.texts
+        warnings = list(dict.fromkeys([*warnings, *case.warnings]))
+    validated = _validation(subjects, request, texts)
 
     parts = [([id_ for id_ in ids if inside(id_)], len(ids)) for ids in whole]
     clusters = [(ids, size > len(ids)) for ids, size in parts if len(ids) > 1]
@@ -108,28 +113,36 @@ def gather(subjects: Subjects, request: Request) -> Contents:
     if scope is not None and len(mapped) == len(everyone):
         links = selection.every_pair(mapped, heat, subjects.joins(scope))[: request.top]
 
+    needed = {frozenset(p.weakest[:2]): p.weakest for p in pictures if p.weakest}
+    ranked = {frozenset((link.document1, link.document2)) for link in links}
+    weakest = [Link(j.id1, j.id2, j.score, True) for key, j in needed.items() if key not in ranked]
     findings: list[Finding] = []
-    with stage("Explaining links", len(links)) as advance:
-        for link in links:
+    with stage("Explaining links", len(links) + len(weakest)) as advance:
+        for link in (*links, *weakest):
             ends = link.document1, link.document2
-            evidence = subjects.explain(*ends)
-            first, second = (
-                side if inside(side.copy_of or side.id) else replace(side, copy_of=None)
-                for side in evidence.sides
-            )
+            evidence = without_outsiders(subjects.explain(*ends), inside)
             cluster = numbers.get(ends[0]) if numbers.get(ends[0]) == numbers.get(ends[1]) else None
-            evidence = replace(evidence, sides=(first, second))
-            detailed = scope is not None or not findings or link.score >= _SLIGHT
+            # Beside questioned texts, two candidates matter only if they may be one person.
+            wanted = scope is not None or not findings or link.score >= _SLIGHT
+            detailed = (
+                link.accepted
+                or frozenset(ends) in needed
+                or (wanted and not (case and subjects.field))
+            )
             findings.append(Finding(link, evidence, cluster, subjects.agreeing(*ends), detailed))
             advance(1)
 
-    named = [*selection.ends_of(links), *(id_ for p in pictures for id_ in p.drawn), *mapped]
-    documents = subjects.documents(sorted({*named}))
+    named = {*selection.ends_of(links), *(id_ for p in pictures for id_ in p.drawn), *mapped}
+    if case:
+        named |= {c.name for text in case.identification.texts for c in text.candidates}
+    documents = subjects.documents(sorted(named.union(case.candidates if case else ())))
+    references = sorted(id_ for id_, entry in view.index.items() if entry.reference)
     languages = {side.language for finding in findings for side in finding.evidence.sides}
+    drawn = everyone if len(everyone) <= selection.MOST_PLOTTED else mapped
     return Contents(
         corpus=view.head.name,
         method=subjects.method,
-        linked_by=["style"] if subjects.field else view.head.methods,
+        linked_by=[subjects.method] if subjects.field else view.head.methods,
         field=subjects.field,
         noun=subjects.noun,
         limited=scope is not None,
@@ -141,14 +154,39 @@ def gather(subjects: Subjects, request: Request) -> Contents:
         clusters=Listed(pictures, len(clusters)),
         mapped={id_: numbers.get(id_) for id_ in mapped},
         heat=heat,
-        findings=findings,
+        plots=selection.plots_of(subjects, drawn, numbers, case, texts),
+        findings=findings[: len(links)],
+        weakest=findings[len(links) :],
         shared=Listed(shared[:_MOST_ROWS], len(shared)),
         verdicts=Listed(verdicts[-_MOST_ROWS:], len(verdicts)),
-        identification=identification,
-        validation=validation,
+        case=case,
+        validation=validated,
+        tippett=ratios.tippett(validated) if validated and validated.ratios else None,
         provenance=provenance.facts(subjects),
+        commands=provenance.commands(view, request, validated and validated.by, scope is not None),
+        questioned=provenance.questioned(subjects, texts),
         documents=Listed(provenance.documents(subjects, documents, scope is None), len(documents)),
+        references=Listed(
+            provenance.documents(subjects, references if scope is None else [], True),
+            len(references),
+        ),
     )
+
+
+def _validation(
+    subjects: Subjects, request: Request, like: Sequence[Questioned]
+) -> Validation | None:
+    """A report on questioned texts and known authors is validated unasked, if it can be."""
+    if request.validate is not None:
+        return validation(subjects.view, replace(request.case, by=request.validate), like)
+    try:
+        return (
+            validation(subjects.view, request.case, like, links=False)
+            if like and request.by
+            else None
+        )
+    except TooFewLabels:
+        return None  # the page says that it was not validated
 
 
 def _scope(subjects: Subjects, clusters: Sequence[list[str]], request: Request) -> set[str] | None:

@@ -45,6 +45,7 @@ def environment(*more_loaders: BaseLoader) -> Environment:
     }
     jinja.filters |= {
         "counted": counted,
+        "drawn": lambda plot: Markup(plot.svg()),  # Matplotlib escapes the labels
         "moment": moment,
         "pieces": pieces,
         "score": wording.score,

@@ -2,15 +2,23 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+import os
+import platform
+import shlex
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib import metadata
+from pathlib import Path
 from typing import Any
 
+from authclust.analysis.attribution.questions import Questioned, listed
+from authclust.graph.view import View
 from authclust.linking import groups
+from authclust.outputs.report import Request
 from authclust.outputs.report.subjects import Subjects
 
-_MOST_DOCUMENTS = 1_000
+_MOST_DOCUMENTS = 10_000
 
 
 def facts(subjects: Subjects) -> list[tuple[str, str]]:
@@ -18,8 +26,8 @@ def facts(subjects: Subjects) -> list[tuple[str, str]]:
     hashes = sorted(entry.sha256 for entry in subjects.view.index.values())
     references = sum(entry.reference for entry in subjects.view.index.values())
     versions = {"authclust": metadata.version("authclust"), **head.versions}
-    if subjects.field:
-        versions["groups"] = groups.VERSION
+    versions |= {"groups": groups.VERSION, "Python": platform.python_version()}
+    versions |= {name: metadata.version(name) for name in ("numpy", "scipy")}
     return [
         ("Corpus", f"{head.name}, revision {head.revision}"),
         ("Texts in it", f"{len(hashes):,}, of which {references:,} are reference texts"),
@@ -37,16 +45,81 @@ def facts(subjects: Subjects) -> list[tuple[str, str]]:
 
 
 def documents(subjects: Subjects, ids: Sequence[str], unlimited: bool) -> list[dict[str, Any]]:
-    """Folders' names are the investigator's own affair. A limited report has no field but the
-    groups' own, since a mail's may name anybody."""
+    """Describe stored documents, without the names of their folders, which are private.
+
+    A limited report has no field but the groups' own, since a mail's fields may name anybody.
+    """
     keys = ("language", "genre", "words", "source", "sha256", "source_sha256")
     found = list(subjects.view.properties(ids[:_MOST_DOCUMENTS], keys, metadata=True))
     for document in found:
-        folder, slash, _ = subjects.view.index[document["id"]].file.rpartition("/")
-        document["source"] = document["source"].removeprefix(folder + slash)
+        file = subjects.view.index[document["id"]].file
+        document["source"] = document["source"].removeprefix(file.removesuffix(Path(file).name))
         fields = document["metadata"].items()
         document["metadata"] = {k: v for k, v in fields if unlimited or k == subjects.field}
     return found
+
+
+def questioned(subjects: Subjects, texts: Iterable[Questioned]) -> list[dict[str, Any]]:
+    """Describe the questioned texts as `documents` does, but with none of their fields."""
+    parts = [part for text in texts for part in text.parts or [text]]
+    ids = [part.id for part in parts if part.stored]
+    stored = {row["id"]: row | {"metadata": {}} for row in documents(subjects, ids, False)}
+    return [
+        stored[part.id]
+        if part.stored
+        else {
+            "id": part.id,
+            "language": part.text.language,
+            "genre": part.text.genre,
+            "words": part.words,
+            "source": "a file" if part.file_sha256 else "",
+            "sha256": part.sha256,
+            "source_sha256": part.file_sha256,
+            "metadata": {},
+        }
+        for part in parts
+    ]
+
+
+def commands(view: View, request: Request, validated: str | None, limited: bool) -> list[str]:
+    """The commands that give the report's figures again. `validated` is the field validated on."""
+    case = request.case
+    texts = list(dict.fromkeys(_argument(view, item) for item in listed(case.questioned)))
+    reading = asdict(case.reading) if case.reading else {}
+    described = {
+        "corpus": view.head.name,
+        **{key: getattr(case, key) for key in ("threshold", "together", "language", "genre")},
+        **{key: value.name if isinstance(value, Path) else value for key, value in reading.items()},
+    }
+    # The values that were left out may be people outside a limited report.
+    without = ["VALUE"] * len(case.without) if limited else case.without
+    assumed = {"without": without, "closed": case.closed, "prior_none": case.prior_none}
+    lines = []
+    if texts:
+        own = {"by": request.by, **(assumed if request.by else {}), **described}
+        lines.append(["identify", *_flags(own), *["--"] * any(t[:1] == "-" for t in texts), *texts])
+    if validated:
+        lines.append(
+            ["validate", *_flags({"by": validated, "like": texts, **assumed, **described})]
+        )
+    shown = {key: getattr(request, key) for key in ("method", "by", "cluster", "validate", "top")}
+    shown |= {"id": request.ids, "identify": texts, **assumed, **described}
+    lines.append(["report", "-o", "report.html", *_flags(shown)])
+    return [shlex.join(["authclust", *line]) for line in lines]
+
+
+def _argument(view: View, item: object) -> str:
+    if isinstance(item, str) and item in view.index:
+        return item
+    return Path(item).absolute().name if isinstance(item, str | os.PathLike) else "FILE"
+
+
+def _flags(options: Mapping[str, Any]) -> Iterator[str]:
+    for key, given in options.items():
+        flag = f"--{key.replace('_', '-')}"
+        for value in given if isinstance(given, list | tuple) else [given]:
+            if value is not None and value is not False:
+                yield from [flag] if value is True else [flag, str(value)]
 
 
 def moment(at: datetime) -> str:

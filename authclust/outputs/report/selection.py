@@ -1,17 +1,27 @@
-"""Which clusters, squares and links a report has room for."""
+"""Which clusters, squares, links and plots a report has room for."""
 
-from collections.abc import Collection, Sequence
-from itertools import combinations
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations, zip_longest
 
 import numpy as np
 
+from authclust.analysis.attribution import Case
+from authclust.analysis.attribution.questions import Questioned
 from authclust.core.records import Link, SharedText, Verdict
 from authclust.linking.pairs import Floats
+from authclust.linking.registry import finds_shared_text
+from authclust.outputs.plots import DELTA, PlotOptions, scatter, trees
+from authclust.outputs.plots.figure import Plot
+from authclust.outputs.plots.selection import TooFewTexts, select
 from authclust.outputs.report.clusters import Cluster, Join, described
+from authclust.outputs.report.questioned import Casework
 from authclust.outputs.report.subjects import Subjects
 
 MOST_IN_MAP = 48
-_MOST_CLUSTERS = 24
+MOST_PLOTTED = 72
+_MOST_CLUSTERS = 60
+_MOST_GROUPS_PLOTTED, _MOST_QUESTIONED_PLOTTED = 12, 24
 
 
 def ends_of(links: Sequence[Link]) -> list[str]:
@@ -36,7 +46,7 @@ def pictures_of(
     links = subjects.joins({id_ for at in chosen for id_ in clusters[at][0]})
     joins = [Join(link.document1, link.document2, "link", link.score) for link in links]
     joins += [Join(verdict.document1, verdict.document2, "verdict") for verdict in same]
-    if subjects.method == "style":
+    if finds_shared_text(subjects.method):
         joins += [Join(s.holder, s.representative, "copy") for s in shared if s.copy]
     return [described(at + 1, clusters[at][0], joins, beyond=clusters[at][1]) for at in chosen]
 
@@ -67,3 +77,42 @@ def every_pair(ids: Sequence[str], scores: Floats, joins: Sequence[Link]) -> lis
         if not np.isnan(scores[i, j])
     ]
     return sorted(links, key=lambda link: -link.score)
+
+
+def plots_of(
+    subjects: Subjects,
+    ids: Sequence[str],
+    clusters: Mapping[str, int],
+    case: Casework | None,
+    questioned: Sequence[Questioned],
+) -> list[Plot]:
+    """The trees and the map of these documents, or of an even sample of these groups' texts.
+
+    With questioned texts, their leading candidates come first.
+    """
+    view, field = subjects.view, subjects.field
+    if case:
+        rankings = [[c.name for c in text.candidates] for text in case.identification.texts]
+        leaders = [name for place in zip_longest(*rankings) for name in place if name is not None]
+        ids = list(dict.fromkeys([*leaders, *(case.candidates if field else ids)]))
+    if field:
+        groups = [
+            sorted(subjects.documents([value]), key=lambda id_: view.index[id_].sha256)
+            for value in ids[:_MOST_GROUPS_PLOTTED]
+        ]
+        ids = [id_ for turn in zip_longest(*groups) for id_ in turn if id_ is not None]
+    if not ids:
+        return []
+    texts = questioned[:_MOST_QUESTIONED_PLOTTED]
+    scored = all(text.stored and not text.parts for text in texts)
+    options = PlotOptions(ids=ids[:MOST_PLOTTED], colour=field)
+    try:
+        by_method, by_delta = (
+            select(
+                view, Case(), texts, replace(options, method=method), None if field else clusters
+            )
+            for method in (subjects.method if scored and not field else DELTA, DELTA)
+        )
+    except TooFewTexts:
+        return []
+    return [trees.dendrogram(by_method), scatter.text_map(by_method), trees.consensus(by_delta)]

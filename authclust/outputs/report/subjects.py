@@ -1,5 +1,6 @@
 """What a report is about: documents by one method, or the groups that a field makes."""
 
+import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
@@ -8,8 +9,9 @@ from authclust.analysis.explaining.pair import Examiner
 from authclust.analysis.explaining.records import Explanation
 from authclust.core.records import Link, SharedText, Verdict
 from authclust.graph.groups import GroupView, require_groups
-from authclust.graph.view import View, limit
+from authclust.graph.view import View
 from authclust.linking.pairs import Floats
+from authclust.linking.registry import DEFAULT, gives_probabilities
 from authclust.queries import listing
 from authclust.state import methods
 
@@ -20,7 +22,7 @@ class Documents:
 
     def __init__(self, view: View, method: str) -> None:
         self.view, self.method = view, method
-        self.priors = view.head.prior if method == "style" else {}
+        self.priors = view.head.prior if gives_probabilities(method) else {}
 
     def require(self, ids: Sequence[str]) -> None:
         self.view.require(ids)
@@ -29,12 +31,10 @@ class Documents:
         return self.view.clusters(self.method)
 
     def links(self, among: Collection[str] | None, top: int) -> list[Link]:
-        if among is None:
-            return self.view.links(self.method, top=top)
-        return self._among(among, joins=False, top=top)
+        return self.view.links(self.method, among=among, top=top)
 
     def joins(self, among: Collection[str]) -> list[Link]:
-        return self._among(among, joins=True, top=None)
+        return [link for link in self.view.links(self.method, among=among) if link.accepted]
 
     def shared_text(self) -> list[SharedText]:
         return self.view.shared_text()
@@ -67,19 +67,15 @@ class Documents:
     def _examiner(self) -> Examiner:
         return Examiner(self.view)
 
-    def _among(self, ids: Collection[str], *, joins: bool, top: int | None) -> list[Link]:
-        rows = self.view.read(
-            "report/links_among", ids=sorted(ids), method=self.method, joins=joins, top=limit(top)
-        )
-        return [Link(*row) for row in rows]
-
 
 class Groups:
-    method = "style"
-    noun = "group"
+    method = DEFAULT
 
     def __init__(self, groups: GroupView) -> None:
         self.view, self.field, self._groups = groups.view, groups.field, groups
+        # A field such as `account` names the things themselves, and one such as `from` does not.
+        is_noun = re.fullmatch(r"(?!from$)[a-z]{3,}[^\W\d_sxyh]", self.field)
+        self.noun = self.field if is_noun else f"{self.field} value"
         self._examiner = GroupExaminer(groups)
         self.priors = {language: p for language, p in self._examiner.priors.items() if p}
 

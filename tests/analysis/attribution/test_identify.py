@@ -3,12 +3,15 @@
 import pytest
 
 from authclust import AuthclustError, Document, LinkOptions
+from authclust.analysis.attribution.records import StoredId
+from authclust.analysis.explaining.wording import ratio
 from authclust.core.errors import UsageError
 from authclust.graph.connection import connect
 from authclust.graph.head import read_head
 from authclust.state.cache import folder as cache_folder
 from tests.corpora import documents, graph, write_files, written
 
+ALL_BUT_ONE = ["unknown", "a1", "a2", "a3", "a4", "a5"]
 BY = {"by": "author", "without": ["unknown"]}
 
 
@@ -114,3 +117,101 @@ def test_the_command(suspects, run, tmp_path):
     assert [text["named"] for text in run(*arguments, *by, "--json").json["texts"]] == [None, "a3"]
     out = run(*arguments).out
     assert "by-3.txt: fits with a3-" in out and "none fits" in out
+
+
+def test_each_labelled_text_is_hidden_in_turn(corpus):
+    corpus.add(documents(9, authors=3, words=200), linking=LinkOptions(methods=["spatium"]))
+    found = corpus.identify([document.id for document in corpus.documents()], by="author").texts
+    for number, text in enumerate(found):
+        sizes = {candidate.name: candidate.documents for candidate in text.candidates}
+        assert text.label == f"a{number % 3}" and sizes == {
+            "a0": 3,
+            "a1": 3,
+            "a2": 3,
+            text.label: 2,
+        }
+    assert corpus.identify("d0004", by="author").texts == found[4:5]
+
+
+def test_overlapping_windows_score_as_they_do_alone(suspects):
+    words = written(3, 99, 600).split()
+    windows = [
+        Document(f"w{at}", " ".join(words[at : at + 300]), language="en") for at in (0, 75, 150)
+    ]
+    batch = suspects.identify(windows, **BY).texts
+    [alone] = suspects.identify(windows[1], **BY).texts
+    assert [text.candidates[0].name for text in batch] == ["a3"] * 3
+    assert [c.probability for c in batch[1].candidates] == pytest.approx(
+        [c.probability for c in alone.candidates], abs=1e-5
+    )
+
+
+def test_the_users_assumptions(suspects):
+    def asked(**assumed):
+        return suspects.identify(letter(3), letter(30), **BY, **assumed)
+
+    usual, closed, doubting = asked(), asked(closed=True), asked(prior_none=0.9, threshold=0.9999)
+    assert (usual.prior_of_none, closed.prior_of_none, doubting.prior_of_none) == (0.5, 0, 0.9)
+    for text in closed.texts:
+        assert text.none == 0 and text.candidates[0].prior == pytest.approx(1 / 6)
+        assert sum(candidate.probability for candidate in text.candidates) == pytest.approx(1)
+    assert doubting.texts[1].none > usual.texts[1].none
+    assert (usual.texts[0].named, doubting.texts[0].named) == ("a3", None)
+    assert usual.texts[1].advice and not usual.texts[0].advice
+
+
+def test_a_closed_set_does_not_rule_out_whom_it_could_not_compare(corpus):
+    dutch = Document("nl", written(9, 0), language="nl", metadata={"author": "abroad"})
+    corpus.add([*documents(9, authors=3), dutch], linking=LinkOptions(methods=["spatium"]))
+    found = corpus.identify(letter(9), by="author", closed=True)
+    assert found.texts[0].none > 0.1 and any("abroad" in warning for warning in found.warnings)
+
+
+def test_several_texts_as_one_writers(suspects):
+    notes = [Document(f"n{n}", written(3, 50 + n, 15), language="en") for n in range(12)]
+    [whole] = suspects.identify(notes, together=True, **BY).texts
+    assert (whole.named, whole.words, len(whole.parts)) == ("a3", 180, 12)
+    assert not any(text.named for text in suspects.identify(notes, **BY).texts)
+    again = Document("again", notes[0].text, language="en")
+    [repeated] = suspects.identify(again, notes[::-1], together=True, **BY).texts
+    assert repeated.candidates == whole.candidates
+    [stored] = suspects.identify("a2-0", "a2-1", together=True, **BY).texts
+    assert (stored.named, stored.candidates[0].documents) == ("a2", 6)
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({"closed": True}, "give --by"),
+        ({"closed": True, "prior_none": 0.2, **BY}, "only one"),
+        ({"prior_none": 1, **BY}, "under 1"),
+        ({"threshold": float("nan"), **BY}, "over 0"),
+        (
+            {
+                "by": "author",
+                "closed": True,
+                "without": ["unknown", *["a1", "a2", "a3", "a4", "a5"]],
+            },
+            "two",
+        ),
+    ],
+)
+def test_bad_assumptions(suspects, options, said):
+    with pytest.raises(UsageError, match=said):
+        suspects.identify(letter(3), **options)
+
+
+def test_a_stored_id_is_never_tried_as_a_path(suspects, tmp_path):
+    [file] = write_files(tmp_path, [letter(3)]).iterdir()
+    with pytest.raises(AuthclustError, match="neither a file nor a document"):
+        suspects.identify(StoredId(file), **BY)
+
+
+def test_the_command_shows_the_ratio_where_nobody_is_named(suspects, run, tmp_path):
+    write_files(tmp_path, [letter(30)])
+    arguments = ("identify", tmp_path, "--corpus", suspects.name, "--language", "en", "--by")
+    arguments += ("author", "--without", "unknown", "--prior-none", 0.7, "--threshold", 0.95)
+    best, out = run(*arguments, "--json").json["texts"][0]["candidates"][0], run(*arguments).out
+    [row] = [line for line in out.splitlines() if "(nobody)" in line]
+    assert row.split()[-1] == ratio(best["likelihood_ratio"]) and best["support"] in out
+    assert "chance of 0.7" in out and "over 0.95" in out and "ENFSI" in out

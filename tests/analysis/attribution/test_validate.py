@@ -1,14 +1,16 @@
 """`validate`, and its counting."""
 
 import random
+from collections import Counter
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, cycle
 
 import pytest
 
-from authclust import AuthclustError, LinkOptions
+from authclust import AuthclustError, Document, LinkOptions
 from authclust.analysis.attribution import trials
-from tests.corpora import documents
+from authclust.linking.method import Text
+from tests.corpora import documents, written
 
 
 def test_every_text_is_tried_with_its_author_and_without(suspects):
@@ -58,4 +60,44 @@ def test_the_command(suspects, run):
     arguments = ("validate", "--by", "author", "--without", "unknown", "--corpus", suspects.name)
     total, out = run(*arguments, "--json").json["identify"][-1], run(*arguments).out
     assert f"{total['false_links']} of 48" in out and f"{total['misses']} of 48" in out
-    assert "There were few trials" in out
+    assert "There were few trials" in out and "Cllr" in out and "Misleading evidence" in out
+
+
+def test_the_trials_take_the_questioned_texts_length_and_say_if_not_their_genre(suspects):
+    short = Document("short", written(30, 0, 60), language="en", genre="letter")
+    found = suspects.validate(by="author", without=["unknown"], like=[short])
+    assert [row.words for row in found.identify] == ["0-99", "all"]
+    assert (found.like, found.genre_matched) == (("short",), False)
+    assert any("do not hold" in warning for warning in found.warnings)
+    assert len(found.ratios.same_author) == 48 and found.ratios.cllr_min <= found.ratios.cllr < 1
+
+
+def test_folds_hide_consecutive_texts_and_keep_the_other_candidates():
+    groups = [
+        [Text(f"{author} {n}") for n in range(size)] for author, size in enumerate((10, 1, 7))
+    ]
+    present, absent = [], []
+    for turn in range(trials.FOLDS):
+        for fold in trials.folds(groups, frozenset(), turn):
+            for texts, known, hidden in zip(groups, *fold, strict=True):
+                start = texts.index(hidden[0]) if hidden else 0
+                assert hidden == texts[start : start + len(hidden)]
+                assert known == [text for text in texts if text not in hidden]
+                assert all(fold.known) or not (known and hidden)
+                (present if known else absent).extend(hidden)
+    assert Counter(absent) == Counter(groups[0] + groups[1] + groups[2])
+    assert Counter(present) == Counter(groups[0] + groups[2])
+
+
+def test_folds_question_one_genre_and_try_writers_known_only_from_another():
+    mail, chat = (
+        [Text(f"{genre} {n}", genre=genre) for n in range(5)] for genre in ("Mail", "chat")
+    )
+    found = list(trials.folds([mail + chat, chat], frozenset({"mail"}), 0))
+    assert [fold.hidden for fold in found] == [[mail[:1], []], [mail, []], [mail, []]]
+    assert [fold.known[0] for fold in found] == [mail[1:] + chat, [], chat]
+
+
+def test_texts_are_cut_or_joined_to_the_wanted_lengths():
+    texts = [Text("word " * count) for count in (100, 4, 4, 4, 4, 4, 1)]
+    assert [len(t.text.split()) for t in trials.resized(texts, cycle([49, 100]))] == [10, 16]

@@ -2,6 +2,7 @@ import re
 from itertools import pairwise
 
 import pytest
+from lxml import html as parser
 
 from authclust import Document, LinkOptions
 from authclust.outputs.report import clusters, selection
@@ -14,7 +15,7 @@ def test_it_says_when_it_was_not_validated_and_else_gives_the_counts(tangled, ht
     page = html(tangled, top=1, by="account", validate="account", without=["SECRET-a3"])
     rates = tangled.validate(by="account", without=["SECRET-a3"]).identify[-1]
     assert "not validated" not in page and f"{rates.misses} of {rates.same} (" in page
-    assert 'id="prior"' in page and "The likelihood ratio is" in page
+    assert 'id="prior"' in page and "(likelihood ratio " in page
 
 
 def test_a_verdict_from_browser_makes_the_scores_stale_until_the_relink(corpus, html):
@@ -89,3 +90,14 @@ def test_a_refusal_leaves_the_old_file(tangled, run, tmp_path, arguments, status
     (old := tmp_path / "report.html").write_text("old")
     assert run("report", "-o", old, "--corpus", tangled.name, *arguments).status == status
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_each_cluster_leads_to_its_own_evidence(corpus, html):
+    corpus.add(documents(12, words=300), linking=LinkOptions(methods=["style"]))
+    page = parser.fromstring(html(corpus, top=1))
+    figures = page.xpath("//figure")
+    assert len(figures) > 1
+    for figure in figures:
+        [address] = figure.xpath(".//a/@href")
+        explained = page.get_element_by_id(address[1:]).xpath(".//h3/bdi/text()")
+        assert len(explained) == 2 and {*explained} <= {*figure.xpath(".//li/bdi/text()")}

@@ -58,7 +58,7 @@ def test_an_author_outside_is_hidden_but_not_denied():
 def test_two_ids_are_compared_however_weak_their_link(tangled, html):
     assert "SECRET2" not in [link.document2 for link in tangled.links("in7")]
     page = html(tangled, ids=["in7", "SECRET2"])
-    assert page.count("<article") == 1 and "Before reading them" in page
+    assert page.count("<article") == 1 and "Start: if they" in page
 
 
 def test_an_unknown_id_is_refused(tangled, html):

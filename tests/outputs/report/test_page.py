@@ -30,12 +30,15 @@ def test_it_shows_the_findings_loads_nothing_and_prints(tangled, run, tmp_path):
         for target in page.locator("a").evaluate_all("all => all.map(a => a.getAttribute('href'))"):
             assert target.startswith("#") and page.locator(target).count() == 1
 
+        explained = page.locator("article, .weakest, .compared").count()
+        assert page.locator("article").count() == 3
+
         # The printable width of A4.
         page.set_viewport_size({"width": 670, "height": 950})
         page.emulate_media(media="print")
         assert page.evaluate("document.documentElement.scrollWidth") <= 670
         pages = [p.get_textpage().get_text_range() for p in pypdfium2.PdfDocument(page.pdf())]
     assert requests == [file.as_uri()] and not complaints
-    assert sum(text.count("Before reading them") for text in pages) == 3
-    assert all(text.count("Before reading them") == text.count("\nResult") for text in pages)
+    assert sum(text.count("Start: if they") for text in pages) == explained
+    assert all(text.count("Start: if they") == text.count("\nResult") for text in pages)
     assert tangled.show("in0").sha256 in "".join(pages)
