@@ -16,3 +16,11 @@ def compiled(function: Function) -> Function:
     The compiled function releases the GIL, so that threads can share the work.
     """
     return cast(Function, numba.njit(nogil=True, cache=True, fastmath=True)(function))
+
+
+def compiled_exactly(function: Function) -> Function:
+    """Compile with no reordering or approximation of sums, which would break ties between scores.
+
+    The compiled function releases the GIL, and is cached on disk for each type of its arguments.
+    """
+    return cast(Function, numba.njit(nogil=True, cache=True, error_model="numpy")(function))

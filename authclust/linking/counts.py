@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from authclust.linking.exact import compiled_exactly
+from authclust.linking.compiled import compiled_exactly
 from authclust.linking.ngrams import Hashes
 
 Matrix: TypeAlias = "sparse.csr_array[Any, tuple[int, int]]"
@@ -221,7 +221,7 @@ def _few_columns(matrix: Matrix, positions: NDArray[np.int64]) -> Matrix:
 def _search_rows(
     starts: NDArray[Any], documents: NDArray[Any], wanted: NDArray[np.int64]
 ) -> NDArray[np.int64]:
-    found = []
+    found: list[int] = []
     for term in range(len(starts) - 1):
         for column, document in enumerate(wanted):
             at = starts[term] + np.searchsorted(

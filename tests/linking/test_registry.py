@@ -7,14 +7,14 @@ from dataclasses import fields
 import numpy as np
 import pytest
 
-from authclust import Explanation, UsageError
+from authclust import AuthclustWarning, Explanation, UsageError
 from authclust.graph.head import Head
 from authclust.graph.queries import EDGE_TYPES
 from authclust.linking import registry
 from authclust.linking.method import ScoredTexts
 from authclust.linking.pairs import grid
 from authclust.linking.spec import MethodOptions
-from authclust.state import methods
+from authclust.state import methods, sections
 from tests.corpora import written
 from tests.linking.made_up import text_of
 
@@ -39,6 +39,13 @@ def test_an_unknown_method_is_an_error():
     with pytest.raises(UsageError, match="no method 'delta'"):
         methods.build(Head(name=""), "delta")
     assert not registry.gives_probabilities("delta")
+
+
+def test_a_run_of_hours_is_announced_for_the_methods_that_compare_all_pairs(recwarn):
+    for name, documents in (("style", 10**6), ("spatium", 50_000), ("spatium", 10**6)):
+        sections._warn_if_slow(name, documents)
+    [said] = [str(one.message) for one in recwarn if one.category is AuthclustWarning]
+    assert "1,000,000 texts" in said and "hours" in said and "--methods style" in said
 
 
 def test_the_graph_has_a_type_of_link_for_each_method():

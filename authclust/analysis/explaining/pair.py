@@ -52,7 +52,7 @@ class Examiner:
                 side.text,
                 language=side.language,
                 ignored=[(mark.start, mark.end) for mark in side.marks],
-                **{need: document[need] or () for need in needs},
+                **{need: document[need] for need in needs if document[need]},
             )
             for side, document in zip(found.sides, stored, strict=True)
         ]

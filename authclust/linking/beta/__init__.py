@@ -34,5 +34,5 @@ SPEC = MethodSpec(
     build=_build,
     evidence_field="beta",
     settings=BetaSettings,
-    seconds_per_million_pairs=0.1,
+    seconds_per_million_pairs=0.08,
 )

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from authclust.linking.beta.settings import Similarity, Weighting
+from authclust.linking.compiled import compiled_exactly
 from authclust.linking.counts import GrowingCounts, Matrix, TermCounts
-from authclust.linking.exact import compiled_exactly
 from authclust.linking.ngrams import Hashes
 from authclust.linking.pairs import Floats, Ints
 
@@ -125,13 +125,13 @@ def _shared_bits(own: NDArray[np.uint64], others: NDArray[np.uint64]) -> NDArray
             for word in range(len(others)):
                 mine, theirs = own[row, word], others[word, start:stop]
                 for at in range(len(sums)):
-                    sums[at] += _popcount(mine & theirs[at])
+                    sums[at] += _popcount(mine & theirs[at])  # type: ignore[call-arg]
             for at in range(len(sums)):
                 shared[row, start + at] = np.int32(sums[at])
     return shared
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@intrinsic
 def _popcount(_context: Any, word: Any) -> Any:
     """Give Numba the processor's instruction that counts the set bits of a word."""
     return word(word), lambda _context, builder, _signature, words: builder.ctpop(words[0])

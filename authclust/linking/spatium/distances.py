@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from authclust.core.errors import UsageError
+from authclust.linking.compiled import compiled_exactly
 from authclust.linking.counts import Matrix
-from authclust.linking.exact import compiled_exactly
 from authclust.linking.pairs import Floats, Ints
 from authclust.linking.spatium.profiles import Profiles
 

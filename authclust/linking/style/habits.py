@@ -161,7 +161,7 @@ class Habits:
         legible = (found.owners >= 0) & (tokens.codes[found.ends - 1] != 0)
         legible &= starts[found.starts] & ends[found.ends] & (found.ends - found.starts <= _LONGEST)
         order = np.flatnonzero(legible)[np.argsort(found.keys[legible], kind="stable")]
-        return Grams(*(column[order] for column in found))
+        return Grams._make(column[order] for column in found)
 
     def _weights(self, keys: Keys) -> Floats:
         """Return each key's weight on each side, averaged over that side's stored vectors."""
