@@ -16,6 +16,7 @@ from authclust.core import files, folders, system
 from authclust.server.layout import Layout
 from authclust.server.ports import Ports
 
+ENTRY_POINT = "org.neo4j.server.CommunityEntryPoint"
 POLL_SECONDS = 0.1
 _STOP_SECONDS = 20
 _CLOCK_SLACK_SECONDS = 2
@@ -36,7 +37,7 @@ def signature(layout: Layout) -> list[str]:
     """Return the end of the server's command line."""
     root = Path(system.java_path(layout.root))
     return [
-        "org.neo4j.server.CommunityEntryPoint",
+        ENTRY_POINT,
         f"--home-dir={root}",
         f"--config-dir={root / 'conf'}",
         "--console-mode",

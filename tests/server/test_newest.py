@@ -10,7 +10,7 @@ import pytest
 
 from authclust import AuthclustError, Corpus
 from authclust import server as local
-from authclust.server import guide, jars, relock, settings
+from authclust.server import guide, jars, process, relock, settings
 from tests.benchmarks.guide import time_queries
 from tests.corpora import SAMPLE, cypher, documents, run_apart, shown
 
@@ -34,11 +34,14 @@ def serving(class_path, *, read_only):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(jars, "install", lambda _: class_path)
+        patch.setattr(process, "ENTRY_POINT", "org.neo4j.server.Neo4jCommunity")
         patch.setattr(settings, "neo4j_conf", conf)
         patch.setenv("NEO4J_URI", local.start().bolt_uri.replace("bolt:", "neo4j:"))
         patch.setenv("NEO4J_PASSWORD", local.password())
-        yield
-        local.stop()
+        try:
+            yield
+        finally:
+            local.stop()
 
 
 def answers(corpus):
