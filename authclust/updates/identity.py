@@ -51,14 +51,12 @@ def match(found: Reading, stored: Mapping[str, Entry], properties: Properties) -
         id_ for at, id_ in claims if not _has_text(stored[id_], matched.documents[at], origins[at])
     ]
     files = {each["id"]: each["source_sha256"] for each in properties(unsure, ["source_sha256"])}
+    claimants: dict[str, str] = {}  # two exports may both hold a message, and it is still one
     for at, id_ in claims:
         document = matched.documents[at]
         is_same = id_ not in files or (document.file and files[id_] == document.source_sha256)
-        if id_ == document.id:
-            matched.reread.update([id_] if is_same else [])
-        elif (
-            is_same or _CONTENT_ID.fullmatch(origins[at].former_id)
-        ) and id_ not in matched.reread:
+        is_hash = id_ != document.id and _CONTENT_ID.fullmatch(origins[at].former_id)
+        if (is_same or is_hash) and claimants.setdefault(id_, document.id) == document.id:
             matched.reread.add(id_)
             matched.documents[at] = replace(document, id=id_)
     for file, origin in found.notes.superseded:

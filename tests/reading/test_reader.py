@@ -74,7 +74,6 @@ def test_bad_files_are_named_and_the_rest_goes_in(tmp_path):
     (tmp_path / "blank.txt").write_text(" \n")
     (tmp_path / "noise.txt").write_bytes(random.Random(1).randbytes(2000))
     (tmp_path / "rich.txt").write_text(r"{\rtf1 Hello}")
-    os.mkfifo(tmp_path / "pipe.txt")
     with (tmp_path / "huge.txt").open("wb") as huge:
         huge.truncate(limits.ONE_TEXT_FILE_BYTES + 1)
     reading = read([tmp_path])
@@ -86,7 +85,6 @@ def test_bad_files_are_named_and_the_rest_goes_in(tmp_path):
         "empty.txt": "empty",
         "blank.txt": "empty",
         "noise.txt": "binary",
-        "pipe.txt": "not a regular file",
         "huge.txt": "the limit is 50,000,000",
         "d": "100 folders deep",
     }
@@ -94,6 +92,12 @@ def test_bad_files_are_named_and_the_rest_goes_in(tmp_path):
     assert reading.documents[1].text == "Hello"
     assert causes.keys() == expected.keys()
     assert all(expected[name] in cause for name, cause in causes.items())
+
+
+@pytest.mark.posix
+def test_a_pipe_is_refused_and_not_waited_for(tmp_path):
+    os.mkfifo(tmp_path / "pipe.txt")
+    assert "not a regular file" in read([tmp_path]).refused[0].cause
 
 
 def test_a_missing_path_is_an_error(tmp_path):

@@ -281,6 +281,7 @@ def test_files_that_an_earlier_version_read_update_their_documents(corpus, tmp_p
         (tmp_path / name).write_text(content, "utf-8")
         stored += [Document(*each, file=file_name(tmp_path / name)) for each in texts.items()]
     corpus.add(stored)
+    (tmp_path / "result2.json").write_text(AS_RELEASED["result.json"][0])
     corpus.verdict("same", "101", "eb644f4f3a4c8fb1")
     with pytest.warns(AuthclustWarning) as said:
         changes = corpus.ingest(tmp_path)
