@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,12 +18,9 @@ from authclust.analysis.attribution.records import Candidate, Identification, Id
 from authclust.core.errors import AuthclustError, UsageError
 from authclust.core.progress import stage
 from authclust.graph.view import Entry, View
-from authclust.linking.groups import attribute
+from authclust.linking.groups import Attributed, attribute
 from authclust.linking.spec import FEW_WORDS
 from authclust.state.texts import Texts
-
-if TYPE_CHECKING:
-    from authclust.linking.groups import Attributed
 
 # From this share of its words on, a text is called a copy.
 _COPIED = 0.8
@@ -125,7 +121,7 @@ class _Ranking:
 
     asked: Sequence[Questioned]
     authors: Mapping[str, Sequence[Entry]]
-    found: "Attributed"
+    found: Attributed
     label_of: Mapping[str, str]
     references: bool
 
@@ -133,7 +129,7 @@ class _Ranking:
         found, names = self.found, list(self.authors)
         columns = np.flatnonzero(found.compared)
         believed = posterior(found.ratios[:, columns], found.bounds[:, columns], prior_of_none)
-        ratios, chosen = believed.ratios, believed.named(threshold)
+        ratios, chosen = believed.ratios, believed.named(threshold, found.words)
         for row, text in enumerate(self.asked):
             ranked = []
             for at in np.argsort(-believed.probabilities[row], kind="stable"):

@@ -7,6 +7,7 @@ from scipy import special
 
 from authclust.analysis.attribution import PRIOR_OF_NONE
 from authclust.linking.pairs import Floats, Ints
+from authclust.linking.spec import FEW_WORDS
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,14 @@ class Posterior:
         # Rounding makes a ratio of no evidence exactly 1, so that it counts for neither side.
         return (odds * (1 - self.prior) / self.prior).round(10)
 
-    def named(self, threshold: float) -> Ints:
-        """For each text, the candidate who is named, or -1. The prior alone names nobody."""
+    def named(self, threshold: float, words: Floats | int = FEW_WORDS) -> Ints:
+        """For each text, the candidate who is named, or -1.
+
+        Whatever is assumed, the prior alone names nobody, and nor does a text of too few `words`.
+        """
         best = self.probabilities.argmax(axis=1)
         passes = (self.probabilities.max(axis=1) > threshold) & (self.ratios.max(axis=1) > 1)
-        return np.where(passes, best, -1)
+        return np.where(passes & (words >= FEW_WORDS), best, -1)
 
 
 def posterior(ratios: Floats, bounds: Floats, prior_of_none: float = PRIOR_OF_NONE) -> Posterior:

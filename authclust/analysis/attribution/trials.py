@@ -12,10 +12,8 @@ import numpy as np
 from authclust.analysis.attribution import Case, measures
 from authclust.analysis.attribution.posterior import posterior
 from authclust.analysis.attribution.records import Interval, Rates, RatioValidation
-from authclust.linking.groups import attribute, compare_groups
+from authclust.linking.groups import Groups, attribute, compare_groups
 from authclust.linking.method import Text
-
-Groups = Sequence[Sequence[Text]]
 
 FOLDS = 5
 _LIMITS = (0, 100, 300, 1000, 3000)
@@ -150,7 +148,9 @@ class Questioning:
         if len(columns) < (1 if none else 2):
             return
         believed = posterior(found.ratios[:, columns], found.bounds[:, columns], none)
-        outcomes = zip(asked, believed.ratios, believed.named(self.case.naming), strict=True)
+        outcomes = zip(
+            asked, believed.ratios, believed.named(self.case.naming, found.words), strict=True
+        )
         for (writer, text), ratios, named in outcomes:
             words, true = _words([text]), columns == writer
             self.words.append(words)

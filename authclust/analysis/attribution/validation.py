@@ -12,7 +12,7 @@ from authclust.analysis.attribution.records import Validation
 from authclust.core.errors import AuthclustError, UsageError
 from authclust.core.progress import stage
 from authclust.graph.view import View
-from authclust.linking.groups import attribute
+from authclust.linking.groups import Groups, attribute
 from authclust.linking.method import Text
 from authclust.queries.listing import warnings_of
 from authclust.state.grouping import field_name
@@ -118,7 +118,7 @@ def _written(row: Mapping[str, Any]) -> tuple[str, list[str | int]]:
 
 
 def _genres(
-    like: Sequence[Text], groups: trials.Groups, background: Sequence[Text]
+    like: Sequence[Text], groups: Groups, background: Sequence[Text]
 ) -> tuple[frozenset[str], bool | None]:
     """The genres to draw trials from, or none for all, and whether that matches the texts."""
     wanted = {genre for text in like if (genre := trials.genre_of(text))}

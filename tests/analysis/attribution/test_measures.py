@@ -60,6 +60,7 @@ def test_posteriors_follow_bayes_rule_and_keep_within_the_bounds(seed):
 def test_the_prior_alone_names_nobody():
     found = posterior(np.array([[1.0], [3.0]]), np.full((2, 1, 2), (0.1, 10)), 0.05)
     assert found.probabilities.min() > 0.9 and found.named(0.8).tolist() == [-1, 0]
+    assert found.named(0.8, np.array([500, 12])).tolist() == [-1, -1]
 
 
 @pytest.mark.parametrize(
