@@ -14,6 +14,7 @@ from pathlib import Path
 from authclust import Corpus, Document, LinkOptions
 from authclust.analysis.attribution import wording
 from authclust.cli import identification
+from authclust.outputs.plots import ratios
 from tests import data
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
@@ -38,14 +39,15 @@ def federalist(_):
     )
     with ingested(essays.values()) as corpus:
 
-        def draw(kind, name=None, **options):
-            corpus.plot(kind, IMAGES / f"federalist-{name or kind}.png", **options)
+        def draw(kind, **options):
+            corpus.plot(kind, IMAGES / f"federalist-{kind}.png", **options)
 
         print("Sizes of the clusters:", Counter(map(len, corpus.clusters())))
         for kind in ("dendrogram", "map", "consensus"):
             draw(kind, colour="author")
-        identification.show_validation(corpus.validate(like=disputed, **KNOWN))
-        draw("tippett", questioned=disputed, **KNOWN)
+        validation = corpus.validate(like=disputed, **KNOWN)
+        identification.show_validation(validation)
+        ratios.tippett(validation).save(IMAGES / "federalist-tippett.png")
         for assumed in ({}, {"closed": True}, {"together": True}):
             print(f"\nThe disputed essays, assuming {assumed}")
             identification.show(corpus.identify(disputed, **KNOWN, **assumed))
