@@ -55,9 +55,6 @@ def browser_link(
     return BrowserLink(f"{local.browser_url}?{query}", local.username, str(local.password_file))
 
 
-invitation = browser_link
-
-
 def prepare_search() -> None:
     """Start the full-text index that the guide's search needs, if the database can be written."""
     try:
