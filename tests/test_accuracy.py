@@ -1,41 +1,72 @@
 """A quick guard of `style`'s accuracy. Each floor is about 0.02 under the measured figure."""
 
+from statistics import fmean
+
+import numpy as np
 import pytest
 
+from authclust.linking.method import Text
 from authclust.linking.style import SURE, Style
+from authclust.linking.thinning import components
+from authclust.training.examples import in_order
 from authclust.training.measuring import Figures, Outcome
-from tests.benchmarks.style_checks import among_others, federalist_figures, genre_pools, problems
+from tests import data
+from tests.benchmarks.style_checks import (
+    among_others,
+    federalist_figures,
+    genre_pools,
+    is_honest,
+    problems,
+)
+from tests.corpora import SAMPLE
 
 # Larger problems are left to the benchmark, so these figures are not the manual's.
 _MOST_TEXTS = 800
 
 
-def figures(suite):
+def outcomes(suite):
     small = [pool for pool in problems(suite) if sum(map(len, pool)) <= _MOST_TEXTS]
-    return Figures.of(Outcome.of(Style(), pool) for pool in small)
+    return [Outcome.of(Style(), pool) for pool in small]
 
 
 @pytest.mark.parametrize(
-    ("suite", "least_f", "least_map"),
+    ("suite", "least_f", "least_map", "least_sure"),
     [
-        ("sparse", 0.885, 0.4),
-        ("mixed", 0.72, 0.625),
-        ("prolific", 0.685, 0.66),
-        ("novels", 0.67, 0.765),
-        ("fanfic", 0.66, 0.64),
+        ("mail", 0.42, 0.23, 8),
+        ("forum", 0.47, 0.13, 1),
+        ("chat", 0.725, 0.595, 180),
+        ("reviews", 0.525, 0.275, 12),
+        ("dominant", 0.62, 0.8, 0),
+        ("languages", 0.585, 0.375, 25),
+        ("sparse", 0.9, 0.5, 6),
+        ("mixed", 0.74, 0.66, 150),
+        ("prolific", 0.685, 0.71, 350),
+        ("novels", 0.77, 0.8, 1400),
+        ("fanfic", 0.705, 0.685, 400),
     ],
 )
-def test_other_authors_are_clustered_and_sure_links_are_right(suite, least_f, least_map):
-    found = figures(suite)
-    assert found.f >= least_f
-    assert found.map >= least_map
-    assert found.sure_right >= 0.9 * found.sure
+def test_other_authors_are_clustered_and_links_are_right(suite, least_f, least_map, least_sure):
+    found = outcomes(suite)
+    figures = Figures.of(found)
+    alone = fmean(Outcome(o.authors, np.arange(len(o.authors)), o.pairs).f() for o in found)
+    assert figures.f >= least_f > alone
+    assert figures.map >= least_map
+    assert figures.sure >= least_sure
+    assert figures.sure_right >= 0.9 * figures.sure or figures.sure < 5
+    assert all(map(is_honest, found))
 
 
-def test_strangers_stay_apart():
-    found = figures("strangers")
-    assert found.f >= 0.985
-    assert found.sure <= 3
+@pytest.mark.parametrize("suite", ["strangers", "lone"])
+def test_strangers_stay_apart(suite):
+    found = Figures.of(outcomes(suite))
+    assert found.f >= 0.99
+    assert found.sure == 0
+
+
+def test_one_text_in_each_genre_gives_no_sure_link():
+    found = outcomes("cross-genre")
+    assert Figures.of(found).sure == 0
+    assert all(map(is_honest, found))
 
 
 def test_a_rare_genre_is_no_author():
@@ -45,6 +76,23 @@ def test_a_rare_genre_is_no_author():
 
 
 def test_the_federalist():
-    mixed_clusters, by_mean_score, by_strongest_link = federalist_figures()
-    assert mixed_clusters == 0
-    assert min(by_mean_score, by_strongest_link) >= 11
+    found = federalist_figures()
+    assert found["clusters with both Hamilton and Madison"] == 0
+    assert min(found["disputed essays closer to Madison by mean"], found["by strongest link"]) >= 11
+    assert found["F, cut into three"] >= 0.8
+
+
+def test_a_dominated_or_uniform_corpus_gets_a_warning():
+    def warned(texts):
+        return " ".join(Style().link(texts, neighbours=10).warnings)
+
+    assert "one writer wrote much of it" in warned(in_order(problems("dominant")[4])[0])
+    assert "too uniform" in warned([Text(row["text"]) for row in data.rows("federalist.jsonl")])
+    assert "--reference" not in warned(in_order(problems("lone")[3])[0])
+
+
+def test_the_demo_s_voices_are_found_and_its_one_off_texts_stay_alone():
+    texts = [Text(file.read_text("utf-8")) for file in sorted(SAMPLE.iterdir())]
+    clusters = components(Style().link(texts, neighbours=None).pairs, len(texts))
+    voices = np.array([0, 1, 2, 3, 4, 5, 1, 0, 4, 2, 3, 1, 0, 6, 2, 3, 1, 4, 0, 7])
+    assert ((clusters[:, None] == clusters) == (voices[:, None] == voices)).all()

@@ -1,4 +1,4 @@
-"""Make drawn corpora harder, in the ways that other kinds of text are.
+"""Data augmentation: make drawn corpora harder, in the ways that other kinds of text are.
 
 A blogger keeps to their own subjects and nobody edits them. A model that saw only that would take
 a shared topic for a shared author, and would expect every habit to be as plain.

@@ -27,20 +27,20 @@ class Episode:
     """The sources of posts, or PAN's language and genre, that it uses. They can be held out."""
 
 
-def episodes(sources: Sources, sampler: Sampler, *, share: float = 1) -> Iterator[Episode]:
-    """Yield all the episodes, or about that `share` of those that are not PAN's."""
-    for kind, count in (
-        (ordinary, 520),
-        (long_texts, 170),
-        (on_subjects, 380),
-        (confounded, 300),
-        (paragraphs, 500),
-        (of_posts, 1500),
-        (mixed_genres, 260),
-        (dominated, 420),
+def episodes(sources: Sources, sampler: Sampler) -> Iterator[Episode]:
+    """Yield so many episodes of each kind, with the weight that the kind has in the loss."""
+    for drawn, weight in (
+        (ordinary(sources, sampler, 520), 1.7),
+        (long_texts(sources, sampler, 170), 1.7),
+        (on_subjects(sources, sampler, 380), 1.7),
+        (confounded(sources, sampler, 300), 1.7),
+        (paragraphs(sources, sampler, 500), 1),
+        (of_posts(sources, sampler, 1500), 0.8),
+        (mixed_genres(sources, sampler, 260), 1.5),
+        (dominated(sources, sampler, 420), 0.36),
+        (large(sources, sampler), 5.1),
     ):
-        yield from kind(sources, sampler, round(count * share))
-    yield from (replace(episode, weight=3 * episode.weight) for episode in large(sources, sampler))
+        yield from (replace(episode, weight=weight * episode.weight) for episode in drawn)
     for problem in sources.pan:
         yield from from_pan(problem, sampler)
 
@@ -60,7 +60,7 @@ def of_posts(sources: Sources, sampler: Sampler, count: int) -> Iterator[Episode
             corpus = in_houses(corpus, sampler)
         if sampler.chance(0.6 if name == "lesswrong" else 0.1):
             corpus = sampler.varied(corpus)
-        yield Episode(f"posts, {density}", corpus, 0.8, (name,))
+        yield Episode(f"posts, {density}", corpus, 1, (name,))
 
 
 def dominated(sources: Sources, sampler: Sampler, count: int) -> Iterator[Episode]:
@@ -79,7 +79,7 @@ def dominated(sources: Sources, sampler: Sampler, count: int) -> Iterator[Episod
             corpus = sampler.varied(corpus)
         if sampler.chance(0.25):
             corpus = distorted(corpus, pool, sampler)
-        yield Episode("dominated", corpus, 0.6, (name,) if name in posts else ())
+        yield Episode("dominated", corpus, 1, (name,) if name in posts else ())
 
 
 def _posts(sources: Sources) -> dict[str, Posts]:

@@ -18,8 +18,16 @@ from authclust.linking.style.features import (
     features,
     initial_logits,
 )
-from authclust.linking.style.featuriser import Featuriser, PairBatch
+from authclust.linking.style.featuriser import (
+    CORPUS_FEATURE_NAMES,
+    DOCUMENT_FEATURE_NAMES,
+    MEAN_COSINE,
+    Featuriser,
+    PairBatch,
+    familiarity,
+)
 from authclust.linking.style.model import Model
+from authclust.linking.style.similarities import ENCODER_COSINE, ENCODER_SCORE, candidate_weights
 from authclust.linking.style.tokens import normalise
 from authclust.training.sampling import Pool
 from authclust.training.stacking import Features, fit_rounds
@@ -27,6 +35,8 @@ from authclust.training.stacking import Features, fit_rounds
 ROUNDS = 3
 # Pairs outside the graph are nearly all easy, so this many for each document stand for the rest.
 _FAR_PAIRS = 10
+_OWN_MEAN = DOCUMENT_FEATURE_NAMES.index("mean cosine of the encoder, less the corpus's")
+_DEVIATION = CORPUS_FEATURE_NAMES.index("deviation of the encoder's cosine")
 
 
 @dataclass(frozen=True)
@@ -60,6 +70,33 @@ class CorpusExample:
             replace(batch, similarities=pairs[kept], near=batch.near[kept]), same[kept], weights
         )
 
+    def in_unfamiliar_genre(self, shift: float, random: np.random.Generator) -> Self:
+        """Change the encoder's features as a kind of text that it has never seen would.
+
+        There, all embeddings lean one way by `shift`, some more than others, and what is left
+        of them says less about the author. A model that never saw this would take such a corpus
+        for one writer's, since all its texts are close.
+        """
+        batch, pairs = self.batch, self.batch.similarities
+        kept = random.uniform(1 - shift, 1)
+        leaning = random.normal(
+            0, random.uniform(0.04, 0.16) * shift**0.5, len(batch.document_features)
+        )
+        values, documents = pairs.values.copy(), batch.document_features.copy()
+        noise = random.normal(0, (1 - kept**2) ** 0.5, len(pairs))
+        values[:, ENCODER_SCORE] = kept * values[:, ENCODER_SCORE] + noise
+        values[:, ENCODER_COSINE] *= 1 - shift
+        values[:, ENCODER_COSINE] += leaning[pairs.first] + leaning[pairs.second]
+        documents[:, _OWN_MEAN] = (1 - shift) * documents[:, _OWN_MEAN] + leaning
+        corpus = batch.corpus_features.copy()
+        corpus[MEAN_COSINE] = shift + (1 - shift) * corpus[MEAN_COSINE]
+        deviation = (1 - shift) * (np.exp(corpus[_DEVIATION]) - 0.01)
+        corpus[_DEVIATION] = np.log(np.hypot(deviation, 2**0.5 * leaning.std()) + 0.01)
+        pairs = replace(
+            pairs, values=values, candidate_score=values @ candidate_weights(familiarity(corpus))
+        )
+        return replace(self, batch=PairBatch(pairs, batch.near, documents, corpus))
+
     def initial_logits(self) -> Float32Array:
         return initial_logits(self.batch.similarities.candidate_score)
 
@@ -79,11 +116,18 @@ def fit(
     rows: int = 1_600_000,
     steps: int = 12_000,
     start: Model | None = None,
+    learning_rate: float | None = None,
 ) -> Model:
     """Fit `style`'s networks, anew or by adjusting `start`. See `fit_rounds`."""
     starts = start.rounds if start else (None,) * ROUNDS
     rounds = fit_rounds(
-        folds, random, starts=starts, corpus_features=CORPUS_FEATURES, rows=rows, steps=steps
+        folds,
+        random,
+        starts=starts,
+        corpus_features=CORPUS_FEATURES,
+        rows=rows,
+        steps=steps,
+        learning_rate=learning_rate,
     )
     # What is measured must be what is saved, and saving rounds the numbers.
     return Model.from_json(Model(rounds).to_json())

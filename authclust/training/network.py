@@ -28,6 +28,7 @@ def fit_network(
     steps: int,
     corpus_features: int,
     start: Network | None = None,
+    learning_rate: float | None = None,
 ) -> Network:
     """Minimise the weighted log-loss. From a `start`, steps are small and the weights decay
     towards it (L2-SP; Li, Grandvalet and Davoine 2018).
@@ -57,7 +58,7 @@ def fit_network(
             (random.random((_BATCH, corpus_features), np.float32) - 0.5) * 3.5 * _NOISE
         )
         gradients = _gradients(arrays, batch, same[chosen], weights[chosen])
-        learning_rate = rate * min(step / 50, 1) * (1 - step / steps)
+        step_size = (learning_rate or rate) * min(step / 50, 1) * (1 - step / steps)
         for array, gradient, first, second, reference in zip(
             arrays, gradients, first_moments, second_moments, references, strict=True
         ):
@@ -66,9 +67,9 @@ def fit_network(
             # Keeps a dead unit's moments from shrinking into slow subnormal numbers.
             first += 1e-20
             second += 1e-20
-            array -= learning_rate * first / (np.sqrt(second / (1 - 0.99**step)) + 1e-7)
+            array -= step_size * first / (np.sqrt(second / (1 - 0.99**step)) + 1e-7)
             if array.ndim > 1:
-                array -= learning_rate * _DECAY * (array - reference)
+                array -= step_size * _DECAY * (array - reference)
 
     arrays[0] /= scale[:, None]
     arrays[1] -= mean @ arrays[0]

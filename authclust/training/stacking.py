@@ -41,6 +41,7 @@ def fit_rounds(
     corpus_features: int,
     rows: int,
     steps: int,
+    learning_rate: float | None = None,
 ) -> tuple[Network, ...]:
     """Fit one network for each of `starts`, anew or by adjusting it, on about `rows` pairs.
 
@@ -51,9 +52,13 @@ def fit_rounds(
     rounds = []
     with stage("Fitting", len(starts)) as advance:
         for start in starts:
+            inputs = [
+                [example.features(own) for example, own in zip(*fold, strict=True)]
+                for fold in zip(folds, logits, strict=True)
+            ]
             tables = [
-                _table(fold, own, rows // len(folds), random)
-                for fold, own in zip(folds, logits, strict=True)
+                _table(*fold, rows // len(folds), random)
+                for fold in zip(folds, logits, inputs, strict=True)
             ]
             networks = [
                 fit_network(
@@ -62,14 +67,17 @@ def fit_rounds(
                     steps=steps,
                     corpus_features=corpus_features,
                     start=start,
+                    learning_rate=learning_rate,
                 )
                 for at in range(len(folds))
             ]
             rounds.append(mean_of(networks))
             if len(rounds) < len(starts):
                 logits = [
-                    [_scored(network, *both) for both in zip(fold, own, strict=True)]
-                    for network, fold, own in zip(networks, folds, logits, strict=True)
+                    [_scored(network, *both) for both in zip(*fold, strict=True)]
+                    for network, fold in zip(
+                        networks, zip(inputs, logits, strict=True), strict=True
+                    )
                 ]
             advance(1)
     return tuple(rounds)
@@ -81,14 +89,15 @@ def _without(fold: int, tables: list[_Table]) -> _Table:
     return rows, same, weights
 
 
-def _scored(network: Network, example: Example, logits: Float32Array) -> Float32Array:
-    features, pairs = example.features(logits), np.arange(len(logits))
+def _scored(network: Network, features: Features, logits: Float32Array) -> Float32Array:
+    pairs = np.arange(len(logits))
     return np.concatenate([network(features(pairs[block])) for block in slices(len(pairs), 8192)])
 
 
 def _table(
     examples: Sequence[Example],
     logits: Sequence[Float32Array],
+    inputs: Sequence[Features],
     rows: int,
     random: np.random.Generator,
 ) -> _Table:
@@ -102,12 +111,12 @@ def _table(
     ]
     factor = rows / sum(float(need.sum()) for need in needs)
     parts = []
-    for example, own, need in zip(examples, logits, needs, strict=True):
+    for example, features, need in zip(examples, inputs, needs, strict=True):
         # A pair that is wanted more than once is repeated.
         times = np.floor(need * factor + random.random(len(need))).astype(int)
         chosen = np.flatnonzero(times)
         columns = (
-            example.features(own)(chosen),
+            features(chosen),
             example.same[chosen],
             (example.weights / need)[chosen],
         )

@@ -9,9 +9,9 @@ from scipy import sparse
 from authclust.training.sampling import Pool, Sampler, pool_of
 
 _CHARACTERS = 4000
-_FEWEST_HOLDERS = 5
+_LEAST_FREQUENCY = 5
 # A subject is the centre of so many texts, lest one text's own author be all that is near it.
-_FOUNDERS = 20
+_CENTRE_TEXTS = 20
 
 
 class Subjects:
@@ -23,21 +23,21 @@ class Subjects:
             for text, _ in self._rows
         ]
         columns = np.concatenate(bags).astype(int)
-        holders = np.bincount(columns)[columns]
-        rarity = np.log(len(bags) / holders) * (holders >= _FEWEST_HOLDERS)
-        words = sparse.csr_array((rarity, columns, np.cumsum([0, *map(len, bags)])))
+        frequencies = np.bincount(columns)[columns]
+        idf = np.log(len(bags) / frequencies) * (frequencies >= _LEAST_FREQUENCY)
+        words = sparse.csr_array((idf, columns, np.cumsum([0, *map(len, bags)])))
         self._words = sparse.diags_array(((words * words).sum(axis=1) + 1) ** -0.5) @ words
 
     def pool(self, count: int, size: float, sampler: Sampler) -> Pool:
         """About `size` texts on `count` subjects, by whoever wrote them."""
         chosen: set[int] = set()
         for seed in sampler.random.integers(len(self._rows), size=count).tolist():
-            chosen.update(self._nearest(self._nearest([seed], _FOUNDERS), round(size / count)))
+            chosen.update(self._nearest(self._nearest([seed], _CENTRE_TEXTS), round(size / count)))
         return pool_of(self._rows[at] for at in chosen)
 
     def _nearest(self, rows: list[int], count: int) -> list[int]:
-        likeness = self._words @ self._words[rows].sum(axis=0)
-        nearest: list[int] = np.argsort(-likeness, kind="stable")[:count].tolist()
+        similarities = self._words @ self._words[rows].sum(axis=0)
+        nearest: list[int] = np.argsort(-similarities, kind="stable")[:count].tolist()
         return nearest
 
 

@@ -1,7 +1,7 @@
-"""The figures of docs/style.md: `python -m tests.benchmarks.style_checks [CHECK ...]`."""
+"""The figures of docs/evaluation.md: `python -m tests.benchmarks.style_checks [CHECK ...]`."""
 
 import argparse
-from collections import defaultdict
+import hashlib
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -10,17 +10,22 @@ from statistics import fmean
 import numpy as np
 
 from authclust.datasets.labelled import load_labelled
+from authclust.linking.cutting import cut_into
+from authclust.linking.method import Text
+from authclust.linking.pairs import Pairs
+from authclust.linking.reuse import WithoutSharedText
 from authclust.linking.style import SURE, Style
-from authclust.linking.thinning import thin
-from authclust.training import is_reserved
+from authclust.linking.style.limits import Limits
+from authclust.linking.thinning import components, thin
+from authclust.training.episodes import episodes
 from authclust.training.measuring import Figures, Outcome
 from authclust.training.rebuilding import fitted, prepared
 from authclust.training.sampling import Sampler, pool_of
-from authclust.training.sources import load_sources
+from authclust.training.sources import GENRES, load_encoder_sources, load_sources
 from tests import data
 
 PLOT = Path(__file__).parents[2] / "docs" / "images" / "reliability.png"
-MEASURED = ("strangers", "sparse", "mixed", "prolific", "novels", "fanfic")
+MEASURED = ("mail", "forum", "chat", "reviews", "dominant", "mixed", "prolific", "novels", "fanfic")
 
 
 @cache
@@ -43,17 +48,40 @@ def described(found):
     return f"F {figures.f:.3f}{ranked}; {figures.sure} links of {SURE} or more{right}"
 
 
-def held_out():
-    """PAN's problems, each language and genre scored by a model fitted without it."""
-    sources, found = load_sources(data.folder()), defaultdict(list)
-    examples = prepared(sources, seed=0)
-    for group in sorted({problem.group for problem in sources.pan}):
-        style = Style(fitted([ready for ready in examples if ready[0] != group], seed=0))
-        for problem in sources.pan:
-            if problem.group == group:
-                found[problem.suite].append(Outcome.of(style, problem.pool))
-    for suite, own in found.items():
-        print(f"{suite}, held out: {described(own)}")
+def right(outcome, least):
+    """How many links score `least` or more, and how many of those are right."""
+    same = outcome.same[outcome.pairs.score >= least]
+    return len(same), int(same.sum())
+
+
+def is_honest(outcome):
+    """Whether, where there are 20 such links, 90% of 0.9 or more and half of 0.5 or more hold."""
+    counts = [(least, *right(outcome, least)) for least in (SURE, 0.5)]
+    return all(count < 20 or correct >= least * count for least, count, correct in counts)
+
+
+def held_out(examples=None, encoder_without=None):
+    """Each genre's suite, by an encoder and a scorer that saw none of that genre's sources.
+
+    To save time, the encoder takes 400 steps, and the scorer half of the episodes and steps.
+    """
+    from authclust.training.encoder import train_encoder
+
+    def trained(names):
+        return train_encoder(load_encoder_sources(data.folder(), without=names), steps=400)
+
+    sampler = Sampler(np.random.default_rng(0))
+    examples = examples or prepared(episodes(load_sources(data.folder()), sampler), None)
+    half = [both for both in examples if sampler.chance(0.5)]
+    for (genre, names), lone in zip(GENRES.items(), problems("lone"), strict=True):
+        model = fitted(half, seed=0, without=names, rows=750_000, steps=3000)
+        style = Style(model, encoder=(encoder_without or trained)(names))
+        unseen = [Outcome.of(style, pool) for pool in (*problems(genre), lone)]
+        print(f"{genre}, held out: {described(unseen[:-1])}; its `lone` F {unseen[-1].f():.3f}")
+        for outcome in unseen:
+            print(
+                "    links, right:", right(outcome, SURE), right(outcome, 0.5), is_honest(outcome)
+            )
 
 
 def suites():
@@ -100,37 +128,138 @@ def genres():
         )
 
 
+def solved(rows, *, genres=False, style=None, neighbours=None):
+    """The rows in linking order, and `style`'s outcome for them."""
+    rows = sorted(rows, key=lambda row: hashlib.sha256(row["text"].encode()).digest())
+    texts = [Text(row["text"], genre=row["genre"] if genres else None) for row in rows]
+    linked = WithoutSharedText(style or Style()).link(texts, neighbours=neighbours)
+    authors = np.unique([row["author"] for row in rows], return_inverse=True)[1]
+    clusters = components(Pairs.union([linked.pairs, linked.shared]), len(rows))
+    return rows, Outcome(authors, clusters, linked.pairs)
+
+
+def column(rows, key):
+    return np.array([row[key] for row in rows])
+
+
 def federalist_figures():
-    """Clusters with essays of both Hamilton and Madison, and the disputed essays that are closer
-    to Madison's by their mean score and by their strongest link."""
-    rows = data.rows("federalist.jsonl")
-    outcome = Outcome.of(Style(), [[row["text"]] for row in rows])
-    names = np.array([rows[at]["author"].lower() for at in outcome.authors])
+    """The disputed essays count as Madison's, and the joint ones as a fourth author's."""
+    rows = [row | {"label": row["author"].lower()} for row in data.rows("federalist.jsonl")]
+    rows = [row | {"author": row["label"].replace("disputed", "madison")} for row in rows]
+    rows, outcome = solved(rows)
+    names, pairs = column(rows, "label"), outcome.pairs
     scores = np.zeros((len(rows), len(rows)))
-    scores[outcome.pairs.first, outcome.pairs.second] = outcome.pairs.score
+    scores[pairs.first, pairs.second] = pairs.score
     disputed = (scores + scores.T)[names == "disputed"]
     madison, hamilton = (disputed[:, names == name] for name in ("madison", "hamilton"))
     both = np.intersect1d(*(outcome.clusters[names == name] for name in ("madison", "hamilton")))
-    return len(both), *(int(np.sum(by(madison, 1) > by(hamilton, 1))) for by in (np.mean, np.max))
+    stored = thin(pairs, 10)
+    three = cut_into(3, stored.first, stored.second, stored.score, len(rows))
+    return {
+        "F": outcome.f(),
+        "F, cut into three": replace(outcome, clusters=three).f(),
+        "clusters with both Hamilton and Madison": len(both),
+        "disputed essays closer to Madison by mean": int(
+            np.sum(madison.mean(1) > hamilton.mean(1))
+        ),
+        "by strongest link": int(np.sum(madison.max(1) > hamilton.max(1))),
+        "links of 0.9 or more, right": right(outcome, SURE),
+        "links of 0.5 or more, right": right(outcome, 0.5),
+    }
 
 
 def federalist():
-    both, by_mean, by_best = federalist_figures()
-    print(
-        f"Federalist: {both} clusters hold both Hamilton and Madison; of 12 disputed essays, "
-        f"{by_mean} are closer to Madison by mean score and {by_best} by strongest link"
+    print("Federalist:", federalist_figures())
+
+
+def given_genres():
+    """Eleven writers in four genres on six topics, with and without the genres' names."""
+    for genres in (False, True):
+        rows, outcome = solved(data.rows("genres.jsonl"), genres=genres)
+        genre, pairs = column(rows, "genre"), outcome.pairs
+        across = replace(outcome, pairs=pairs[genre[pairs.first] != genre[pairs.second]])
+        print(
+            f"genres {'given' if genres else 'not given'}: {described([outcome])}; at 0.5 "
+            f"{right(outcome, 0.5)}, of which across genres {right(across, 0.5)}"
+        )
+
+
+def disguise():
+    rows, outcome = solved(data.rows("disguise.jsonl"))
+    kinds, pairs = column(rows, "kind"), outcome.pairs
+    scores = np.zeros((len(rows), len(rows)))
+    scores[pairs.first, pairs.second] = pairs.score
+    scores, same = scores + scores.T, outcome.authors[:, None] == outcome.authors
+    for kind in sorted({*kinds}):
+        own, natural = kinds == kind, kinds == "natural"
+        known, true = scores[own][:, natural], same[own][:, natural]
+        first = true[np.arange(len(known)), known.argmax(axis=1)]
+        among = np.triu(scores * ~same)[own][:, own]
+        print(
+            f"{own.sum()} {kind}: the best natural partner is the writer's for {first.sum()}; linked "
+            f"at 0.5 to the writer {((known >= 0.5) & true).any(1).sum()}, and to another "
+            f"{((known >= 0.5) & ~true).any(1).sum()}; false links among themselves: "
+            f"{(among >= 0.5).sum()} at 0.5, {(among >= SURE).sum()} at {SURE}"
+        )
+
+
+def machine():
+    """Texts by three language models, which stand for strangers who use them, among people's."""
+    for genre in ("news", "story"):
+        rows = [row for row in data.rows("machine.jsonl") if row["genre"] == genre]
+        rows = [rows[at] for at in np.random.default_rng(0).permutation(len(rows))]
+        people, models = ([row for row in rows if row["kind"] == kind] for kind in ("human", "llm"))
+        for count in (30, 150):
+            chosen, outcome = solved(people[:200] + models[:count])
+            made, pairs = column(chosen, "kind") == "llm", outcome.pairs
+            both, neither = (side[pairs.first] & side[pairs.second] for side in (made, ~made))
+            kinds = {"one model": outcome.same & both, "two models": both & ~outcome.same}
+            found = (
+                f"{name} {np.sum(pairs.score[own] >= 0.5)} and {np.sum(pairs.score[own] >= SURE)} "
+                f"of {own.sum():,}"
+                for name, own in (kinds | {"two people": neither}).items()
+            )
+            print(
+                f"{count} machine texts among 200 of {genre}, at 0.5 and {SURE}:", "; ".join(found)
+            )
+
+
+def approximation(size=20_000):
+    """The candidate search against comparing every pair. Two thirds of the posts are in sample."""
+    rows = data.rows("blogs-fit.jsonl.xz", size)
+    exact, found = (
+        solved(rows, style=Style(limits=Limits(exhaustive=every)), neighbours=10)[1]
+        for every in (True, False)
     )
+    sure = exact.pairs[exact.pairs.score >= SURE]
+    print(f"{size:,} posts\n    all pairs: {described([exact])}\n    search: {described([found])}")
+    for least in (0, 0.5, SURE):
+        kept = np.isin(sure.keys(), found.pairs[found.pairs.score >= least].keys())
+        print(f"    of those sure links, stored with {least} or more: {kept.mean():.1%}")
+    joined = found.clusters[sure.first] == found.clusters[sure.second]
+    print(f"    and in one cluster: {joined.mean():.1%}")
 
 
-def approximation():
-    """The first 5,000 posts by bloggers that the model was not fitted on."""
-    rows = [row for row in data.rows("blogs-fit.jsonl.xz") if is_reserved(row["author"])][:5000]
-    pool = pool_of((row["text"], row["author"]) for row in rows)
-    exact = Outcome.of(Style(exact=len(rows)), pool, neighbours=40)
-    for kept in (10, 40):
-        closest = described([Outcome.of(Style(), pool, neighbours=kept)])
-        every = described([replace(exact, pairs=thin(exact.pairs, kept))])
-        print(f"5,000 posts, {kept} neighbours\n    closest pairs: {closest}\n    all: {every}")
+def drift(size=5000, added=400):
+    """How far the scores of added posts are from those of a relink."""
+    rows = data.rows("blogs-fit.jsonl.xz", size + added)
+    texts, method = [Text(row["text"]) for row in rows], WithoutSharedText(Style())
+    linked = method.link(texts[:size], neighbours=10)
+    grown = method.extend(linked, texts[size:], present=np.ones(size, bool), neighbours=10).pairs
+    anew = method.link(texts, neighbours=10).pairs
+    _, one, other = np.intersect1d(grown.keys(), anew.keys(), return_indices=True)
+    scores = np.array([grown.score[one], anew.score[other]])[:, grown.second[one] >= size]
+    likely, authors = scores[:, scores.max(axis=0) >= 0.5], column(rows, "author")
+    moved = np.abs(likely[0] - likely[1])
+    print(
+        f"{added} added to {size:,}: {len(moved)} new links of 0.5 or more differ by "
+        f"{moved.mean():.3f} on average, and 95% by under {np.quantile(moved, 0.95):.3f}"
+    )
+    for name, pairs in (("added", grown), ("relinked", anew)):
+        sure = pairs[(pairs.score >= SURE) & (pairs.second >= size)]
+        print(
+            f"    {name}: {len(sure)} sure, {np.sum(authors[sure.first] == authors[sure.second])} right"
+        )
 
 
 def reliability():
@@ -139,7 +268,7 @@ def reliability():
     figure = Figure(figsize=(6, 5), layout="constrained")
     axes = figure.subplots()
     axes.plot((0, 1), (0, 1), "--", color="grey", label="exact")
-    for suite in MEASURED[1:]:
+    for suite in MEASURED:
         scores = np.concatenate([outcome.pairs.score for outcome in outcomes(suite)])
         same = np.concatenate([outcome.same for outcome in outcomes(suite)])
         bins = np.digitize(scores, (0.03, 0.1, 0.2, 0.35, 0.5, 0.7, SURE))
@@ -153,7 +282,8 @@ def reliability():
 
 
 if __name__ == "__main__":
-    every = (suites, lengths, genres, federalist, approximation, reliability, held_out)
+    every = (suites, lengths, genres, given_genres, federalist, disguise, machine)
+    every += (approximation, drift, reliability, held_out)
     checks = {check.__name__: check for check in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checks", nargs="*", help=f"any of {', '.join(checks)}; all by default")

@@ -1,11 +1,13 @@
 """Small random corpora, and plain views of a method's result."""
 
 import random
+from itertools import islice
 
 import networkx as nx
 import numpy as np
 
 from authclust.linking.method import Linked, Text
+from tests.corpora import written
 
 WORDS = ["the", "The", "a", "of", "and", "I", ",", ".", "!", "cat", "dogs", "ran", "über", "λόγος"]
 WORDS += [f"w{number}" for number in range(30)]
@@ -30,6 +32,18 @@ def corpus(seed, size=24, *, copies=2, **fields):
     texts += chance.choices(texts[:2], k=copies)
     chance.shuffle(texts)
     return [text_of(text, **fields) for text in texts]
+
+
+def voiced(author, number, sentences=12):
+    """Gibberish in which an author's sentences also have their own capitals, marks and length."""
+    habits, words = random.Random(f"voice {author}"), iter(written(author, number, 400).split())
+    openers = habits.sample(["I", "So", "But", "And", "Well", "OK", "Yes", "it", "we", "Oh"], 2)
+    case, length = habits.choice([str.lower, str.title, str.upper]), habits.randint(2, 7)
+    return " ".join(
+        f"{openers[at % 3 % 2]} {' '.join(islice(words, length))}{pause} {case(next(words))} "
+        f"{' '.join(islice(words, length))}{stops[at % 4 == 0]}"
+        for at in range(sentences)
+    )
 
 
 def by_pair(pairs, values):

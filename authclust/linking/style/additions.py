@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from authclust.linking.pairs import BoolArray, Ints, Pairs
+from authclust.linking.pairs import BoolArray, Float32Array, Floats, Ints, Pairs
 from authclust.linking.style.arrays import stack
 from authclust.linking.style.candidates import exact_candidates
 from authclust.linking.style.clusters import cluster
@@ -13,7 +13,7 @@ from authclust.linking.style.cohort import Genres
 from authclust.linking.style.featuriser import PairBatch, candidate_count
 from authclust.linking.style.limits import NEAR
 from authclust.linking.style.model import Model
-from authclust.linking.style.scoring import RoundLogits, infer, probabilities
+from authclust.linking.style.scoring import RoundLogits, cautious, infer, probabilities
 from authclust.linking.style.similarities import Comparer, Documents, Similarities
 from authclust.linking.style.state import DocumentTable, FittedState
 
@@ -67,10 +67,7 @@ def add(
         stack([graph.touching(involved) for graph in graphs]), fitted.rounds_logits.summaries
     )
     logits, rounds_logits = infer(model, batch, frozen)
-    scores = probabilities(
-        logits, similarities.first, similarities.second, table.lengths, len(featuriser.documents)
-    )
-    pairs = Pairs(similarities.first, similarities.second, scores, np.zeros(len(scores), bool))
+    pairs = _with_logits(similarities.first, similarities.second, logits)
     pairs = pairs[table.is_target[pairs.first] & table.is_target[pairs.second]]
 
     grown = replace(
@@ -79,7 +76,7 @@ def add(
         added=Documents.join([fitted.added, new]),
         added_graph=stack([fitted.added_graph, rounds_logits.graph]),
     )
-    return _recluster(grown, pairs, present)
+    return _recluster(model, grown, pairs, present)
 
 
 def _candidates(
@@ -96,25 +93,39 @@ def _candidates(
     return comparer.pairs(keys)
 
 
-def _recluster(fitted: FittedState, new: Pairs, present: BoolArray) -> Revision:
-    """Cluster anew the clusters that lost a document, or that a new one may belong with."""
-    table, likely = fitted.table, new[new.score >= _RECLUSTERING]
+def _with_logits(first: Ints, second: Ints, logits: Float32Array) -> Pairs:
+    return Pairs(first, second, logits.astype(float), np.zeros(len(logits), bool))
+
+
+def _recluster(model: Model, fitted: FittedState, new: Pairs, present: BoolArray) -> Revision:
+    """Cut again the clusters that lost a document, or that a new one may belong with.
+
+    The scores of `new` are still logits.
+    """
+    table, size = fitted.table, len(fitted.featuriser.documents)
+
+    def expected(pairs: Pairs) -> Floats:
+        logits = pairs.score.astype(np.float32)
+        return probabilities(logits, pairs.first, pairs.second, table.lengths, size)
+
+    def scored(pairs: Pairs, *, proposed: bool) -> Pairs:
+        logits = cautious(pairs.score.astype(np.float32), model, fitted.rounds_logits)
+        scores = probabilities(logits, pairs.first, pairs.second, table.lengths, size)
+        return Pairs(pairs.first, pairs.second, scores, np.full(len(pairs), proposed))
+
+    likely = new[expected(new) >= _RECLUSTERING]
     affected = np.concatenate((likely.first, likely.second, np.flatnonzero(~present)))
     counted = present & table.is_target
     touched = np.isin(table.labels, table.labels[affected]) & counted
 
-    graph = stack(
-        [part.touching(touched) for part in (fitted.rounds_logits.graph, fitted.added_graph)]
-    )
-    size = len(fitted.featuriser.documents)
-    scores = probabilities(graph.logits[:, -1], graph.first, graph.second, table.lengths, size)
-    pairs = Pairs.union(
-        [Pairs(graph.first, graph.second, scores, np.zeros(len(scores), bool)), new]
-    )
+    graphs = fitted.rounds_logits.graph, fitted.added_graph
+    graph = stack([part.touching(touched) for part in graphs])
+    pairs = Pairs.union([_with_logits(graph.first, graph.second, graph.logits[:, -1]), new])
     pairs = pairs[counted[pairs.first] & counted[pairs.second]]
-    found = cluster(pairs.first, pairs.second, pairs.score, len(present), among=touched)
+    ends, shown = (pairs.first, pairs.second), scored(pairs, proposed=False).score
+    found = cluster(*ends, expected(pairs), len(present), shown=shown, among=touched)
 
     labels = np.where(touched, found, np.where(present, table.labels, -1))
     joins = pairs[touched[pairs.first] & (labels[pairs.first] == labels[pairs.second])]
-    joins = replace(joins, proposed=np.ones(len(joins), bool))
-    return Revision(replace(fitted, table=replace(table, labels=labels)), new, touched, joins)
+    fitted = replace(fitted, table=replace(table, labels=labels))
+    return Revision(fitted, scored(new, proposed=False), touched, scored(joins, proposed=True))

@@ -22,7 +22,7 @@ from authclust.linking.style.vectors import Vectors
 
 _BY_EMBEDDING, _BY_RARE_NGRAMS = 24, 24
 """How many candidates each document gets from each search, if ten neighbours are kept."""
-_MOST_HOLDERS = 60
+_HIGHEST_FREQUENCY = 60
 """An n-gram in more documents is not searched by. The cap makes the search linear."""
 _EXPANSIONS, _EXPANDED = 2, 8
 """So many times, a document's so many best partners are compared with each other."""
@@ -129,7 +129,7 @@ def _search(queries: Float32Array, index: Any, count: int) -> Ints:
 
 def _sharing_rare_ngrams(vectors: Vectors, vectoriser: Vectoriser, count: int) -> Ints:
     """Like `_nearest_embeddings`, by the blended cosine of the rare n-grams alone."""
-    searched = (vectoriser.frequencies > 1) & (vectoriser.frequencies <= _MOST_HOLDERS)
+    searched = (vectoriser.frequencies > 1) & (vectoriser.frequencies <= _HIGHEST_FREQUENCY)
     columns = np.where(searched, np.cumsum(searched, dtype=np.int32) - 1, -1)
     scales = vectors.scales[:, : len(FAMILIES)] * np.sqrt([f.weight for f in FAMILIES], dtype="f4")
     families = np.repeat(

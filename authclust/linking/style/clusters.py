@@ -1,4 +1,7 @@
-"""Clusters from pair probabilities: average linkage, cut where the expected BCubed F is highest."""
+"""Turn pair probabilities into clusters by average linkage.
+
+Each branch is cut where its expected BCubed F (Amigó et al. 2009) is highest.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -24,13 +27,21 @@ class _Joins(NamedTuple):
 
 
 def cluster(
-    first: Ints, second: Ints, scores: Floats, size: int, *, among: BoolArray | None = None
+    first: Ints,
+    second: Ints,
+    scores: Floats,
+    size: int,
+    *,
+    shown: Floats | None = None,
+    among: BoolArray | None = None,
 ) -> Ints:
-    """For each of `size` documents, the first of its cluster. Only those `among` them join.
+    """Return, for each of `size` documents, the first of its cluster.
 
-    A pair that is not given scores zero.
+    Only the documents `among` them join. A pair that is not given scores zero. `shown` are
+    the scores that users see, if those are more cautious. A cluster needs one of 0.4 or more.
     """
-    strong, scores = scores >= _LEAST_BEST_LINK, sharpened(scores)
+    strong = (scores if shown is None else shown) >= _LEAST_BEST_LINK
+    scores = sharpened(scores)
     share = 1 / (1 + np.bincount(first, scores, size) + np.bincount(second, scores, size))
     kept = scores > _NEGLIGIBLE
     if among is not None:
@@ -41,8 +52,12 @@ def cluster(
 
 
 def sharpened(scores: Floats) -> Floats:
-    """Lower under 0.27 and higher above, or a haze of faint pairs would count as missed recall."""
-    result: Floats = special.expit(1.5 * special.logit(scores) + 0.5)
+    """Rescale probabilities as sigmoid(1.5 · logit(p) + 0.7), which leaves 0.2 unchanged.
+
+    Otherwise many tiny probabilities add up, inflate each author's expected number of texts, and
+    bias the expected BCubed recall.
+    """
+    result: Floats = special.expit(1.5 * special.logit(scores) + 0.7)
     return result
 
 

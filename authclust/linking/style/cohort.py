@@ -75,6 +75,8 @@ class Cohort:
     """The mean z-score, of shape (n_families + 1, n_genres + 1, n_genres + 1)."""
     genre_scales: Float32Array
     """What a z-score is multiplied by for each of its documents, by family and genre."""
+    genre_cosines: Float32Array
+    """The mean cosine, in the shape of `genre_means`."""
 
     @classmethod
     def fit(cls, cosines: Float32Array, genres: Genres) -> Self:
@@ -83,7 +85,7 @@ class Cohort:
         own, nothing = np.arange(size), np.zeros(0, np.float32)
         means = ((cosines.sum(axis=2) - cosines[:, own, own]) / (size - 1)).T
         names = [name for name, _ in counts.most_common(_MOST_GENRES) if name and len(counts) > 1]
-        cohort = cls(means, means, own, np.array(names, str), nothing, nothing)
+        cohort = cls(means, means, own, np.array(names, str), nothing, nothing, nothing)
         scores = cohort._residuals(cosines, means.T[:, :, None], means.T[:, None, :])
         scores[:, own, own] = 0
         cohort = replace(cohort, deviations=_rms(scores, size - 1), members=cohort.codes(genres))
@@ -91,13 +93,17 @@ class Cohort:
             return cohort
         scores *= cohort._scales(cohort.deviations)[:, :, None]
         scores *= cohort._scales(cohort.deviations)[:, None, :]
-        return cohort._with_genre_statistics(np.clip(scores, -CLIP, CLIP))
+        return cohort._with_genre_statistics(cosines, np.clip(scores, -CLIP, CLIP))
 
     @property
     def usual(self) -> Float32Array:
         """The mean cosine in each family."""
         usual: Float32Array = self.means.mean(axis=0)
         return usual
+
+    def usual_between(self, one: Ints, other: Ints) -> Float32Array:
+        """Return the mean cosine of texts of these genres, with the family as the first axis."""
+        return self.genre_cosines[:, one, other] if len(self.genres) else self.usual
 
     def codes(self, genres: Genres) -> Ints:
         places: dict[str | None, int] = {name: at for at, name in enumerate(self.genres.tolist())}
@@ -177,7 +183,7 @@ class Cohort:
             scores *= self.genre_scales[:, one]
             scores *= self.genre_scales[:, other]
 
-    def _with_genre_statistics(self, scores: Float32Array) -> Self:
+    def _with_genre_statistics(self, cosines: Float32Array, scores: Float32Array) -> Self:
         inside = np.eye(len(self.genres) + 1, dtype=np.float32)[self.members]
         sizes = inside.sum(axis=0)
         pairs = np.outer(sizes, sizes) - np.diag(sizes)
@@ -188,7 +194,14 @@ class Cohort:
         usual, prior = 1.15**-2, 10 * _PRIOR_PAIRS
         variances = (spread + prior * usual) / (np.diag(pairs) + prior)
         scales = np.clip(usual / variances, 0.5, 3) ** 0.25
-        return replace(self, genre_means=means.astype("f4"), genre_scales=scales.astype("f4"))
+        totals = inside.T @ (cosines * (1 - np.eye(len(inside), dtype=np.float32))) @ inside
+        levels = (totals + _PRIOR_PAIRS * self.usual[:, None, None]) / (pairs + _PRIOR_PAIRS)
+        return replace(
+            self,
+            genre_means=means.astype(np.float32),
+            genre_scales=scales.astype(np.float32),
+            genre_cosines=levels.astype(np.float32),
+        )
 
 
 def _rms(residuals: Float32Array, counts: Float32Array | int) -> Float32Array:

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import special
 
 from authclust.linking.method import State
-from authclust.linking.pairs import BoolArray, Floats, Ints, Pairs, grid
+from authclust.linking.pairs import BoolArray, Float32Array, Floats, Ints, Pairs, grid
 from authclust.linking.reuse import inner_state
 from authclust.linking.shapley import Shares, shapley
 from authclust.linking.style.arrays import stack
@@ -19,7 +19,7 @@ from authclust.linking.style.candidates import distinct_keys
 from authclust.linking.style.features import Graph
 from authclust.linking.style.featuriser import PairBatch
 from authclust.linking.style.model import Model
-from authclust.linking.style.scoring import RoundLogits, infer, probabilities
+from authclust.linking.style.scoring import RoundLogits, cautious, infer, probabilities
 from authclust.linking.style.similarities import (
     CHANCE,
     VALUE_PARTS,
@@ -51,8 +51,10 @@ class Explainer:
         return bool(self._inner[positions[0]] == self._inner[positions[1]])
 
     def rows(self, positions: Ints) -> Ints:
-        """Return each position's row, or -1 for a text with nothing to read, or that is
-        scored through a reference text."""
+        """Return each position's row.
+
+        It is -1 for a text with nothing to read, or that is scored through a reference text.
+        """
         if not self._state:
             return np.full(len(positions), -1)
         table, rows = self.fitted.table, np.full(len(self._inner), -1)
@@ -77,7 +79,10 @@ class Explainer:
             kept = np.intersect1d(similarities.keys(), graph.keys(), return_indices=True)
             logits[kept[1]] = graph.logits[kept[2], -1]
             scores = probabilities(
-                logits, *ends, fitted.table.lengths, len(fitted.featuriser.documents)
+                self._cautious(logits),
+                *ends,
+                fitted.table.lengths,
+                len(fitted.featuriser.documents),
             )
             pairs = Pairs(*ends, scores, np.zeros(len(scores), bool))
         return grid(pairs, rows, other_rows)
@@ -113,13 +118,17 @@ class Explainer:
         document_features = self.fitted.table.document_features[
             np.resize(rows, width * len(trials))
         ]
-        return self._infer(
-            similarities, surroundings, document_features, near=bool(itself.any())
-        ).astype(float)
+        logits = self._infer(similarities, surroundings, document_features, near=bool(itself.any()))
+        return self._cautious(logits).astype(float)
 
     def _infer(
-        self, similarities: Similarities, graph: Graph, document_features: np.ndarray, *, near: bool
-    ) -> np.ndarray:
+        self,
+        similarities: Similarities,
+        graph: Graph,
+        document_features: Float32Array,
+        *,
+        near: bool,
+    ) -> Float32Array:
         batch = PairBatch(
             similarities,
             np.full(len(similarities), near),
@@ -127,6 +136,9 @@ class Explainer:
             self.fitted.featuriser.corpus_features,
         )
         return infer(self._model, batch, RoundLogits(graph, self.fitted.rounds_logits.summaries))[0]
+
+    def _cautious(self, logits: Float32Array) -> Float32Array:
+        return cautious(logits, self._model, self.fitted.rounds_logits)
 
     @cached_property
     def _comparer(self) -> Comparer:

@@ -1,4 +1,7 @@
-"""The views of a text. Each reads it as a sequence of symbols, whose n-grams are counted."""
+"""The feature families. Each reads a text as a sequence of symbols, whose n-grams are counted.
+
+Masking the content words follows Stamatatos (2017).
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass, field
@@ -13,7 +16,7 @@ from authclust.linking.style.tokens import END, LOWER, SPACE, UPPER, Hashes, Tok
 
 Keys = NDArray[np.uint32]
 FAMILY_SHIFT = 28
-"""A key is its view's position in `FAMILIES`, above this many bits of an n-gram's hash."""
+"""A key is its family's position in `FAMILIES`, above this many bits of an n-gram's hash."""
 
 
 class Symbols(NamedTuple):
@@ -24,7 +27,7 @@ class Symbols(NamedTuple):
 
 @dataclass(frozen=True)
 class Sequences:
-    """The sequences that views read in a batch of texts, given the corpus's commonest words."""
+    """What the families read in a batch of texts, given the corpus's commonest words."""
 
     tokens: Tokens
     common: Hashes = field(default_factory=lambda: np.zeros(0, np.uint64))
@@ -137,7 +140,7 @@ class Family:
     sizes: tuple[int, ...]
     carries: Literal["habit", "topic", "both"]
     weight: float
-    """Its part in the rough score that picks candidates, before the model weighs them."""
+    """Its part in the candidate score."""
     _: KW_ONLY
     idf_power: float = 0
     """The power of inverse document frequency that weighs a shared n-gram."""
@@ -145,7 +148,7 @@ class Family:
     """If set, compare the standardised frequencies of this many n-grams instead (Cosine Delta)."""
 
 
-# Views weighed by rarity come first, then the Delta views.
+# The families that are weighted by IDF come first, and then those of Cosine Delta.
 FAMILIES = (
     Family("character 4-grams", Sequences.characters, (4,), "both", 0.35, idf_power=1),
     Family("capitalised words", Sequences.capitalised_words, (1,), "topic", 0.25, idf_power=1),

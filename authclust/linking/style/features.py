@@ -15,7 +15,11 @@ from scipy import special
 from authclust.linking.pairs import BoolArray, Float32Array, Ints, pair_key
 from authclust.linking.style import kernels
 from authclust.linking.style.cohort import CLIP
-from authclust.linking.style.featuriser import CORPUS_FEATURE_NAMES, DOCUMENT_FEATURE_NAMES
+from authclust.linking.style.featuriser import (
+    CORPUS_FEATURE_NAMES,
+    DOCUMENT_FEATURE_NAMES,
+    familiarity,
+)
 from authclust.linking.style.similarities import (
     ENCODER_COSINE,
     ENCODER_SCORE,
@@ -65,6 +69,7 @@ _SUMMARY_NAMES = (
     "mean fourth probability",
     *(f"support of all links by {name}" for name in _SUPPORT_NAMES),
 )
+SHARE_ROOT = _SUMMARY_NAMES.index("root of the expected share of same-author pairs")
 
 
 def _lower_and_higher(names: Iterable[str]) -> list[str]:
@@ -80,6 +85,8 @@ FEATURE_NAMES = (
     *CORPUS_FEATURE_NAMES,
     *_SUMMARY_NAMES,
 )
+OF_ENCODER = np.array(["encoder" in name for name in FEATURE_NAMES])
+"""These features are multiplied by the encoder's familiarity with the corpus."""
 CORPUS_FEATURES = len(CORPUS_FEATURE_NAMES) + len(_SUMMARY_NAMES)
 """So many features, the last, are the same for every pair of a corpus."""
 
@@ -226,6 +233,7 @@ def features(
     result = np.empty((len(FEATURE_NAMES), len(pairs)), np.float32)
     result[: len(columns)] = columns
     result[len(columns) :] = corpus_features[:, None]
+    result[OF_ENCODER] *= familiarity(corpus_features)
     return result.T
 
 

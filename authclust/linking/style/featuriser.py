@@ -63,6 +63,8 @@ CORPUS_FEATURE_NAMES = (
     *(f"correlation of the encoder and {name}" for name in BLEND_NAMES),
     "mean coverage of the encoder",
 )
+MEAN_COSINE = CORPUS_FEATURE_NAMES.index("mean cosine of the encoder")
+_COVERAGE = CORPUS_FEATURE_NAMES.index("mean coverage of the encoder")
 
 # When every pair is compared, this many candidates for each neighbour lose under 0.01 of MAP.
 _SCORED_PER_KEPT = 16
@@ -97,12 +99,10 @@ class Featuriser:
         texts: Sequence[str],
         *,
         genres: Genres | None = None,
-        weights: Float32Array | None = None,
-        encoder: Encoder | None = None,
         limits: Limits = DEFAULT_LIMITS,
     ) -> Self:
         """Learn from two or more normalised texts, none of them empty, in linear time."""
-        return cls._fit(texts, genres, weights, encoder, limits)[0]
+        return cls._fit(texts, genres, True, None, limits)[0]
 
     @classmethod
     def fit_transform(
@@ -112,16 +112,17 @@ class Featuriser:
         genres: Genres | None = None,
         targets: Ints | None = None,
         neighbours: int | None = 10,
-        weights: Float32Array | None = None,
+        use_encoder: bool = True,
         encoder: Encoder | None = None,
         limits: Limits = DEFAULT_LIMITS,
     ) -> tuple[Self, PairBatch]:
         """Also return the model's input: all pairs if the texts are few, and else the candidates.
 
         `targets` are the rows that are no reference texts. Their pairs are also searched apart,
-        so that reference texts cannot crowd them out.
+        so that reference texts cannot crowd them out. Without `use_encoder`, the candidate
+        score ignores the encoder.
         """
-        featuriser, tile = cls._fit(texts, genres, weights, encoder, limits)
+        featuriser, tile = cls._fit(texts, genres, use_encoder, encoder, limits)
         rows = np.arange(len(texts))
         if len(rows) <= min(limits.cohort, limits.exact):
             similarities = picked(tile, rows, rows, featuriser.weights)
@@ -178,7 +179,7 @@ class Featuriser:
             np.log(deviations @ BLENDS.T / BLENDS.sum(axis=1) + 0.1),
             statistics.means[:, ENCODER] - usual[ENCODER],
             np.log(deviations[:, ENCODER] + 0.1),
-            documents.vectors.coverage - self.corpus_features[-1],
+            documents.vectors.coverage - self.corpus_features[_COVERAGE],
         )
         return np.column_stack(columns).astype(np.float32)
 
@@ -187,7 +188,7 @@ class Featuriser:
         cls,
         texts: Sequence[str],
         genres: Genres | None,
-        weights: Float32Array | None,
+        use_encoder: bool,
         encoder: Encoder | None,
         limits: Limits,
     ) -> tuple[Self, Float32Array]:
@@ -202,10 +203,28 @@ class Featuriser:
             vectors, size, cohort.codes(genres), index, cohort, np.zeros(size, bool)
         )
         documents = Documents(vectors, stack([own, *others]))
-        weights = candidate_weights() if weights is None else weights
-        tile = Comparer([], vectoriser.layout, cohort, weights, size).tile_of(cosines, own, own)
+        tile = Comparer([], vectoriser.layout, cohort, candidate_weights(0), size).tile_of(
+            cosines, own, own
+        )
         described = _corpus_features(tile, vectors, cohort)
+        weights = candidate_weights(familiarity(described) if use_encoder else 0)
         return cls(vectoriser, cohort, documents, described, weights), tile
+
+
+def familiarity(corpus_features: Float32Array) -> float:
+    """Return how far the encoder knows this kind of text, from 0 to 1.
+
+    In another language it knows fewer n-grams. In a genre that it has never seen, all embeddings
+    lean one way, so that their mean cosine is high, and they follow the subject more than the
+    author. There, the scores rest on the n-gram families alone.
+    """
+    by_genre = np.interp(corpus_features[MEAN_COSINE], (0.25, 0.55), (1, 0))
+    return float(by_genre * np.interp(corpus_features[_COVERAGE], (0.84, 0.9), (0, 1)))
+
+
+def is_uniform(corpus_features: Float32Array) -> bool:
+    """Whether the texts are English, and closer to each other than any genre's usually are."""
+    return bool(corpus_features[MEAN_COSINE] > 0.8 and corpus_features[_COVERAGE] > 0.9)
 
 
 def candidate_count(size: int, neighbours: int | None, exact: int = EXACT) -> int | None:

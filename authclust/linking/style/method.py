@@ -13,13 +13,16 @@ from authclust.linking.spec import FEW_DOCUMENTS, FEW_WORDS
 from authclust.linking.style import additions
 from authclust.linking.style.clusters import cluster
 from authclust.linking.style.encoder import Encoder
-from authclust.linking.style.featuriser import Featuriser
+from authclust.linking.style.featuriser import Featuriser, is_uniform
 from authclust.linking.style.limits import DEFAULT_LIMITS, Limits
 from authclust.linking.style.model import Model, shipped
-from authclust.linking.style.scoring import infer, probabilities
+from authclust.linking.style.scoring import cautious, infer, probabilities
 from authclust.linking.style.state import DocumentTable, FittedState
 from authclust.linking.style.tokens import normalise
 from authclust.linking.thinning import thin
+
+_ONE_WRITER = 0.3
+"""From this share of same-author pairs, one writer seems to have over half of the texts."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Style:
             genres=[texts[at].genre for at in positions.tolist()],
             targets=rows,
             neighbours=neighbours,
-            weights=model.candidate_weights,
+            use_encoder=model.uses_encoder,
             encoder=self.encoder,
             limits=self.limits,
         )
@@ -51,16 +54,21 @@ class Style:
         lengths, wanted = featuriser.documents.vectors.lengths, is_target[batch.similarities.first]
         wanted &= is_target[batch.similarities.second]
         first, second = batch.similarities.first[wanted], batch.similarities.second[wanted]
-        scores = probabilities(logits[wanted], first, second, lengths, len(read))
-        labels = cluster(first, second, scores, len(read))
+        # Clusters are the best guess, so they are cut before the scores are made cautious.
+        expected, scores = (
+            probabilities(own, first, second, lengths, len(read))
+            for own in (logits[wanted], cautious(logits[wanted], model, rounds_logits))
+        )
+        labels = cluster(first, second, expected, len(read), shown=scores)
+        prior = float(expected.sum() / (len(rows) * (len(rows) - 1) / 2)) if len(scores) else None
         pairs = Pairs(first, second, scores, labels[first] == labels[second])
 
         table = DocumentTable(positions, is_target, lengths, batch.document_features, labels)
         return Linked(
             _at(thin(pairs, neighbours), positions),
             FittedState.fresh(featuriser, rounds_logits, table).state(),
-            prior=float(scores.sum() / (len(rows) * (len(rows) - 1) / 2)) if len(scores) else None,
-            warnings=_warnings(len(read), blank + _short(table)),
+            prior=prior,
+            warnings=_warnings(len(read), blank + _short(table)) + _uniformity(featuriser, prior),
         )
 
     def extend(
@@ -88,6 +96,7 @@ class Style:
         )
         short = _targets(texts) - int(is_target.sum()) + _short(table)
         warnings = _warnings(len(fitted.featuriser.documents), short)
+        warnings += _uniformity(fitted.featuriser, linked.prior)
         return Linked(pairs, revision.fitted.state(), prior=linked.prior, warnings=warnings)
 
 
@@ -114,6 +123,23 @@ def _short(table: DocumentTable) -> int:
 
 def _at(pairs: Pairs, positions: Ints) -> Pairs:
     return replace(pairs, first=positions[pairs.first], second=positions[pairs.second])
+
+
+def _uniformity(featuriser: Featuriser, prior: float | None) -> tuple[str, ...]:
+    remedy = "Add texts of the same kind by other people, with `ingest --reference`."
+    if len(featuriser.documents) < FEW_DOCUMENTS or prior is None:
+        return ()
+    if prior > _ONE_WRITER:
+        return (
+            "This corpus looks as if one writer wrote much of it. Writers who share a manner can "
+            f"look the same, so its scores are held low. {remedy}",
+        )
+    if is_uniform(featuriser.corpus_features):
+        return (
+            "These texts are too uniform to judge well: they may be one writer's, or of one narrow "
+            f"kind. Texts that stay apart may still share an author. {remedy}",
+        )
+    return ()
 
 
 def _warnings(size: int, short: int) -> tuple[str, ...]:

@@ -9,15 +9,13 @@ import numpy as np
 
 from authclust.core.errors import AuthclustError
 from authclust.linking.network import Network
-from authclust.linking.pairs import Float32Array
-from authclust.linking.style.features import FEATURE_NAMES
-from authclust.linking.style.similarities import candidate_weights
+from authclust.linking.style.features import FEATURE_NAMES, OF_ENCODER
 from authclust.linking.style.version import FEATURES, SHIPPED
 
 _FORMAT = "authclust style model"
 _MOST_ROUNDS = 8
 _INPUTS = {
-    1: np.array(["encoder" not in name for name in FEATURE_NAMES]),
+    1: ~OF_ENCODER,
     FEATURES: np.ones(len(FEATURE_NAMES), bool),
 }
 """Which features the networks of each version take. Users have calibrated models of version 1."""
@@ -31,8 +29,8 @@ class Model:
     features: int = FEATURES
 
     @property
-    def candidate_weights(self) -> Float32Array:
-        return candidate_weights(encoder=self.features > 1)
+    def uses_encoder(self) -> bool:
+        return self.features > 1
 
     def to_json(self) -> str:
         rounds = [network.narrowed(_INPUTS[self.features]).to_dict() for network in self.rounds]

@@ -8,18 +8,28 @@ little about each other can both be close to the same third texts.
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import special
 
 from authclust.linking.blocks import map_tasks, slices
 from authclust.linking.network import Network, to_probability
 from authclust.linking.pairs import Float32Array, Floats, Ints
-from authclust.linking.spec import FEW_DOCUMENTS, FEW_WORDS
+from authclust.linking.spec import FEW_DOCUMENTS, FEW_WORDS, SURE
 from authclust.linking.style.arrays import stack
-from authclust.linking.style.features import Graph, Neighbourhood, features, initial_logits
+from authclust.linking.style.features import (
+    SHARE_ROOT,
+    Graph,
+    Neighbourhood,
+    features,
+    initial_logits,
+)
 from authclust.linking.style.featuriser import PairBatch
 from authclust.linking.style.model import Model
 from authclust.linking.style.similarities import Similarities
 
 _PAIRS_A_TASK = 1 << 14
+# At these shares of same-author pairs, a score of 0.5 and one of 0.9 need these logits. With them,
+# about one training episode in fifty has too many false links at either score.
+_SHARES, _FOR_EVEN, _FOR_SURE = (0.01, 0.13), (0.5, 2.0), (2.7, 5.2)
 
 
 @dataclass(frozen=True)
@@ -50,6 +60,22 @@ def infer(
         del around  # building the next one is the peak of an ingest's memory
     graph.logits[:, -1] = logits[batch.near]
     return logits, RoundLogits(graph, np.array(summaries))
+
+
+def cautious(logits: Float32Array, model: Model, rounds: RoundLogits) -> Float32Array:
+    """Lower the high logits, so that scores hold in each corpus and not only on average.
+
+    The networks are right on average over many corpora. Within one, errors come together: two
+    writers who are taken for one give hundreds of false links. That is likeliest where a large
+    share of the pairs seem to have one author, so such a corpus needs more evidence for a score.
+    The order of the pairs is kept. A model of feature version 1 keeps the scores that it had.
+    """
+    if not model.uses_encoder:
+        return logits
+    share = rounds.summaries[-1][SHARE_ROOT] ** 2
+    even, sure = (np.interp(share, _SHARES, needed) for needed in (_FOR_EVEN, _FOR_SURE))
+    knots = (-30, -2, even, sure, 30), (-30, -2, 0, special.logit(SURE), 20)
+    return np.interp(logits, *knots).astype(np.float32)
 
 
 def probabilities(

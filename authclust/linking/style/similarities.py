@@ -43,13 +43,15 @@ ENCODER_SCORE, ENCODER_COSINE = LEVELS.stop, LEVELS.stop + 1
 _PAIRS_A_TASK = 1 << 15
 
 
-def candidate_weights(*, encoder: bool = True) -> Float32Array:
-    """Return the weights that blend a pair's values into its candidate score, with no model."""
+def candidate_weights(familiarity: float) -> Float32Array:
+    """Return the weights that blend a pair's values into its candidate score, with no model.
+
+    The encoder counts in proportion to its `familiarity` with the corpus, from 0 to 1.
+    """
     weights = np.zeros(len(VALUE_NAMES), np.float32)
     weights[SCORES], weights[SECOND_ORDER] = BLENDS.sum(axis=0)[:ENCODER], 0.8
-    if encoder:
-        weights *= 0.75
-        weights[ENCODER_SCORE] = 0.7
+    weights *= 1 - 0.25 * familiarity
+    weights[ENCODER_SCORE] = 0.7 * familiarity
     return weights
 
 
@@ -145,7 +147,8 @@ class Comparer:
             for side in (rows, columns)
         )
         scores = self.cohort.z_scores(cosines, rows, first, columns, second)
-        return self._values(cosines, scores, one @ other.transpose(0, 2, 1))
+        usual = self.cohort.usual_between(rows.genres[first], columns.genres[second])
+        return _values(cosines, usual, scores, one @ other.transpose(0, 2, 1))
 
     def tiles(self, rows: Ints, since: int) -> list[tuple[Ints, Ints]]:
         """Return blocks that cover the pairs of rising `rows` that have a row from `since` on."""
@@ -174,13 +177,14 @@ class Comparer:
         tasks = [keys[block] for block in slices(len(keys), _PAIRS_A_TASK)]
         return map_tasks(_pair_values, tasks, self, name="Comparing", total=len(tasks))
 
-    def _values(
-        self, cosines: Float32Array, scores: Float32Array, second_order: Float32Array
-    ) -> Float32Array:
-        usual = self.cohort.usual
-        levels = [cosines[at] / (usual[at] + 1e-4) for at in LEVEL_FAMILIES]
-        encoder = [scores[ENCODER], cosines[ENCODER] - usual[ENCODER]]
-        return np.stack([*scores[:ENCODER], *second_order, *levels, *encoder])
+
+def _values(
+    cosines: Float32Array, usual: Float32Array, scores: Float32Array, second_order: Float32Array
+) -> Float32Array:
+    """Stack the columns of `VALUE_NAMES` along a new first axis."""
+    levels = [cosines[at] / (usual[at] + 1e-4) for at in LEVEL_FAMILIES]
+    encoder = [scores[ENCODER], cosines[ENCODER] - usual[ENCODER]]
+    return np.stack([*scores[:ENCODER], *second_order, *levels, *encoder])
 
 
 def tile_values(tile: tuple[Ints, Ints], comparer: Comparer) -> Float32Array:
@@ -214,4 +218,5 @@ def _pair_values(keys: Ints, comparer: Comparer) -> Float32Array:
     bounds = np.arange(len(BLENDS) + 1) * statistics.cohort_scores.shape[2]
     second_order = kernels.dense_products(first, second, flat, bounds)
     second_order *= statistics.cohort_scales[first].T * statistics.cohort_scales[second].T
-    return comparer._values(cosines, scores, second_order).T
+    usual = comparer.cohort.usual_between(statistics.genres[first], statistics.genres[second])
+    return _values(cosines, usual, scores, second_order).T

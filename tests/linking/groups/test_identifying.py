@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from authclust.analysis.attribution.measures import cllr
 
 from authclust.analysis.attribution import THRESHOLD
+from authclust.analysis.attribution.measures import cllr
 from authclust.analysis.attribution.posterior import posterior
 from authclust.linking.groups import QuestionExplainer, attribute, compare_groups
 from authclust.linking.method import Text

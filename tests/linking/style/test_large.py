@@ -12,11 +12,10 @@ from authclust.linking.style.featuriser import Featuriser
 from authclust.linking.style.limits import Limits
 from authclust.linking.thinning import components
 from authclust.training.examples import in_order
-from tests.corpora import written
-from tests.linking.made_up import by_pair
+from tests.linking.made_up import by_pair, voiced
 
 SMALL = Limits(exact=20, cohort=48, tile=16)
-TEXTS, AUTHORS = in_order([[written(author, at, 90) for at in range(4)] for author in range(40)])
+TEXTS, AUTHORS = in_order([[voiced(author, at) for at in range(8)] for author in range(20)])
 ROWS = np.arange(len(TEXTS))
 
 

@@ -12,7 +12,7 @@ BEFORE, AFTER = (
     "Does anybody know what is wrong here?",
 )
 PASTED = {
-    "code": "x <- read_table(path)\ny <- fit(x$a, n = 3)\nplot(y, col = 2)",
+    "code": "df_1 <- read_table(path)\ny <- fit(x$a, n = 3)\nplot(y, col = 2)",
     "log": "2031-04-02 11:02:17 ERROR app.db.pool 503 /srv/app/pool.py:88 retry=3",
     "table": "1.0 | 2.5 | 17\n2.0 | 3.5 | 19\n3.0 | 4.5 | 23",
     "fence": "```\nselect everything from the table\n```",

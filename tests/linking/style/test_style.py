@@ -17,7 +17,7 @@ from authclust.linking.style.tokens import MOST_CHARACTERS, normalise
 from authclust.linking.thinning import components
 from authclust.training.examples import in_order
 from tests.corpora import written
-from tests.linking.made_up import as_stored, by_pair, clusters, corpus, proposed
+from tests.linking.made_up import as_stored, by_pair, clusters, corpus, proposed, voiced
 
 
 def authored(count, *, authors=8, start=0, words=120):
@@ -63,16 +63,15 @@ def test_the_language_and_a_single_genre_make_no_difference():
 
 
 def test_a_given_genre_is_no_author():
-    def text(at):
-        own, manner = written(at % 15, at, 70).split(), written(f"genre {at % 2}", at, 140).split()
-        return " ".join(
-            word for three in zip(own, manner[::2], manner[1::2], strict=True) for word in three
-        )
-
-    pairs = link([Text(text(at), genre=f"g{at % 2}") for at in range(60)]).pairs
-    same_author, same_genre = ((pairs.first - pairs.second) % by == 0 for by in (15, 2))
-    assert pairs.score[same_genre & ~same_author].mean() < 0.05
-    assert pairs.score[same_author & ~same_genre].mean() > 0.5
+    texts = [f"{voiced(at % 15, at, 6)} {voiced(f'genre {at % 2}', at, 9)}" for at in range(60)]
+    found = {}
+    for given in (False, True):
+        genres = [f"g{at % 2}" if given else None for at in range(60)]
+        pairs = link([Text(text, genre=genres[at]) for at, text in enumerate(texts)]).pairs
+        author, genre = ((pairs.first - pairs.second) % by == 0 for by in (15, 2))
+        found[given] = pairs.score[genre & ~author].mean(), pairs.score[author & ~genre].mean()
+    assert found[True][0] < min(found[False][0], 0.05)
+    assert found[True][1] > max(found[False][1], 0.3)
 
 
 def test_the_number_of_cores_makes_no_difference(monkeypatch):
@@ -171,11 +170,11 @@ def test_identical_texts_are_the_strongest_link_and_join_as_copies():
 
 
 def test_reference_texts_inform_and_are_in_no_pair():
-    texts = authored(4, authors=2)
-    background = [Text(written(f"other {at}", 0), reference=True) for at in range(40)]
+    texts = [Text(voiced(at % 2, at)) for at in range(8)]
+    background = [Text(voiced(f"other {at}", 0), reference=True) for at in range(40)]
     linked = link(texts + background)
-    assert len(linked.pairs) == 6
-    assert proposed(linked.pairs) == {(0, 2), (1, 3)}
+    assert len(linked.pairs) == 28
+    assert proposed(linked.pairs) == {(a, b) for b in range(8) for a in range(b % 2, b, 2)}
     assert not linked.warnings
 
 
