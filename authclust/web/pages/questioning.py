@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from fastapi import APIRouter, File, Form, Query, Response, UploadFile
+from fastapi import APIRouter, Form, Query, Response, UploadFile
+from pydantic import AfterValidator, BaseModel
 
 from authclust import Document
 from authclust.analysis.attribution.records import StoredId
@@ -21,65 +22,77 @@ router = APIRouter(route_class=uploads.UploadRoute)
 Question = Document | Path | StoredId
 
 
-def _answer(
-    visit: Visit, questioned: list[Question], candidate: str | None, *, closed: bool
-) -> dict[str, object]:
+class QuestionForm(BaseModel):
+    """The questioned texts, and what the user assumes about them."""
+
+    text: Annotated[str, AfterValidator(lambda text: text.replace("\r\n", "\n"))] = ""
+    files: list[UploadFile] = []
+    stored: OptionalValue = None
+    authors: OptionalValue = None
+    """The field that names the known authors. The rest applies only if there is one."""
+    without: OptionalValue = None
+    closed: bool = False
+    together: bool = False
+
+    def assumptions(self) -> dict[str, Any]:
+        without = [self.without] if self.without else []
+        stated = {"without": without, "closed": self.closed, "together": self.together}
+        return {"by": self.authors, **stated} if self.authors else {}
+
+
+def _page(
+    visit: Visit, form: QuestionForm, questioned: list[Question], candidate: str | None
+) -> Response:
     """Rank the candidates. For one text, add the evidence on the chosen or else the best one."""
-    found = visit.corpus.identify(*questioned, by=visit.by, closed=closed and visit.by is not None)
-    values: dict[str, object] = {
-        "identification": found,
-        "candidate_url": lambda _text, candidate: visit.member_url(candidate.name),
-    }
-    if visit.by and len(questioned) == len(found.texts) == 1 and found.texts[0].candidates:
+    corpus, found, explanation = visit.corpus, None, None
+    if questioned:
+        found = corpus.identify(*questioned, **form.assumptions())
+    if found and form.authors and len(found.texts) == 1 and found.texts[0].candidates:
         chosen = candidate or found.texts[0].candidates[0].name
-        values["explanation"] = visit.corpus.explain(questioned[0], chosen, by=visit.by)
-    return values
-
-
-def _page(visit: Visit, *, id: str | None, text: str, closed: bool, **answer: object) -> Response:
-    fields = visit.corpus.fields()
-    return visit.render("identify.html", fields=fields, id=id, text=text, closed=closed, **answer)
+        explanation = (
+            None if found.refused else corpus.explain(questioned, chosen, **form.assumptions())
+        )
+    return visit.render(
+        "identify.html",
+        form=form,
+        fields=corpus.fields(),
+        identification=found,
+        explanation=explanation,
+        candidate_url=lambda _text, candidate: visit.member_url(candidate.name),
+    )
 
 
 @router.get("/identify")
-def identify_stored(
-    visit: Visiting, id: OptionalValue = None, candidate: OptionalValue = None, closed: bool = False
-) -> Response:
-    answer: dict[str, object] = {}
-    if id is not None:
-        with visit.service.long_read():
-            answer = _answer(visit, [StoredId(id)], candidate, closed=closed)
-    return _page(visit, id=id, text="", closed=closed, **answer)
+def identify_stored(visit: Visiting, id: OptionalValue = None) -> Response:
+    if id is None:
+        authors = visit.by or next(iter(visit.info.groups), None)
+        return _page(visit, QuestionForm(authors=authors), [], None)
+    with visit.service.long_read():
+        return _page(visit, QuestionForm(stored=id, authors=visit.by), [StoredId(id)], None)
 
 
 @router.post("/identify")
 def identify(
     visit: Visiting,
-    text: Annotated[str, Form()] = "",
-    files: Annotated[list[UploadFile] | None, File()] = None,
-    stored: Annotated[OptionalValue, Form()] = None,
-    authors: Annotated[OptionalValue, Form()] = None,
-    closed: Annotated[bool, Form()] = False,
+    form: Annotated[QuestionForm, Form()],
     candidate: OptionalValue = None,
     report: bool = False,
 ) -> Response:
-    visit, text = replace(visit, by=authors), text.replace("\r\n", "\n")
-    chosen = [file for file in files or () if file.filename]
-    if len(chosen) > limits.QUESTIONED_TEXTS:
+    files = [file for file in form.files if file.filename]
+    if len(files) > limits.QUESTIONED_TEXTS:
         raise TooLargeError(
-            f"{len(chosen):,} files were given, and the limit is {limits.QUESTIONED_TEXTS}."
+            f"{len(files):,} files were given, and the limit is {limits.QUESTIONED_TEXTS}."
         )
-    questioned: list[Question] = [Document("the pasted text", text)] if text.strip() else []
-    questioned += [StoredId(stored)] if stored else []
-    if not (questioned or chosen):
+    questioned: list[Question] = [StoredId(form.stored)] if form.stored else []
+    questioned += [Document("the pasted text", form.text)] if form.text.strip() else []
+    if not (questioned or files):
         raise UsageError("Paste a text, choose a file, or give the id of a stored document.")
     with visit.service.long_read() as folder:
-        questioned += uploads.save(chosen, folder / "files")
+        questioned += uploads.save(files, folder / "files")
         if report:
-            visit.corpus.report(folder / "report.html", by=visit.by, identify=questioned)
+            visit.corpus.report(folder / "report.html", identify=questioned, **form.assumptions())
             return downloads.attachment(visit.corpus.name, folder / "report.html")
-        answer = _answer(visit, questioned, candidate, closed=closed)
-    return _page(visit, id=stored, text=text, closed=closed, **answer)
+        return _page(replace(visit, by=form.authors), form, questioned, candidate)
 
 
 @router.get("/plots")
