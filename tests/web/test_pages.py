@@ -212,3 +212,19 @@ def test_every_page_fits_400_pixels_in_the_dark_and_shows_no_markup(page, servic
     expect(page.locator("body")).to_have_css("background-color", "rgb(18, 22, 27)")
     assert page.goto(service.page_url("/document", corpus=case.name, id=MARKUP)).status == 404
     expect(page.get_by_role("alert")).to_contain_text("<img src=x")
+
+
+def test_the_pages_of_an_empty_corpus_say_so(service, corpus):
+    corpus.add(documents(1))
+    corpus.remove("d0000")
+    for path in (
+        "/overview",
+        "/review",
+        "/clusters",
+        "/links",
+        "/changes",
+        "/documents",
+        "/shared",
+    ):
+        answer = service.client.get(path, params={"corpus": corpus.name})
+        assert answer.status_code == 200 and 'class="empty"' in answer.text, path
