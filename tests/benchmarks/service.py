@@ -20,7 +20,6 @@ from tests.web.running import serving
 
 REPEATS = 7
 READERS = 20
-ADDED = 200
 
 
 def seconds(send, path, **options):
@@ -89,11 +88,11 @@ def alone(service, where):
         say(label, times, 1)
 
 
-def during_an_ingest(service, name):
+def during_an_ingest(service, name, added):
     where, prefix = {"corpus": name}, uuid.uuid4().hex[:8]
     requests = [(path, parameters) for _, path, parameters in listings(service, where)]
     requests.append(("/review", where))
-    rows = data.rows("news-fit.jsonl.xz", ADDED)
+    rows = data.rows("news-fit.jsonl.xz", added)
     texts = [{"id": f"{prefix}/{number}", "text": row["text"]} for number, row in enumerate(rows)]
     answers, job = [], None
 
@@ -114,7 +113,7 @@ def during_an_ingest(service, name):
         list(readers)
     times = sorted(answer.elapsed.total_seconds() for answer in answers)
     print(
-        f"{READERS} readers while {ADDED} texts were added ({job['state']} in "
+        f"{READERS} readers while {added} texts were added ({job['state']} in "
         f"{time.perf_counter() - began:.0f} s): statuses "
         f"{dict(Counter(answer.status_code for answer in answers))}, "
         f"median {statistics.median(times):.2f} s, worst {times[-1]:.2f} s"
@@ -123,7 +122,7 @@ def during_an_ingest(service, name):
     service.finished(service.client.delete("/api/v1/documents", params=where | ids), seconds=3600)
 
 
-def measure(name, by):
+def measure(name, by, added):
     with serving() as service:
         alone(service, {"corpus": name})
         if by:
@@ -131,7 +130,7 @@ def measure(name, by):
             service.finished(service.client.post("/api/v1/groups", params=where), seconds=3600)
             print(f"By {by}:")
             alone(service, where)
-        during_an_ingest(service, name)
+        during_an_ingest(service, name, added)
 
 
 if __name__ == "__main__":
@@ -139,10 +138,11 @@ if __name__ == "__main__":
     parser.add_argument("--corpus", help="one that is already ingested")
     parser.add_argument("--texts", type=int, default=50_000)
     parser.add_argument("--by", help="also time the pages on this field's groups")
+    parser.add_argument("--added", type=int, default=200, help="texts to add under the readers")
     options = parser.parse_args()
     if options.corpus:
-        measure(options.corpus, options.by)
+        measure(options.corpus, options.by, options.added)
     else:
         with fresh_server() as home:
             authclust("ingest", posts(home, options.texts), "--methods", "style")
-            measure("default", options.by)
+            measure("default", options.by, options.added)

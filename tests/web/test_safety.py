@@ -108,9 +108,8 @@ def test_read_only_refuses_every_write_and_answers_questions(read_only, case):
     question = {"texts": [{"id": "new", "text": "I must once again complain of the noise. " * 9}]}
     assert read_only.client.post("/api/v1/identify", params=where, json=question).is_success
     assert read_only.client.get("/api/v1/links", params=where | {"by": "date"}).status_code == 409
-    assert 'method="post"' not in read_only.client.get("/review", params=where).text.replace(
-        'class="decide" aria-label="Verdict" method="post"', ""
-    )
+    review = read_only.client.get("/review", params=where).text
+    assert "Skip" in review and 'name="kind"' not in review
     assert case.info().revision == revision
 
 

@@ -1,12 +1,12 @@
 """What the picture of a cluster needs: its graph, its weakest links and its timeline."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 from typing import NamedTuple
 
 from authclust import DocumentInfo
+from authclust.analysis.explaining.excerpts import written_on
 from authclust.outputs.labels import shortened
 from authclust.outputs.report.clusters import Cluster, Join, described, needed_links
 from authclust.web.pages.rendering import Visit
@@ -78,17 +78,6 @@ def picture(visit: Visit, members: Sequence[str]) -> Picture:
     )
 
 
-def written_on(document: DocumentInfo) -> date | None:
-    """Find the day in a document's metadata: its `date`, or else the first value that is one."""
-    for value in (document.metadata.get("date"), *document.metadata.values()):
-        if isinstance(value, str) and "-" in value:  # JSON has no dates, so the API's are text.
-            with suppress(ValueError):
-                value = datetime.fromisoformat(value)
-        if isinstance(value, date):
-            return date(value.year, value.month, value.day)
-    return None
-
-
 def _timeline(visit: Visit, members: Sequence[str]) -> Timeline | None:
     pages = (
         [visit.corpus.documents(ids=members, limit=_MOST_EVENTS)]
@@ -100,14 +89,14 @@ def _timeline(visit: Visit, members: Sequence[str]) -> Timeline | None:
     )
     whole = not any(page.next for page in pages) and (not visit.by or len(pages) == len(members))
     field = visit.by or next(iter(visit.info.groups), None)
-    return timeline((document for page in pages for document in page), field, whole=whole)
+    return _placed((document for page in pages for document in page), field, whole=whole)
 
 
-def timeline(
+def _placed(
     documents: Iterable[DocumentInfo], field: str | None, *, whole: bool
 ) -> Timeline | None:
-    """Place documents between the first day and the last. None of them may have a date."""
-    days = [(document, written_on(document)) for document in documents]
+    """Place documents between the first day and the last, or give None if none has a date."""
+    days = [(document, written_on(document.metadata)) for document in documents]
     dated = sorted(((day, document) for document, day in days if day), key=lambda pair: pair[0])
     if not dated:
         return None
