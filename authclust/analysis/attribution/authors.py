@@ -143,8 +143,8 @@ class _Ranking:
             labels = {self.label_of[id_] for id_ in text.stored_ids if id_ in self.label_of}
             overlaps = self._overlaps(row)
             cautions = {
-                TOO_SHORT: found.words[row] < FEW_WORDS,
                 COPY: any(overlap.copy for overlap in overlaps),
+                TOO_SHORT: found.words[row] < FEW_WORDS,
                 OTHER_GENRE: any(candidate.other_genre for candidate in ranked),
                 _NO_STRANGERS: found.few_strangers[row],
                 _SPLIT: not named and sum(best) > threshold and self._both_fit(row),

@@ -171,8 +171,8 @@ def _answer(
     cautions = {
         TOO_SHORT: unshared < FEW_WORDS and not (copy or close),
         COPY: copy,
-        _UNLIKE: close and not (fits or copy),
         OTHER_GENRE: any(candidate.other_genre for candidate in ranked),
+        _UNLIKE: close and not (fits or copy),
     }
     return text.answer(
         named=best.name if best and fits else None,

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from authclust.core import files
 from authclust.core.errors import UsageError, warn
@@ -27,7 +27,7 @@ COLOURS = (
 MARKERS = "os^DvPX"
 
 _FORMATS = {"svg": {"Date": None}, "png": {}, "pdf": {"CreationDate": None}}
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "font.size": 9,
     "text.color": INK,
     "text.parse_math": False,  # an id may have dollar signs

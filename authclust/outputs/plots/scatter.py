@@ -44,7 +44,7 @@ def text_map(chosen: Selection) -> Plot:
             own = points[[other == look for other in chosen.looks]]
             size = 130 if look == QUESTIONED else 42 if count <= _MOST_LABELLED else 24
             axes.scatter(
-                *own.T, size, look.colour, marker=look.marker,
+                own[:, 0], own[:, 1], size, look.colour, marker=look.marker,
                 edgecolors="white", linewidths=0.4, zorder=2 + (look == QUESTIONED),
             )  # fmt: skip
         figure.draw_without_rendering()
@@ -62,7 +62,7 @@ def text_map(chosen: Selection) -> Plot:
 def _label(axes: Axes, points: Floats, chosen: Selection) -> None:
     """Label the questioned texts, then those furthest out, wherever a label covers nothing."""
     scale = 72 / axes.figure.dpi
-    places, frame = axes.transData.transform(points) * scale, axes.bbox.extents * scale
+    places, frame = axes.transData.transform(points) * scale, np.array(axes.bbox.extents) * scale
     taken = np.hstack((places - 3, places + 3))
     asked = np.array([look == QUESTIONED for look in chosen.looks])
     order = np.lexsort((-np.hypot(*points.T), ~asked))

@@ -150,7 +150,8 @@ def _in_circle(
     def points(heights: Floats, places: Floats) -> Floats:
         depths = (np.maximum(heights, span[0]) - span[0]) / (span[1] - span[0])
         angles = np.pi / 2 - 2 * np.pi * (places + 0.5) / len(labels)
-        return (radius * (1 - 0.75 * depths) * np.array([np.cos(angles), np.sin(angles)])).T
+        radii = radius * (1 - 0.75 * depths)
+        return np.column_stack((radii * np.cos(angles), radii * np.sin(angles)))
 
     segments = []
     for line in lines:

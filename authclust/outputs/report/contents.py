@@ -163,7 +163,9 @@ def gather(subjects: Subjects, request: Request) -> Contents:
         validation=validated,
         tippett=ratios.tippett(validated) if validated and validated.ratios else None,
         provenance=provenance.facts(subjects),
-        commands=provenance.commands(view, request, validated and validated.by, scope is not None),
+        commands=provenance.commands(
+            view, request, validated.by if validated else None, scope is not None
+        ),
         questioned=provenance.questioned(subjects, texts),
         documents=Listed(provenance.documents(subjects, documents, scope is None), len(documents)),
         references=Listed(

@@ -63,7 +63,9 @@ def questioned(subjects: Subjects, texts: Iterable[Questioned]) -> list[dict[str
     """Describe the questioned texts as `documents` does, but with none of their fields."""
     parts = [part for text in texts for part in text.parts or [text]]
     ids = [part.id for part in parts if part.stored]
-    stored = {row["id"]: row | {"metadata": {}} for row in documents(subjects, ids, False)}
+    stored: dict[str, dict[str, Any]] = {
+        row["id"]: row | {"metadata": {}} for row in documents(subjects, ids, False)
+    }
     return [
         stored[part.id]
         if part.stored
