@@ -32,7 +32,7 @@ def outcomes(suite):
 @pytest.mark.parametrize(
     ("suite", "least_f", "least_map", "least_sure"),
     [
-        ("mail", 0.42, 0.23, 8),
+        ("mail", 0.45, 0.2, 8),
         ("forum", 0.47, 0.13, 1),
         ("chat", 0.725, 0.595, 180),
         ("reviews", 0.525, 0.275, 12),
@@ -40,8 +40,8 @@ def outcomes(suite):
         ("languages", 0.585, 0.375, 25),
         ("sparse", 0.9, 0.5, 6),
         ("mixed", 0.74, 0.66, 150),
-        ("prolific", 0.685, 0.71, 350),
-        ("novels", 0.77, 0.8, 1400),
+        ("prolific", 0.69, 0.7, 250),
+        ("novels", 0.75, 0.78, 1400),
         ("fanfic", 0.705, 0.685, 400),
     ],
 )

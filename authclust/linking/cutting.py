@@ -1,6 +1,8 @@
 """Cut scored pairs into a number of clusters that the user knows."""
 
 import heapq
+import math
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,6 +10,8 @@ import numpy as np
 from authclust.core.errors import UsageError
 from authclust.linking.joins import Ends, joined
 from authclust.linking.pairs import Floats, Ints
+
+_PASSES = 5
 
 
 def cut_into(
@@ -24,8 +28,9 @@ def cut_into(
 
     The pairs need not be complete: a pair that is not given scores zero. Clusters are merged by
     average linkage, with each score divided by the geometric mean of its two documents' total
-    scores. Without that, a text that resembles nothing would use up a cluster by itself. `same`
-    pairs are always together and `different` pairs never are.
+    scores. Without that, a text that resembles nothing would use up a cluster by itself. Then
+    documents move to the cluster that they are most linked with. `same` pairs are always together
+    and `different` pairs never are.
     """
     blocks = joined(first[:0], second[:0], size, same=same)
     most = int(blocks.max(initial=-1)) + 1
@@ -43,12 +48,33 @@ def cut_into(
     for a, b in blocks[np.array(different, np.int64).reshape(-1, 2)].tolist():
         apart[a].add(b)
         apart[b].add(a)
-    members = _merged(count, links, apart, np.bincount(blocks).tolist())
-    labels = np.empty(most, np.int64)
-    for label, own in enumerate(members):
-        labels[own] = label
-    found: Ints = labels[blocks]
-    return found
+    sizes = np.bincount(blocks).tolist()
+    members = _merged(count, [*map(dict, links)], [*map(set, apart)], sizes.copy())
+    labels = {block: label for label, own in enumerate(members) for block in own}
+    _move(labels, links, apart, sizes)
+    return np.array([labels[block] for block in blocks.tolist()], np.int64)
+
+
+def _move(
+    labels: dict[int, int],
+    links: Sequence[dict[int, float]],
+    apart: Sequence[set[int]],
+    sizes: Sequence[int],
+) -> None:
+    """Move each block to the cluster with the most weight for the root of its size."""
+    totals: Counter[int] = Counter()
+    for block, label in labels.items():
+        totals[label] += sizes[block]
+    for block in [*range(len(sizes))] * _PASSES:
+        totals[labels[block]] -= sizes[block]
+        if totals[labels[block]]:  # a cluster's last block stays
+            weights = defaultdict(float, {labels[block]: 0})
+            for other, weight in links[block].items():
+                weights[labels[other]] += weight / totals[labels[other]] ** 0.5
+            for other in apart[block]:
+                weights.pop(labels[other], None)
+            labels[block] = max(weights, key=weights.__getitem__, default=labels[block])
+        totals[labels[block]] += sizes[block]
 
 
 def _merged(
@@ -58,7 +84,8 @@ def _merged(
     members = {at: [at] for at in range(len(sizes))}
 
     def mean(a: int, b: int) -> float:
-        return links[a][b] / (sizes[a] * sizes[b])
+        # Small clusters go first, or a few tight ones would remain beside one of many authors.
+        return links[a][b] / (sizes[a] * sizes[b]) * math.sqrt(1 / sizes[a] + 1 / sizes[b])
 
     queue = [(-mean(a, b), a, b) for a in members for b in links[a] if a < b]
     heapq.heapify(queue)

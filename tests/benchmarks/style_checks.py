@@ -196,7 +196,7 @@ def disguise():
         first = true[np.arange(len(known)), known.argmax(axis=1)]
         among = np.triu(scores * ~same)[own][:, own]
         print(
-            f"{own.sum()} {kind}: the best natural partner is the writer's for {first.sum()}; linked "
+            f"{own.sum()} {kind}: the best natural partner is right for {first.sum()}; linked "
             f"at 0.5 to the writer {((known >= 0.5) & true).any(1).sum()}, and to another "
             f"{((known >= 0.5) & ~true).any(1).sum()}; false links among themselves: "
             f"{(among >= 0.5).sum()} at 0.5, {(among >= SURE).sum()} at {SURE}"
@@ -257,9 +257,8 @@ def drift(size=5000, added=400):
     )
     for name, pairs in (("added", grown), ("relinked", anew)):
         sure = pairs[(pairs.score >= SURE) & (pairs.second >= size)]
-        print(
-            f"    {name}: {len(sure)} sure, {np.sum(authors[sure.first] == authors[sure.second])} right"
-        )
+        correct = np.sum(authors[sure.first] == authors[sure.second])
+        print(f"    {name}: {len(sure)} sure, {correct} right")
 
 
 def reliability():

@@ -38,6 +38,8 @@ def voiced(author, number, sentences=12):
     """Gibberish in which an author's sentences also have their own capitals, marks and length."""
     habits, words = random.Random(f"voice {author}"), iter(written(author, number, 400).split())
     openers = habits.sample(["I", "So", "But", "And", "Well", "OK", "Yes", "it", "we", "Oh"], 2)
+    pause = habits.choice([",", " ,", ";", " -", ":", " /", "--", " &"])
+    stops = habits.sample([".", "..", "...", "!", "!!", " !", "?", "?!", " :)", " ;)", ")."], 2)
     case, length = habits.choice([str.lower, str.title, str.upper]), habits.randint(2, 7)
     return " ".join(
         f"{openers[at % 3 % 2]} {' '.join(islice(words, length))}{pause} {case(next(words))} "

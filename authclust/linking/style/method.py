@@ -21,6 +21,7 @@ from authclust.linking.style.state import DocumentTable, FittedState
 from authclust.linking.style.tokens import normalise
 from authclust.linking.thinning import thin
 
+_FEWEST_TO_WARN = 20
 _ONE_WRITER = 0.3
 """From this share of same-author pairs, one writer seems to have over half of the texts."""
 
@@ -68,7 +69,8 @@ class Style:
             _at(thin(pairs, neighbours), positions),
             FittedState.fresh(featuriser, rounds_logits, table).state(),
             prior=prior,
-            warnings=_warnings(len(read), blank + _short(table)) + _uniformity(featuriser, prior),
+            warnings=_warnings(len(read), blank + _short(table))
+            + _uniformity(featuriser, table, prior),
         )
 
     def extend(
@@ -96,7 +98,7 @@ class Style:
         )
         short = _targets(texts) - int(is_target.sum()) + _short(table)
         warnings = _warnings(len(fitted.featuriser.documents), short)
-        warnings += _uniformity(fitted.featuriser, linked.prior)
+        warnings += _uniformity(fitted.featuriser, table, linked.prior)
         return Linked(pairs, revision.fitted.state(), prior=linked.prior, warnings=warnings)
 
 
@@ -125,9 +127,12 @@ def _at(pairs: Pairs, positions: Ints) -> Pairs:
     return replace(pairs, first=positions[pairs.first], second=positions[pairs.second])
 
 
-def _uniformity(featuriser: Featuriser, prior: float | None) -> tuple[str, ...]:
+def _uniformity(
+    featuriser: Featuriser, table: DocumentTable, prior: float | None
+) -> tuple[str, ...]:
+    """Warn of a corpus that cannot show what is usual, unless reference texts do that."""
     remedy = "Add texts of the same kind by other people, with `ingest --reference`."
-    if len(featuriser.documents) < FEW_DOCUMENTS or prior is None:
+    if table.is_target.sum() < _FEWEST_TO_WARN or not table.is_target.all() or prior is None:
         return ()
     if prior > _ONE_WRITER:
         return (

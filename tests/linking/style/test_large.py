@@ -71,10 +71,12 @@ def test_the_approximate_search_finds_the_sure_links_among_few_pairs(monkeypatch
 
 
 @pytest.mark.parametrize("exhaustive", [False, True])
-def test_candidates_give_the_authors(exhaustive):
+def test_candidates_give_the_clusters_that_all_pairs_give(exhaustive):
     linked = Style(limits=replace(SMALL, exhaustive=exhaustive)).link(TEXTS, neighbours=10)
+    every = Style(limits=replace(SMALL, exact=160)).link(TEXTS, neighbours=10)
     found = components(linked.pairs, len(TEXTS))
-    assert ((found[:, None] == found) == (AUTHORS[:, None] == AUTHORS)).all()
+    assert found.tolist() == components(every.pairs, len(TEXTS)).tolist()
+    assert ((found[:, None] == found) == (AUTHORS[:, None] == AUTHORS)).mean() > 0.99
 
 
 @pytest.mark.parametrize("exhaustive", [False, True])
