@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import special
 
-from authclust.linking.groups.identifying import log_ratios
+from authclust.linking.groups.identifying import log_ratios, other_genre
 from authclust.linking.groups.model import Model
 from authclust.training.groups import training
 from authclust.training.groups.cases import by_topic, cases, draw, split
@@ -99,7 +99,7 @@ def test_a_fitted_model_tells_new_authors_apart_and_survives_json(sources):
                 logits = one.context.score_round(round_, scorer, one.pairs, logits)
         else:
             features, same = one.lineup.pair_features(one.questions), one.wrote
-            logits = log_ratios(model, one.lineup, features, special.expit(model.genre(features)))
+            logits = log_ratios(model, one.lineup, features, other_genre(model, features))
         found[type(one)].append((special.expit(logits).ravel(), same.ravel()))
     for parts in found.values():
         scores, same = map(np.concatenate, zip(*parts, strict=True))

@@ -7,7 +7,7 @@ import numpy as np
 
 from authclust.linking.blocks import slices
 from authclust.linking.groups.comparing import Comparison, ProfilePairs, compare_groups
-from authclust.linking.groups.identifying import Attribution, log_ratios
+from authclust.linking.groups.identifying import Attribution, log_ratios, other_genre
 from authclust.linking.groups.lineup import Questions
 from authclust.linking.groups.model import shipped
 from authclust.linking.groups.profiles import Profiles
@@ -131,7 +131,7 @@ class QuestionExplainer(_Explainer):
             return None
         lineup = attribution.lineup
         [(_, real)] = Questions.blocks(self._profiles, attribution.documents([question]))
-        other_genre = attribution.other_genre([question], lineup.pair_features(real))
+        chances = other_genre(shipped(), lineup.pair_features(real), attribution.stated([question]))
 
         def logs(trials: BoolArray) -> Floats:
             found = []
@@ -139,8 +139,8 @@ class QuestionExplainer(_Explainer):
                 revealed = trials[block][:, None, _PART_OF_VALUE]
                 values = np.where(revealed, real.values, real.values.mean(axis=1))
                 features = lineup.pair_features(replace(real, values=values))
-                chances = np.repeat(other_genre, len(values), axis=0)
-                found.append(log_ratios(shipped(), lineup, features, chances))
+                fixed = np.repeat(chances, len(values), axis=0)
+                found.append(log_ratios(shipped(), lineup, features, fixed))
             return np.concatenate(found)[:, self._numbers[group]]
 
         return shapley(_PARTS, logs)

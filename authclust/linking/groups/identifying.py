@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import special
 
 from authclust.linking.groups.comparing import REMEDY, few_groups_warning
@@ -21,7 +22,7 @@ from authclust.linking.groups.model import Features, Model, shipped
 from authclust.linking.groups.profiles import Profiles
 from authclust.linking.groups.reading import REFERENCE, Groups, Reading
 from authclust.linking.method import Text
-from authclust.linking.pairs import BoolArray, Float32Array, Floats, Pairs
+from authclust.linking.pairs import BoolArray, Float32Array, Floats, Ints, Pairs
 from authclust.linking.spec import FEW_DOCUMENTS, FEW_WORDS
 from authclust.linking.style.similarities import Documents
 from authclust.linking.style.tokens import normalise
@@ -34,8 +35,11 @@ LENGTHS = (50, 150, 500)
 _WEAK = 8.0
 # With too little text, the candidates can still be ranked, but none can be named.
 _SLIGHT = 2.0
-# These are added to the logit of another genre. Texts with one label can still differ in kind.
-_STATED_OTHER, _STATED_SAME = 60.0, -2.0
+# This is added to the logit of another genre, since texts with one label can still differ in kind.
+_STATED_SAME = -3.0
+# A candidate so far from all the others may be the only one of a genre. In fitting line-ups of
+# three or four writers of one genre, about 3% of the candidates are.
+_ISOLATED = -0.5
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ class Attributed:
     other_genre: BoolArray
     """Where the text is of another genre than the group's texts, as stated or as detected."""
     few_strangers: BoolArray
-    """For each text, whether its only like candidate has no stranger of that genre beside it."""
+    """For each text, whether nobody but its best candidate shows what is usual in its genre."""
     compared: BoolArray
     """For each group, whether it had anything to read."""
     words: Floats
@@ -81,7 +85,7 @@ class Attribution:
             self.read[len(groups) + at] = own.texts[len(groups)]
             shared.append(replace(own.shared, second=own.shared.second + at))
         self._shared = Pairs.union(shared)
-        self._genres = [text.genre and text.genre.casefold() for text in questioned]
+        self._genres = [_genre(text) for text in questioned]
         texts = (self.read[len(groups) + at][0] for at in range(len(questioned)))
         self.plain = [normalise(text) if text else "" for text in texts]
         self.profiles = Profiles.fit(known)
@@ -100,14 +104,15 @@ class Attribution:
             words[rows] = documents.vectors.lengths
             for block, questions in Questions.blocks(profiles, documents):
                 texts, features = rows[block], self.lineup.pair_features(questions)
-                chances = self.other_genre(texts.tolist(), features)
-                logs = log_ratios(model, self.lineup, features, chances)[:, : len(profiles)]
-                differs = chances > 0.5
-                lone = (self.lineup.strangers(~differs) < 1) & ~differs
-                differs, lone = differs[:, : len(profiles)], lone[:, : len(profiles)]
+                stated = self.stated(texts.tolist())
+                chances = other_genre(model, features, stated)
+                logs = log_ratios(model, self.lineup, features, chances)
+                lone = without_strangers(self.lineup, features, chances, stated)
+                logs, differs, lone = (a[:, : len(profiles)] for a in (logs, chances > 0.5, lone))
                 cells = texts[:, None], profiles.positions
                 bounds[cells] = _bounds(model, profiles, words[texts], differs | lone)
-                ratios[cells], other[cells], alone[texts] = np.exp(logs), differs, lone.any(axis=1)
+                ratios[cells], other[cells] = np.exp(logs), differs
+                alone[texts] = lone[np.arange(len(texts)), logs.argmax(axis=1)]
         ratios = np.clip(ratios, bounds[..., 0], bounds[..., 1])
         found = ratios, bounds, other, alone, self._compared, words
         return Attributed(*found, self._shared, self._warnings())
@@ -122,28 +127,23 @@ class Attribution:
         assert self.profiles is not None
         return self.profiles.featuriser.transform([self.plain[at] for at in texts])
 
-    def other_genre(self, texts: Sequence[int], features: Features) -> Float32Array:
-        """Return the probability of another genre, for these texts and the line-up's columns."""
-        logits = shipped().genre(features)
-        for row, genre in zip(logits, (self._genres[at] for at in texts), strict=True):
-            if genre:
-                row += [
-                    _STATED_SAME
-                    if own == {genre}
-                    else _STATED_OTHER * own.isdisjoint({genre, None})
-                    for own in self._column_genres
-                ]
-        chances: Float32Array = special.expit(logits)
-        return chances
+    def stated(self, texts: Sequence[int]) -> Ints:
+        """For these texts and the line-up's columns, return 1 where the stated genres differ,
+        -1 where they are the same, and 0 where they do not tell."""
+        by_genre = {
+            genre: [
+                0 if genre is None else -1 if own == {genre} else int(own.isdisjoint({genre, None}))
+                for own in self._column_genres
+            ]
+            for genre in {self._genres[at] for at in texts}
+        }
+        return np.array([by_genre[self._genres[at]] for at in texts], np.int64)
 
     @cached_property
     def _column_genres(self) -> list[set[str | None]]:
         assert self.profiles is not None
         owners = [*self.profiles.positions.tolist(), REFERENCE][: len(self.lineup.writers)]
-        return [
-            {text.genre.casefold() if text.genre else None for text in self.read[owner] if text}
-            for owner in owners
-        ]
+        return [{_genre(text) for text in self.read[owner] if text} for owner in owners]
 
     def _warnings(self) -> tuple[str, ...]:
         chunks = int(self._compared.sum()) if self.profiles is None else len(self.profiles.owners)
@@ -155,17 +155,36 @@ class Attribution:
         return few_groups_warning(self.profiles)
 
 
-def log_ratios(
-    model: Model, lineup: Lineup, features: Features, other_genre: Float32Array
-) -> Floats:
-    """Return the natural logarithms of the ratios before bounds, shape (n_texts, n_columns)."""
-    same = model.same_genre(lineup.stranger_features(features, 1 - other_genre))
-    across = model.across_genres(lineup.stranger_features(features, other_genre))
+def other_genre(model: Model, features: Features, stated: ArrayLike = 0) -> Float32Array:
+    """Return the probability that each text is of another genre than each column's texts."""
+    detected = special.expit(model.genre(features) + np.less(stated, 0) * _STATED_SAME)
+    return np.where(np.greater(stated, 0), 1, detected).astype(np.float32)
+
+
+def without_strangers(
+    lineup: Lineup, features: Features, chances: Float32Array, stated: Ints
+) -> BoolArray:
+    """Tell where a column may share a text's genre, and nobody else shows what is usual in it."""
+    alike = chances <= 0.5
+    isolated = np.less(features["encoder's cosine: gap of the closest peer"], _ISOLATED)
+    lone: BoolArray = alike & (isolated | (lineup.strangers(alike) < 1))
+    return lone & (lineup.strangers(stated < 0) < 1)
+
+
+def log_ratios(model: Model, lineup: Lineup, features: Features, chances: Float32Array) -> Floats:
+    """Return the natural logarithms of the ratios before bounds, shape (n_texts, n_columns).
+
+    `chances` are the probabilities of another genre.
+    """
+    same = model.same_genre(lineup.stranger_features(features, 1 - chances))
+    across = model.across_genres(lineup.stranger_features(features, chances))
     across = np.clip(across, -np.log(_WEAK), np.log(_WEAK))
-    logs: Floats = np.log(
-        (1 - other_genre) * np.exp(same, dtype=float) + other_genre * np.exp(across)
-    )
+    logs: Floats = np.log((1 - chances) * np.exp(same, dtype=float) + chances * np.exp(across))
     return logs
+
+
+def _genre(text: Text) -> str | None:
+    return text.genre.casefold() if text.genre else None
 
 
 def _bounds(model: Model, profiles: Profiles, words: Floats, weak: BoolArray) -> Floats:

@@ -14,7 +14,7 @@ from authclust.training.groups.training import examples, fit
 from authclust.training.sampling import Sampler
 from authclust.training.sources import load_sources
 
-_HELD_OUT_SCALE = 0.3
+_HELD_OUT_SCALE = 0.25
 
 
 def main() -> None:

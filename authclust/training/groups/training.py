@@ -1,23 +1,24 @@
 """Fit the group model's networks on featurised cases, and bound its ratios on held-out ones."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
 
 from authclust.linking.groups.comparing import Context, ProfilePairs, candidate_pairs
-from authclust.linking.groups.identifying import LENGTHS, log_ratios
+from authclust.linking.groups.identifying import LENGTHS, log_ratios, other_genre
 from authclust.linking.groups.lineup import Lineup, Questions
 from authclust.linking.groups.model import CORPUS, Features, Model, Scorer, stacked
 from authclust.linking.groups.profiles import SUMMARY_NAMES, Profiles
 from authclust.linking.groups.reading import Reading
 from authclust.linking.method import Text
-from authclust.linking.pairs import BoolArray, Float32Array, Floats
+from authclust.linking.pairs import BoolArray, Float32Array, Floats, Ints
 from authclust.linking.style.arrays import stack
 from authclust.linking.style.tokens import normalise
 from authclust.training.groups.cases import Case, genre_of
 from authclust.training.network import fit_network, mean_of
+from authclust.training.stacking import fit_rounds
 
 _ROUNDS = 2
 _NETWORKS = 3
@@ -47,6 +48,24 @@ class PairExample:
     pairs: ProfilePairs
     context: Context
     same: BoolArray
+
+    @property
+    def weights(self) -> Float32Array:
+        """A case counts for more if it is large, though far less than its pairs would."""
+        return np.full(len(self.same), len(self.context.features) ** -0.5, np.float32)
+
+    def initial_logits(self) -> Float32Array:
+        return self.pairs.initial_logits()
+
+    def features(self, logits: Float32Array) -> Callable[[Ints], Float32Array]:
+        # A round's rivals are not needed after it, so every round keeps them in the first's place.
+        self.context.rank(0, self.pairs, logits)
+
+        def rows(chosen: Ints) -> Float32Array:
+            features = self.context.pair_features(0, self.pairs[chosen], logits[chosen])
+            return stacked(features, list(features))
+
+        return rows
 
 
 @dataclass(frozen=True)
@@ -120,38 +139,25 @@ def fit(
     asked, validating = (
         [one for one in own if isinstance(one, QuestionExample)] for own in (fitting, held_out)
     )
-    rounds = fit_rounds(pairs, random, rows, steps)
+    rounds = fit_pairs(pairs, random, rows, steps)
     model = Model(rounds, *fit_questions(asked, random, steps), bounds=np.zeros(0))
     return replace(model, bounds=_bounds(model, validating))
 
 
-def fit_rounds(
+def fit_pairs(
     found: Sequence[PairExample], random: np.random.Generator, rows: int, steps: int
 ) -> tuple[Scorer, ...]:
-    previous, scorers = [one.pairs.initial_logits() for one in found], list[Scorer]()
-    for round_ in range(_ROUNDS):
-        if scorers:
-            previous = [
-                one.context.score_round(round_ - 1, scorers[-1], one.pairs, logits)
-                for one, logits in zip(found, previous, strict=True)
-            ]
-        # Surprising pairs are drawn more often, and their weights undo the favour.
-        surprises = [
-            (np.abs(one.same - special.expit(logits)) + 1e-4) ** 0.6
-            for one, logits in zip(found, previous, strict=True)
-        ]
-        weights = [len(one.context.features) ** -0.5 for one in found]
-        total = sum(weight * own.sum() for weight, own in zip(weights, surprises, strict=True))
-        parts = []
-        for one, logits, surprise, weight in zip(found, previous, surprises, weights, strict=True):
-            one.context.rank(round_, one.pairs, logits)
-            times = (surprise * weight * rows / total + random.random(len(logits))).astype(int)
-            drawn = np.repeat(np.arange(len(logits)), times)
-            features = one.context.pair_features(round_, one.pairs[drawn], logits[drawn])
-            names = _corpus_last(features)
-            parts.append((stacked(features, names), one.same[drawn], 1 / surprise[drawn]))
-        scorers.append(_scorer(names, parts, random, steps))
-    return tuple(scorers)
+    first = found[0]
+    names = tuple(first.context.pair_features(0, first.pairs, first.initial_logits()))
+    networks = fit_rounds(
+        [found[fold::_NETWORKS] for fold in range(_NETWORKS)],
+        random,
+        starts=[None] * _ROUNDS,
+        corpus_features=sum(name.startswith(CORPUS) for name in names),
+        rows=rows,
+        steps=steps,
+    )
+    return tuple(Scorer(names, network) for network in networks)
 
 
 def fit_questions(
@@ -209,7 +215,7 @@ def _bounds(model: Model, found: Sequence[QuestionExample]) -> Floats:
     parts = []
     for one in found:
         features, chosen = one.lineup.pair_features(one.questions), one.trials(simulated=False) > 0
-        logs = log_ratios(model, one.lineup, features, special.expit(model.genre(features)))
+        logs = log_ratios(model, one.lineup, features, other_genre(model, features))
         lengths = stacked(features, ("text's log length", "candidate's log words")).min(axis=-1)
         bands = np.searchsorted(LENGTHS, np.expm1(lengths), "right")
         parts.append((np.exp(logs[chosen]), one.wrote[chosen], bands[chosen]))
