@@ -4,7 +4,6 @@ python -m tests.benchmarks.groups [tables] [accounts] [few] [others] [mail] [acr
 [suspects] [genres] [hamilton] [federalist] [documents] [scale] [additions]
 """
 
-import resource
 import sys
 import time
 import uuid
@@ -13,10 +12,10 @@ from functools import cache
 from itertools import permutations
 
 import numpy as np
-from authclust.analysis.attribution.measures import cllr
 
 from authclust import Corpus, Document, LinkOptions
 from authclust.analysis.attribution import THRESHOLD
+from authclust.analysis.attribution.measures import cllr
 from authclust.analysis.attribution.posterior import posterior
 from authclust.datasets.dataset import load_problems, load_truth
 from authclust.linking.groups import attribute, compare_groups, extend_groups
@@ -387,6 +386,8 @@ def spliced(count, posts):
 
 
 def scale(count=20_000):
+    import resource  # not on Windows, where the tests also import this module
+
     groups, began = spliced(count, 7), time.process_time()
     compare_groups(groups, neighbours=10)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20

@@ -58,6 +58,7 @@ _CORPUS_NAMES = (*CORPUS_FEATURE_NAMES, "log profiles", "log reference texts")
 
 _RIVALS, _RANKS_SHOWN = 8, (1, 2, 5)
 _NO_RIVAL = np.float32(-12)
+_INITIAL_WEIGHTS = np.array([4, 0, 2.5, 0, 0], np.float32)
 _CLOSEST_REFERENCES = 3
 _NEVER = np.iinfo(np.int64).max
 
@@ -75,7 +76,7 @@ class ProfilePairs:
 
     def initial_logits(self) -> Float32Array:
         """Return the rough logits that the first round starts from."""
-        logits: Float32Array = summaries(self.values)[:, [0, 2]] @ np.float32([4, 2.5]) - 10
+        logits: Float32Array = summaries(self.values) @ _INITIAL_WEIGHTS - 10
         return logits
 
 
@@ -167,7 +168,7 @@ class Comparison:
                 self.context.rank(round_, pairs, logits, rank_since)
             logits = self.context.score_round(round_, scorer, pairs, logits)
         dilution = max(self.profiles.fitted_count / MOST_FITTED, 1)
-        return logits.astype(float) - float(np.log(dilution))
+        return np.asarray(logits - np.log(dilution), float)
 
     def scored(self, pairs: ProfilePairs, logits: Floats) -> Pairs:
         """As in `style`, a score is halved where too little was seen to call a link likely."""

@@ -101,7 +101,7 @@ class Lineup:
         """Return features that broadcast to the shape (n_texts, n_columns)."""
         values, sizes = _by_column(questions.values, self.columns), np.bincount(self.columns)
         inside = self.sampled[:, None] == np.arange(len(sizes))
-        within, several = inside & (sizes > 1), sizes > 1
+        within, several, shares = inside & (sizes > 1), sizes > 1, sizes / len(self.columns)
         by_chunk = np.moveaxis(summaries(questions.values), -1, 0)[..., self.columns.argsort()]
         closest = np.maximum.reduceat(by_chunk, np.cumsum(sizes) - sizes, axis=2)
         features = dict[str, np.typing.ArrayLike](compressed(values))
@@ -111,8 +111,13 @@ class Lineup:
         ):
             own, own_spread = _moments(known, within)
             other, other_spread = _moments(known, ~inside)
+            gap = np.maximum(own - other, 0) * several
             features |= {
                 name: asked,
+                # The cohort's mean is subtracted, and it is close to a candidate who fills it.
+                f"{name}: allowing for the share": np.arcsinh(asked / (1.1 - shares) ** 2),
+                f"{name}: way from others to own": np.clip((asked - other) / (gap + 0.1), -1, 2),
+                f"{name}: separation": np.arcsinh(gap / (own_spread + other_spread + 0.04)),
                 f"{name}: closest chunk": best,
                 f"{name}: own mean": own,
                 f"{name}: own deviation": own_spread,
@@ -139,7 +144,7 @@ class Lineup:
                 for name, own in zip((*names, "log words"), self.features.T, strict=True)
             },
             "candidate's log chunks": np.log(sizes),
-            "candidate's share of the chunks": sizes / len(self.columns),
+            "candidate's share of the chunks": shares,
             "is the reference texts": np.arange(len(sizes)) >= self.candidates,
             "log candidates": np.log(self.candidates),
             **{CORPUS + name: value for name, value in corpus},
@@ -158,9 +163,8 @@ class Lineup:
         found = {"log strangers": np.log(count + 0.25), "log strangers' chunks": np.log(chunks)}
         for name, known in zip(SUMMARY_NAMES, self.known, strict=True):
             asked = np.asarray(features[name], np.float32)
-            # The text's own similarity to the column is the default, so no stranger gives no lead.
-            lead = _of_others(people * asked) - count * asked
-            lead /= -(count + 0.25)
+            # The lead shrinks to zero as the strangers become few.
+            lead = (count * asked - _of_others(people * asked)) / (count + 0.25)
             mean = _of_others(people * asked) / (count + 0.01)
             squares = _of_others(people * asked * asked) / (count + 0.01)
             spread = np.sqrt(np.maximum(squares - mean * mean, 0))

@@ -42,7 +42,8 @@ _SUMMARIES[ENCODER_SCORE, 2], _SUMMARIES[ENCODER_COSINE, 3], _SUMMARIES[LEVELS, 
 
 def summaries(values: Float32Array) -> Float32Array:
     """Reduce the last axis from a pair's similarities to the summaries of `SUMMARY_NAMES`."""
-    return np.arcsinh(values @ _SUMMARIES)
+    reduced: Float32Array = np.arcsinh(values @ _SUMMARIES)
+    return reduced
 
 
 def compressed(values: Float32Array) -> dict[str, Float32Array]:

@@ -111,7 +111,7 @@ def split(sources: Sources) -> tuple[Sources, Sources]:
 
 
 def cases(sources: Sources, sampler: Sampler, *, scale: float = 1) -> Iterator[Case]:
-    """Yield about 1,600 cases times `scale`, each kind in turn."""
+    """Yield about 1,700 cases times `scale`, each kind in turn."""
     communities = {name: Community(posts) for name, posts in sources.posts.items() if posts}
     pools = {"blogs": sources.blogs, "news": sources.news} | {
         n: f.pool for n, f in communities.items()
@@ -172,12 +172,12 @@ def cases(sources: Sources, sampler: Sampler, *, scale: float = 1) -> Iterator[C
         background = list(map(move, case.background))
         return replace(case, background=background, background_source=f"{name}, moved")
 
-    def long() -> Case:
+    def long(*, sizes: tuple[int, int] = (3, 12), most: int = 6) -> Case:
         name = ("blogs", "news", "lesswrong")[random.choice(3, p=(0.45, 0.35, 0.2))]
         parts = 1 if name == "lesswrong" else round(between(2, 5)) * (2 if name == "blogs" else 1)
         foreign = random.uniform(0.2, 0.85) if parts > 3 and sampler.chance(0.7) else 0
         pool = [_joined(texts, parts) for texts in _blended(prolific[name], foreign, sampler)]
-        count, size = round(between(2, 6)), between(3, 12)
+        count, size = round(between(2, most)), between(*sizes)
         return draw("long", name, pool, count, size, sampler, cut=False, references=0.1)
 
     def alike() -> Case:
@@ -209,6 +209,7 @@ def cases(sources: Sources, sampler: Sampler, *, scale: float = 1) -> Iterator[C
         (110 * bool(repeated), pan),
         (90, lambda: plain(source(), between(40, 400), "many")),
         (2, lambda: plain("blogs", random.uniform(600, MOST_FITTED), "very many")),
+        (100, lambda: long(sizes=(10, 26), most=4)),
     )
     for count, make in mix:
         yield from (make() for _ in range(round(count * scale)))
@@ -297,8 +298,8 @@ def in_genre(genre: Pool, sampler: Sampler, *, kept: float) -> Callable[[str], s
     seed = random.integers(1 << 32)
 
     def foreign(sentence: str) -> str:
-        texts = genre[random.integers(len(genre))]
-        sentences = _sentences(texts[random.integers(len(texts))][:1500]) or [""]
+        texts = genre[int(random.integers(len(genre)))]
+        sentences = _sentences(texts[int(random.integers(len(texts)))][:1500]) or [""]
         words = " ".join(sentences[random.integers(len(sentences)) :]).split()
         return " ".join(words[: min(len(sentence.split()), 30)])
 
@@ -363,7 +364,7 @@ def _authors(
         else:
             early = size * early // (early + late)
             at = np.append(at[:early], at[len(texts) - size + early :])
-        authors[place] = [texts[one] for one in at]
+        authors[place] = [texts[one] for one in at.tolist()]
     return authors
 
 

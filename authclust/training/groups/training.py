@@ -25,7 +25,8 @@ _NETWORKS = 3
 _WIDEST = 1000
 """No bound is wider, as no score is higher than 0.999."""
 
-# A simulated change of genre can only teach how much a lead over like candidates is worth.
+# A simulated change of genre can only teach what a lead over like candidates is worth, and that it
+# is worth less the further the text is from them all.
 _ACROSS_GENRES = (
     *(
         f"{summary}: {feature}"
@@ -33,10 +34,20 @@ _ACROSS_GENRES = (
         for feature in ("lead over the strangers", "T-norm", "lead over the best stranger")
     ),
     "log strangers",
-    "text's log length",
-    "candidate's log words",
+    "habits: mean gap of the references",
+    "level: z-score among others",
+    "encoder's cosine: z-score among others",
     f"{CORPUS}mean coverage of the encoder",
 )
+# Another subject is not another genre, so the features whose names have these words are not used.
+_SWAYED_BY_SUBJECT = ("n-grams", "4-grams", "capitalised", "content words", "word pairs", "wording")
+# It is high in any genre that the encoder has not seen, which would pass for one writer's corpus.
+_UNUSED = f"{CORPUS}mean cosine of the encoder"
+_ONLY_FOR_GENRE = ("mean gap", "the references", "each other", "everybody's", "the text's")
+# Cases of long texts are slow to featurise, so there are few and each counts for more.
+_LONG_WEIGHT = 4
+_GENRE_PRIOR = 0.3
+"""The weight of texts of another genre. It makes them about one in ten, where none is stated."""
 
 Rows = tuple[Float32Array, BoolArray, Floats]
 """Features of shape (n_rows, n_features), with each row's label and weight."""
@@ -63,7 +74,7 @@ class PairExample:
 
         def rows(chosen: Ints) -> Float32Array:
             features = self.context.pair_features(0, self.pairs[chosen], logits[chosen])
-            return stacked(features, list(features))
+            return stacked(features, _names(features))
 
         return rows
 
@@ -90,8 +101,9 @@ class QuestionExample:
         chosen = self.same_source & (self.simulated == simulated)
         own, strangers = chosen & self.wrote, chosen & ~self.wrote.any(axis=1, keepdims=True)
         usable = own.any(axis=0) & strangers.any(axis=0)
-        weights: Floats = sum(side / np.maximum(side.sum(axis=0), 1) for side in (own, strangers))
-        return weights * usable / max(usable.sum(), 1) ** 0.5
+        shares = [side / np.maximum(side.sum(axis=0), 1) for side in (own, strangers)]
+        weights: Floats = np.add(*shares) * usable / max(usable.sum(), 1) ** 0.5
+        return weights
 
 
 Example = PairExample | QuestionExample
@@ -148,7 +160,7 @@ def fit_pairs(
     found: Sequence[PairExample], random: np.random.Generator, rows: int, steps: int
 ) -> tuple[Scorer, ...]:
     first = found[0]
-    names = tuple(first.context.pair_features(0, first.pairs, first.initial_logits()))
+    names = _names(first.context.pair_features(0, first.pairs, first.initial_logits()))
     networks = fit_rounds(
         [found[fold::_NETWORKS] for fold in range(_NETWORKS)],
         random,
@@ -165,30 +177,36 @@ def fit_questions(
 ) -> tuple[Scorer, Scorer, Scorer]:
     """Return the networks for the genre, for the same genre and across genres."""
     features = [one.lineup.pair_features(one.questions) for one in found]
-    names, parts = _corpus_last(features[0]), []
+    names = tuple(
+        name for name in _names(features[0]) if not any(word in name for word in _SWAYED_BY_SUBJECT)
+    )
+    parts = []
     for one, own in zip(found, features, strict=True):
-        # The genre's probability is that for a stranger's text. Two sources of one genre differ
-        # too little to be called two genres, and too much to be called one.
-        clear = np.where(one.simulated, one.same_source, one.same_source | ~one.same_genre)
-        chosen = clear & ~one.wrote.any(axis=1, keepdims=True)
+        # The probability of another genre is that for a stranger's text.
+        chosen = (one.same_source | ~one.simulated) & ~one.wrote.any(axis=1, keepdims=True)
         chosen &= random.random(chosen.shape) < 8 / chosen.shape[1]
-        weights = chosen * np.where(one.simulated, 0.5, 1) / min(chosen.shape[1], 8) ** 0.5
-        parts.append(_rows(own, names, one.simulated | ~one.same_genre, weights))
-    genre = _scorer(names, parts, random, steps)
+        other = one.simulated | ~one.same_genre
+        weights = np.where(other, _GENRE_PRIOR, 1) * np.where(one.simulated, 0.5, 1)
+        parts.append(_rows(own, names, other, chosen * weights / min(chosen.shape[1], 8) ** 0.5))
+    genre = _scorer(names, parts, random, steps // 3)
 
     same, across = [], []
     for one, own in zip(found, features, strict=True):
         like = one.lineup.stranger_features(own, special.expit(-genre(own)))
-        names = _corpus_last(like)
-        same.append(_rows(like, names, one.wrote, one.trials(simulated=False)))
+        names = tuple(n for n in _names(like) if not any(word in n for word in _ONLY_FOR_GENRE))
+        weights = one.trials(simulated=False) * (_LONG_WEIGHT if one.kind == "long" else 1)
+        same.append(_rows(like, names, one.wrote, weights))
         if one.simulated.any():
-            unlike = one.lineup.stranger_features(own, one.same_source.astype(np.float32))
-            across.append(_rows(unlike, _ACROSS_GENRES, one.wrote, one.trials(simulated=True)))
-    return (
-        genre,
-        _scorer(names, same, random, steps),
-        _scorer(_ACROSS_GENRES, across, random, steps // 4),
-    )
+            own_genre = np.broadcast_to(one.same_source[one.simulated.argmax()], one.wrote.shape)
+            unlike = one.lineup.stranger_features(own, own_genre.astype(np.float32))
+            weights = one.trials(simulated=True)
+            across.append(_rows(unlike, _ACROSS_GENRES, one.wrote, weights))
+            # Nothing is known of a writer in a real other genre, so such a text counts both ways.
+            real = own_genre & ~one.same_genre & ~one.simulated
+            weights = real * weights.sum() / max(real.sum(), 1) / 4
+            across += [_rows(unlike, _ACROSS_GENRES, label, weights) for label in (real, ~real)]
+    same_genre = _scorer(names, same, random, steps * 3 // 2)
+    return genre, same_genre, _scorer(_ACROSS_GENRES, across, random, steps // 4)
 
 
 def empirical_bounds(own: Floats, strangers: Floats) -> tuple[float, float]:
@@ -229,8 +247,9 @@ def _bounds(model: Model, found: Sequence[QuestionExample]) -> Floats:
     return np.column_stack((np.minimum.accumulate(lower), np.maximum.accumulate(upper))).round(4)
 
 
-def _corpus_last(features: Features) -> tuple[str, ...]:
-    return tuple(sorted(features, key=lambda name: name.startswith(CORPUS)))
+def _names(features: Features) -> tuple[str, ...]:
+    """Return the names of the features to fit on, with the corpus's last."""
+    return tuple(sorted((n for n in features if n != _UNUSED), key=lambda n: n.startswith(CORPUS)))
 
 
 def _rows(features: Features, names: Sequence[str], labels: BoolArray, weights: Floats) -> Rows:
