@@ -22,7 +22,7 @@ from authclust.linking.method import Text
 from authclust.linking.pairs import Float32Array, Ints
 from authclust.linking.style.encoder import SLOT_BITS, Encoder, columns_by_slot, slots
 from authclust.linking.style.families import Sequences
-from authclust.linking.style.kernels import Sparse, count_slots
+from authclust.linking.style.kernels import LABEL_BITS, Sparse, count_slots
 from authclust.linking.style.tokens import normalise, tokenise
 from authclust.training.sampling import Pool
 
@@ -53,10 +53,10 @@ class _Source:
             sizes = np.array([len(text) + 1 for text in author])
             chunks = np.maximum(np.rint(sizes / _CHUNK), 1).astype(np.int64)
             firsts = np.append(0, np.cumsum(chunks))
-            found, starts = slots(Sequences(tokens))
-            owners = tokens.owners[starts]
-            within = (starts - (np.cumsum(sizes) - sizes)[owners]) * chunks[owners] // sizes[owners]
-            counts = count_slots(firsts[owners] + within, columns[found], firsts[-1], width)
+            owners = tokens.owners
+            places = np.arange(len(owners)) - (np.cumsum(sizes) - sizes)[owners]
+            labels = firsts[owners] + places * chunks[owners] // sizes[owners]
+            counts, _ = count_slots(slots(Sequences(tokens), labels), columns, firsts[-1], width)
             parts.append(sparse.csr_array(counts[::-1], (firsts[-1], width), copy=True))
             texts.append(start + firsts)
             start += firsts[-1]
@@ -139,7 +139,9 @@ def _vocabulary(pools: list[Pool], size: int) -> tuple[NDArray[np.int32], Float3
     authors = [texts[:4] for pool in pools for texts in pool]
     frequencies = np.zeros(1 << SLOT_BITS, np.int32)
     for texts in authors:
-        frequencies[slots(Sequences(tokenise(texts)))[0]] += 1  # a repeated index is counted once
+        tokens = tokenise(texts)
+        # A repeated index is counted once.
+        frequencies[slots(Sequences(tokens), tokens.owners) >> LABEL_BITS] += 1
     best = np.argsort(-frequencies, kind="stable")[: min(size, np.count_nonzero(frequencies))]
     return best.astype(np.int32), (np.log(len(authors) / frequencies[best]) + 1).astype(np.float32)
 

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from authclust.linking.blocks import map_tasks, slices
 from authclust.linking.pairs import Float32Array, Int8Array, Ints
 from authclust.linking.style.encoder import Encoder, shipped_encoder
-from authclust.linking.style.families import FAMILIES, Keys, Sequences, grams
+from authclust.linking.style.families import FAMILIES, Keys, Sequences, keys_and_owners
+from authclust.linking.style.kernels import LABEL_BITS
 from authclust.linking.style.tokens import Hashes, tokenise
 
 BATCH = 128
@@ -59,15 +60,13 @@ def _count_batch(texts: Sequence[str], common: Hashes, encoder: Encoder | None) 
     sequences = Sequences(tokenise(texts), common)
     entries, counts = [], []
     for family in FAMILIES:
-        # Sorting key and owner as one number counts them. The owner -1 sorts first.
-        packed = [own.keys.astype(np.int64) << 8 | own.owners for own in grams(sequences, family)]
-        ordered = np.sort(np.concatenate(packed))
-        ordered = ordered[np.searchsorted(ordered, 0) :]
+        ordered = keys_and_owners(sequences, family)
+        ordered.sort()
         starts, sizes = _runs(ordered)
         entries.append(ordered[starts])
         counts.append(np.minimum(sizes, 0xFFFF).astype(np.uint16))
     joined = np.concatenate(entries)
-    keys = (joined >> 8).astype(np.uint32)
+    keys = (joined >> LABEL_BITS).astype(np.uint32)
     starts, frequencies = _runs(keys)
     embeddings, coverage = (encoder or shipped_encoder()).encode(sequences)
     embeddings *= 127 / np.maximum(np.abs(embeddings).max(axis=1, keepdims=True), 1e-9)

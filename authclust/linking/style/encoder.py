@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from safetensors import numpy as safetensors
 
 from authclust.linking.pairs import Float32Array, Int8Array, Ints
-from authclust.linking.style.families import Sequences, ngram_hashes
-from authclust.linking.style.kernels import count_slots, weighted_sums
+from authclust.linking.style.families import Sequences
+from authclust.linking.style.kernels import count_slots, ngram_keys, weighted_sums
 
 WEIGHTS = Path(__file__).with_name("encoder.safetensors")
 SLOT_BITS = 23
@@ -32,14 +32,15 @@ _READ = (
 )
 
 
-def slots(sequences: Sequences) -> tuple[Ints, Ints]:
-    """Return the slot of each n-gram in a batch of texts, and the character where it starts."""
-    found, starts = [], []
-    for seed, (read, sizes) in enumerate(_READ, 2):
-        for hashes, owners, first, _ in ngram_hashes(sequences, read, sizes, seed=seed):
-            found.append((hashes[owners >= 0] >> (64 - SLOT_BITS)).view(np.int64))
-            starts.append(first[owners >= 0])
-    return np.concatenate(found), np.concatenate(starts)
+def slots(sequences: Sequences, labels: Ints) -> Ints:
+    """Return a number for each n-gram of a batch of texts: its slot above `LABEL_BITS`, and below
+    that the label of its first character."""
+    found = []
+    for number, (read, sizes) in enumerate(_READ, 1):
+        values, starts, _ = read(sequences)
+        owners, seed = sequences.tokens.owners[starts], 1 + (number << 40)
+        found.append(ngram_keys(values, owners, labels[starts], np.array(sizes), seed, SLOT_BITS))
+    return np.concatenate(found)
 
 
 def columns_by_slot(vocabulary: NDArray[np.int32]) -> NDArray[np.int32]:
@@ -71,12 +72,11 @@ class Encoder:
         Coverage is the share of a text's n-grams that the encoder knows. It is low in other
         languages, and so tells the scorer when to ignore the embedding.
         """
-        found, starts = slots(sequences)
-        rows, size = sequences.tokens.owners[starts], sequences.tokens.owners[-1] + 1
-        offsets, columns, counts = count_slots(rows, self._columns[found], size, len(self.scales))
-        known = np.diff(np.append(0, np.cumsum(counts, dtype=float))[offsets])
+        owners, width = sequences.tokens.owners, len(self.vocabulary)
+        found = count_slots(slots(sequences, owners), self._columns, owners[-1] + 1, width)
+        (offsets, columns, counts), coverage = found
         matrix = offsets, columns, np.log1p(counts) * self.scales[columns]
-        return weighted_sums(matrix, self.weights), (known / np.bincount(rows)).astype(np.float32)
+        return weighted_sums(matrix, self.weights), coverage
 
     @cached_property
     def _columns(self) -> NDArray[np.int32]:

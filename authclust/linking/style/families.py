@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from authclust.linking.pairs import BoolArray, Ints
+from authclust.linking.style.kernels import LABEL_BITS, LABEL_MASK, ngram_keys
 from authclust.linking.style.tokens import END, LOWER, SPACE, UPPER, Hashes, Tokens, mix
 
 Keys = NDArray[np.uint32]
@@ -175,27 +176,25 @@ class Grams(NamedTuple):
 
 
 def grams(sequences: Sequences, family: Family) -> Iterator[Grams]:
-    """Yield a family's n-grams, one size at a time. Those that span two texts have the owner -1."""
-    for hashes, *places in ngram_hashes(sequences, family.read, family.sizes):
-        keys = (hashes >> (64 - FAMILY_SHIFT)).astype(np.uint32)
-        keys |= FAMILIES.index(family) << FAMILY_SHIFT
-        yield Grams(keys, *places)
-
-
-def ngram_hashes(
-    sequences: Sequences,
-    read: Callable[[Sequences], Symbols],
-    sizes: tuple[int, ...],
-    seed: int = 1,
-) -> Iterator[tuple[Hashes, Ints, Ints, Ints]]:
-    """Yield the hashes, owners, starts and ends of a sequence's n-grams of each size."""
-    values, starts, ends = read(sequences)
+    """Yield a family's n-grams with their places, one size at a time."""
+    values, starts, ends = family.read(sequences)
     owners = sequences.tokens.owners[starts]
-    hashes = mix(np.full_like(values, 1 + (seed - 1 << 40)), values)
-    for size in range(1, max(sizes) + 1):
-        if size > 1:
-            hashes = mix(hashes[:-1], values[size - 1 :])
-        if size in sizes:
-            first = owners[: len(hashes)]
-            within = np.where(first == owners[size - 1 :], first, -1)
-            yield hashes, within, starts[: len(hashes)], ends[size - 1 :]
+    for size in family.sizes:
+        packed = _packed(family, values, owners, np.arange(len(values)), (size,))
+        keys, first = (packed >> LABEL_BITS).astype(np.uint32), packed & LABEL_MASK
+        yield Grams(keys, owners[first], starts[first], ends[first + size - 1])
+
+
+def keys_and_owners(sequences: Sequences, family: Family) -> Ints:
+    """Return a number for each of a family's n-grams: its key above `LABEL_BITS`, then its text."""
+    values, starts, _ = family.read(sequences)
+    owners = sequences.tokens.owners[starts]
+    return _packed(family, values, owners, owners, family.sizes)
+
+
+def _packed(
+    family: Family, values: Hashes, owners: Ints, labels: Ints, sizes: tuple[int, ...]
+) -> Ints:
+    packed = ngram_keys(values, owners, labels, np.array(sizes), 1, FAMILY_SHIFT)
+    packed |= FAMILIES.index(family) << FAMILY_SHIFT + LABEL_BITS
+    return packed

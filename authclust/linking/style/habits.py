@@ -158,7 +158,7 @@ class Habits:
         starts, ends = np.zeros((2, len(self._joined) + 1), bool)
         starts[tokens.starts] = ends[tokens.ends] = True
         found = Grams(*map(np.concatenate, zip(*grams(self._sequences, family), strict=True)))
-        legible = (found.owners >= 0) & (tokens.codes[found.ends - 1] != 0)
+        legible = tokens.codes[found.ends - 1] != 0
         legible &= starts[found.starts] & ends[found.ends] & (found.ends - found.starts <= _LONGEST)
         order = np.flatnonzero(legible)[np.argsort(found.keys[legible], kind="stable")]
         return Grams._make(column[order] for column in found)

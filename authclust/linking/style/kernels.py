@@ -4,9 +4,12 @@ import numpy as np
 
 from authclust.linking.compiled import Array, compiled
 from authclust.linking.pairs import Float32Array, Ints
+from authclust.linking.style.tokens import MULTIPLIER
 
 Sparse = tuple[Array, Array, Array]
 
+LABEL_BITS = 31
+LABEL_MASK = (1 << LABEL_BITS) - 1
 _BUCKETS = 1 << 15
 
 
@@ -234,25 +237,52 @@ def weigh(
 
 
 @compiled
-def count_slots(owners: Array, columns: Array, size: int, width: int) -> Sparse:
-    """Count how often each of `size` rows has each column. The column -1 is skipped."""
+def ngram_keys(
+    values: Array, owners: Array, labels: Array, sizes: Array, seed: int, bits: int
+) -> Ints:
+    """Hash a sequence's n-grams of the rising `sizes`, as `tokens.mix` does, to so many bits.
+
+    Each result has the hash above `LABEL_BITS`, and the label of its first symbol below. The
+    n-grams that span two owners are skipped.
+    """
+    packed, used = np.empty(len(values) * len(sizes), np.int64), 0
+    hashes, shift = np.full(len(values), seed, np.uint64), np.uint64(64 - bits)
+    for size in range(1, sizes[-1] + 1):
+        later, later_owners = values[size - 1 :], owners[size - 1 :]
+        for at in range(len(later)):
+            hashes[at] = ((hashes[at] >> np.uint64(29) ^ hashes[at]) + later[at]) * MULTIPLIER
+        if size in sizes:
+            for at in range(len(later)):
+                packed[np.uint64(used)] = np.int64(hashes[at] >> shift) << LABEL_BITS | labels[at]
+                used += owners[at] == later_owners[at]
+    return packed[:used]
+
+
+@compiled
+def count_slots(packed: Array, columns: Array, size: int, width: int) -> tuple[Sparse, Array]:
+    """Count the n-grams of each of `size` labels, in the `columns` that their hashes have.
+
+    The column -1 is skipped. Also returns the share of each label's n-grams that have a column.
+    """
     starts = np.zeros(size + 1, np.int64)
-    for at, owner in enumerate(owners):
-        starts[owner + 1] += columns[at] >= 0
+    for ngram in packed:
+        starts[np.uint64(ngram & LABEL_MASK) + np.uint64(1)] += 1
     starts = np.cumsum(starts)
-    filled, by_row = starts.copy(), np.empty(starts[-1], np.int32)
-    for at, owner in enumerate(owners):
-        if columns[at] >= 0:
-            by_row[filled[owner]] = columns[at]
-            filled[owner] += 1
-    offsets, counts = np.zeros(size + 1, np.int32), np.zeros(len(by_row), np.float32)
-    places, used = np.full(width, -1, np.int32), 0
+    filled, by_row = starts.copy(), np.empty(len(packed), np.int32)
+    for ngram in packed:
+        row = np.uint64(ngram & LABEL_MASK)
+        by_row[np.uint64(filled[row])] = columns[np.uint64(ngram >> LABEL_BITS)]
+        filled[row] += 1
+    offsets, counts = np.zeros(size + 1, np.int32), np.empty(len(packed), np.float32)
+    totals, known, used = np.zeros(width + 1, np.uint16), np.zeros(size, np.float32), 0
     for row in range(size):
         for entry in range(starts[row], starts[row + 1]):
             column = by_row[entry]
-            if places[column] < offsets[row]:
-                places[column], by_row[used] = used, column
-                used += 1
-            counts[places[column]] += 1
+            by_row[np.uint64(used)], place = column, np.uint32(column + 1)
+            used += (totals[place] == 0) & (column >= 0)
+            totals[place] += 1
+        for entry in range(offsets[row], used):
+            counts[entry], totals[by_row[entry] + 1] = totals[by_row[entry] + 1], 0
+        known[row] = counts[offsets[row] : used].sum() / max(starts[row + 1] - starts[row], 1)
         offsets[row + 1] = used
-    return offsets, by_row[:used], counts[:used]
+    return (offsets, by_row[:used], counts[:used]), known

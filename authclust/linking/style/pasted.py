@@ -29,7 +29,8 @@ _SHORTEST_PROSE = 6
 
 def pasted_spans(text: str) -> list[tuple[int, int]]:
     """Return the start and end of each pasted passage, in order and without overlaps."""
-    spans = [match.span() for match in _FENCED.finditer(text)]
+    fenced = "```" in text or "[code" in text or "<pre>" in text
+    spans = [match.span() for match in _FENCED.finditer(text)] if fenced else []
     if len(_SYMBOL.findall(text)) >= _TECHNICAL_TOKENS:
         found = [match.span() for match in _TECHNICAL.finditer(text)]
         places, tokens, previous = [], 0, 0

@@ -28,7 +28,7 @@ _INVISIBLE = re.compile(
 # Kinds of character. From HAN on they are scripts written without spaces: a character is a token.
 END, SPACE, MARK, LOWER, UPPER, DIGIT, HAN, HIRAGANA, SYLLABIC = range(9)
 
-_ODD = np.uint64(0x9E3779B97F4A7C15)
+MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def normalise(text: Text) -> str:
@@ -60,7 +60,7 @@ def mix(earlier: Hashes, later: Hashes) -> Hashes:
     mixed = earlier >> np.uint64(29)
     mixed ^= earlier
     mixed += later
-    mixed *= _ODD
+    mixed *= MULTIPLIER
     return mixed
 
 
@@ -106,7 +106,7 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     # A word's hash is the sum of its letters' hashes, each mixed with its place in the word.
     runs = np.flatnonzero(~continues)
     places = np.arange(len(codes)) - np.repeat(runs, np.diff(runs, append=len(codes)))
-    letters = mix(mix(lowered * _ODD, places.view(np.uint64)), lowered)
+    letters = mix(mix(lowered * MULTIPLIER, places.view(np.uint64)), lowered)
     letters[kinds == SPACE] = 0
     owners = np.repeat(np.arange(len(texts)), [len(text) + 1 for text in texts])
     words = np.add.reduceat(letters, starts)
