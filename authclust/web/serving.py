@@ -45,6 +45,8 @@ def serve(
             "and the texts travel unencrypted. Put a TLS proxy in front; see docs/service.md."
         )
     with _listen(host, port) as listener:
+        # asyncio does this only for its own sockets. Without it, answers can wait 40 ms for an ACK.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         url = _url(host, listener.getsockname()[1])
         service = Service(access, Connection.default(), JobStore(default_folder()))
 
