@@ -87,7 +87,10 @@ def consensus(scores: Floats, rounds: int = ROUNDS) -> Tree:
     random, (size, words) = np.random.default_rng(0), scores.shape
     samples = (scores[:, random.integers(words, size=words)] for _ in range(rounds))
     resampled = [_linkage(distances(sample)) for sample in samples]
-    average = _linkage(squareform(sum(map(hierarchy.cophenet, resampled)) / rounds))
+    heights = np.zeros(size * (size - 1) // 2)
+    for merges in resampled:
+        heights += hierarchy.cophenet(merges)
+    average = _linkage(squareform(heights / rounds))
     own = _members(average)[size:]
     smaller, moves = np.minimum(own.sum(axis=1), size - own.sum(axis=1)), np.zeros(size - 1)
     for other in map(_members, resampled):
@@ -96,7 +99,7 @@ def consensus(scores: Floats, rounds: int = ROUNDS) -> Tree:
     support = np.where(smaller > 1, 1 - moves / rounds / np.maximum(smaller - 1, 1), 0)
 
     # A branch that is dropped hands its subtrees to the branch above it.
-    subtrees = [(Tree((leaf,)),) for leaf in range(size)]
+    subtrees: list[tuple[Tree, ...]] = [(Tree((leaf,)),) for leaf in range(size)]
     for row, (one, other, *_) in enumerate(average):
         children = subtrees[int(one)] + subtrees[int(other)]
         leaves = tuple(leaf for child in children for leaf in child.leaves)

@@ -24,10 +24,15 @@ def support(ratio: float | None, name: str = "") -> str:
     """
     if ratio is None:
         return ""
-    # A ratio that is held at a bound such as 100 must not pass that step by a rounding error.
     size = round(max(ratio, 1 / ratio), 6) if ratio > 0 else float("inf")
-    words = [word for least, word in STEPS if size > least]
+    # A ratio is shown by its first two digits, and 104, shown as 100, gets the words for 100.
+    words = [word for least, word in STEPS if size >= round(least + _second_digit(least), 6)]
     if not words:
         return "no support either way"
     side = " against" if ratio < 1 else " for" if name else ""
     return f"{words[-1]} support{side} {name}".rstrip()
+
+
+def _second_digit(number: int) -> float:
+    """What one unit of a whole number's second digit is worth."""
+    return 10.0 ** (len(str(number)) - 2)

@@ -69,8 +69,8 @@ def test_the_prior_alone_names_nobody():
         (1, "no support either way"),
         (1 / 2, "no support either way"),
         (3.1, "weak support"),
-        (100 + 1e-9, "moderate support"),
-        (101, "moderately strong support"),
+        (109.9, "moderate support"),
+        (110, "moderately strong support"),
         (1 / 5000, "strong support against"),
     ],
 )
