@@ -41,7 +41,8 @@ def _copy(source: neo4j.Session, target: neo4j.Session) -> None:
     new_ids: dict[str, str] = {}
     with stage("Copying the graph", sum(counts)) as advance:
         for rows in _batches(source.run(query("copy/nodes"))):
-            new_ids.update(target.run(query("copy/nodes_create"), rows=rows).values())
+            created = target.run(query("copy/nodes_create"), rows=rows)
+            new_ids.update((record["old"], record["new"]) for record in created)
             advance(len(rows))
         for rows in _batches(source.run(query("copy/relationships"))):
             for row in rows:

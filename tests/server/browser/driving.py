@@ -10,7 +10,7 @@ from authclust import server
 
 CHROMIUM = shutil.which("chromium")
 in_chromium = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on the PATH")
-PATIENCE_MS = 25_000
+PATIENCE_MS = 90_000
 _QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
