@@ -1,21 +1,30 @@
-"""Write docs/reference.md from the help texts and docstrings: `python -m tests.reference`."""
+"""Write the generated part of docs/reference.md: `python -m tests.reference`.
+
+It comes from the help texts, the docstrings and the OpenAPI schema.
+"""
 
 import dataclasses
 import inspect
+import json
 import re
 from pathlib import Path
 
+from fastapi.openapi.utils import get_openapi
+
 import authclust
 from authclust import research
+from authclust.web import api
 from tests.surface import commands
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 
-_INTRODUCTION = """# Reference
+_MARK = "<!-- Everything below is generated. -->"
+_ABOUT_HTTP = """[The service's guide](service.md#the-api) explains the token, listings, jobs,
+errors and limits. A running service gives every record's fields at `/openapi.json`."""
 
-Every command with its options, and every public name in Python. `python -m tests.reference` writes
-this page from the help texts and the docstrings, so change those and not the page.
-"""
+
+def code_blocks(markdown, language):
+    return re.findall(rf"```{language}\n(.*?)```", markdown, re.DOTALL)
 
 
 def _cell(text):
@@ -33,11 +42,11 @@ def _command(name, command):
     for one in command.params:
         if one.param_type_name == "argument":
             label = one.metavar or one.name.upper()
-            usage.append(label if one.required else f"[{label.strip('[]')}]")
+            usage.append(label if one.required or label.startswith("[") else f"[{label}]")
             rows += [(f"`{label}`", one.help, "")] if one.help else []
         else:
-            value = "" if one.is_flag else f" {one.metavar or one.name.upper()}"
-            shown = one.default is not None and one.default is not False
+            value = "" if one.is_flag else f" {one.metavar or one.name.strip('_').upper()}"
+            shown = one.default not in (None, "") and one.default is not False
             default = "required" if one.required else f"`{one.default}`" * shown
             flags = ", ".join((*one.opts, *one.secondary_opts))
             rows.append((f"`{flags}{value}`", one.help or "", default))
@@ -89,8 +98,59 @@ def _name(name, value):
             yield from _name(f"Corpus.{member}", getattr(value, member))
 
 
+def _kind(schema):
+    """Say in a few words what a JSON schema allows."""
+    if "$ref" in schema:
+        return f"`{schema['$ref'].rpartition('/')[2]}`"
+    if "anyOf" in schema:
+        return " or ".join(_kind(one) for one in schema["anyOf"] if one.get("type") != "null")
+    if "enum" in schema:
+        return ", ".join(f"`{value}`" for value in schema["enum"])
+    if "items" in schema:
+        return f"list of {_kind(schema['items'])}"
+    if "contentMediaType" in schema or schema.get("format") == "binary":
+        return "file"
+    return schema.get("format") or schema.get("type", "any")
+
+
+def _field(name, place, schema, required):
+    default = schema.get("default")
+    shown = "required" if required else "" if default is None else f"`{json.dumps(default)}`"
+    return f"`{name}`", place, _kind(schema), shown
+
+
+def _route(method, path, operation, records):
+    rows = [
+        _field(one["name"], one["in"], one["schema"], one["required"])
+        for one in operation.get("parameters", ())
+    ]
+    for media_type, body in operation.get("requestBody", {}).get("content", {}).items():
+        place = "JSON" if media_type == "application/json" else "form"
+        if listed := "items" in body["schema"]:
+            place = "each item of a JSON list"
+        schema = body["schema"]["items"] if listed else body["schema"]
+        record = records[schema["$ref"].rpartition("/")[2]]
+        for name, field in record["properties"].items():
+            rows.append(_field(name, place, field, name in record.get("required", ())))
+    status, answer = min(operation["responses"].items())
+    yield f"### {method.upper()} {path}"
+    yield operation["description"]
+    yield _table(["Parameter", "In", "Type", "Default"], rows)
+    yield f"It answers {status}, with `{'`, `'.join(answer['content'])}`."
+
+
+def openapi():
+    routes = [*api.health_router.routes, *api.router.routes]
+    return get_openapi(title="authclust", version="1", routes=routes)
+
+
+def written_part():
+    """The start of the page, which is not generated."""
+    return PAGE.read_text("utf-8").partition(_MARK)[0]
+
+
 def page():
-    blocks = [_INTRODUCTION.strip(), "## Commands"]
+    blocks = [written_part() + _MARK, "## Commands"]
     for name, command in commands():
         blocks += _command(name, command)
     blocks.append("## Python")
@@ -99,6 +159,11 @@ def page():
     blocks.append("## Research")
     for name in sorted({*research.__all__} - {*authclust.__all__}, key=str.lower):
         blocks += _name(f"research.{name}", getattr(research, name))
+    blocks += ["## HTTP", _ABOUT_HTTP]
+    schema = openapi()
+    for path, operations in schema["paths"].items():
+        for method, operation in operations.items():
+            blocks += _route(method, path, operation, schema["components"]["schemas"])
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 

@@ -14,7 +14,10 @@ from tests.surface import SHARED_NAMES, commands, pinned, records, surface
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-GUIDES = "\n".join(page.read_text("utf-8") for page in PAGES if page != reference.PAGE)
+GUIDES = "\n".join(
+    reference.written_part() if page == reference.PAGE else page.read_text("utf-8")
+    for page in PAGES
+)
 
 
 def test_nothing_public_is_gone():

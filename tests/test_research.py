@@ -13,9 +13,10 @@ from authclust.research import BetaSettings, Problem, SpatiumSettings
 from tests import data
 from tests.datasets.datasets import write_dataset
 from tests.linking.made_up import corpus
+from tests.reference import code_blocks
 
 MANUAL = (Path(__file__).parents[1] / "docs" / "research.md").read_text("utf-8")
-METHOD, STORING, DISTANCE = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
+METHOD, STORING, DISTANCE = code_blocks(MANUAL.partition("## Trying your own method")[2], "python")
 
 PROBLEM = Problem(
     "p", "en", None, tuple(Document(f"d{at}", text.text) for at, text in enumerate(corpus(0)))

@@ -1,4 +1,4 @@
-"""The figures of docs/performance.md: `python -m tests.benchmarks.speed [PART...]`.
+"""The figures of docs/evaluation.md: `python -m tests.benchmarks.speed [PART...]`.
 
 Each time is that of a whole command, with the server running. Run nothing else meanwhile.
 """

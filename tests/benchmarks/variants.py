@@ -1,6 +1,6 @@
 """Every variant of both papers' methods on both PAN training sets, as Markdown tables.
 
-python -m tests.benchmarks.variants [--pipeline en_core_web_sm] [--write docs/variants.md]
+python -m tests.benchmarks.variants [--pipeline en_core_web_sm] [--write docs/evaluation.md]
 """
 
 import argparse
