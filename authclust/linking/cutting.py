@@ -68,7 +68,7 @@ def _move(
     for block in [*range(len(sizes))] * _PASSES:
         totals[labels[block]] -= sizes[block]
         if totals[labels[block]]:  # a cluster's last block stays
-            weights = defaultdict(float, {labels[block]: 0})
+            weights = defaultdict(float, {labels[block]: 0.0})
             for other, weight in links[block].items():
                 weights[labels[other]] += weight / totals[labels[other]] ** 0.5
             for other in apart[block]:

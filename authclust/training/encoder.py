@@ -65,7 +65,8 @@ class _Source:
     def samples(self, authors: Ints, random: np.random.Generator) -> Any:
         """Return the counts of two samples of each author. Short texts are joined, and a random
         share of each sample's n-grams is dropped."""
-        lengths = np.exp(random.uniform(*np.log(_SAMPLE_CHUNKS), (len(authors), 2))).round()
+        least, most = np.log(_SAMPLE_CHUNKS)
+        lengths = np.exp(random.uniform(least, most, (len(authors), 2))).round()
         chosen: list[int] = []
         offsets = [0]
         for author, wanted in zip(authors.tolist(), lengths.astype(int).tolist(), strict=True):

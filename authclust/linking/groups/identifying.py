@@ -108,7 +108,8 @@ class Attribution:
                 chances = other_genre(model, features, stated)
                 logs = log_ratios(model, self.lineup, features, chances)
                 lone = without_strangers(self.lineup, features, chances, stated)
-                logs, differs, lone = (a[:, : len(profiles)] for a in (logs, chances > 0.5, lone))
+                groups = np.s_[:, : len(profiles)]  # the last column may be the reference texts
+                logs, differs, lone = logs[groups], chances[groups] > 0.5, lone[groups]
                 cells = texts[:, None], profiles.positions
                 bounds[cells] = _bounds(model, profiles, words[texts], differs | lone)
                 ratios[cells], other[cells] = np.exp(logs), differs

@@ -219,8 +219,7 @@ def _by_column(values: Float32Array, columns: Ints) -> Float32Array:
     sums = np.add.reduceat(
         values[:, columns.argsort(kind="stable")], np.cumsum(sizes) - sizes, axis=1
     )
-    means: Float32Array = sums / sizes.astype(np.float32)[:, None]
-    return means
+    return np.asarray(sums / sizes.astype(np.float32)[:, None], np.float32)
 
 
 def _of_others(values: Float32Array) -> Float32Array:

@@ -167,7 +167,8 @@ class Neighbourhood:
         self._probabilities, self._scores = matrix(probability, 0.01), matrix(scores, 0)
         self._best = np.column_stack([at_rank(rank, own, -8) for rank in (0, 1, 3, 9)])
         self._background = np.mean([at_rank(rank, scores, 0) for rank in (4, 5, 6)], axis=0)
-        self._degree, self._squares, self._score_sums = map(weighted_sum, (1, probability, scores))
+        self._degree, self._squares = weighted_sum(1), weighted_sum(probability)
+        self._score_sums = weighted_sum(scores)
         # One pair's habits are noisy. Over all of a document's links, they tell an author from
         # a subject or a house style.
         sums = np.array([weighted_sum(values) for values in graph.support.T])

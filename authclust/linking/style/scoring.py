@@ -75,7 +75,7 @@ def cautious(logits: Float32Array, model: Model, rounds: RoundLogits) -> Float32
     share = rounds.summaries[-1][SHARE_ROOT] ** 2
     even, sure = (np.interp(share, _SHARES, needed) for needed in (_FOR_EVEN, _FOR_SURE))
     knots = (-30, -2, even, sure, 30), (-30, -2, 0, special.logit(SURE), 20)
-    return np.interp(logits, *knots).astype(np.float32)
+    return np.asarray(np.interp(logits, *knots), np.float32)
 
 
 def probabilities(
