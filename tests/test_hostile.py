@@ -10,7 +10,7 @@ import warnings
 import networkx
 import pytest
 
-from authclust import Corpus
+from authclust import Corpus, ReadOptions
 from authclust.cli import terminal
 from tests.corpora import written
 from tests.server.browser.driving import in_chromium, new_page
@@ -50,7 +50,7 @@ def hostile(server, tmp_path_factory):
     file.write_text("".join(json.dumps(row) + "\n" for row in rows))
     corpus = Corpus(f"<i>[red]'\"{uuid.uuid4().hex[:8]}")
     with warnings.catch_warnings(action="ignore"):
-        assert not corpus.ingest(file).refused
+        assert not corpus.ingest(file, reading=ReadOptions(verbatim=True)).refused
         for by, names in ((None, IDS), ("account", AWKWARD)):
             for at in (0, 2, 4):
                 corpus.verdict("same", *names[at : at + 2], note=ALL, who=AWKWARD[at], by=by)
@@ -105,8 +105,9 @@ def test_a_listing_prints_them_as_they_are_with_controls_spelt_out(shows, argume
 def test_so_do_the_texts_and_the_corpus_name(hostile, shows):
     for id_, shown in zip(IDS, SHOWN, strict=True):
         assert shows("show", id_).splitlines()[-1].startswith(shown)
-    out = re.sub("[⟦⟧]", "", shows("explain", *IDS[1:3], "--full")).partition("Text A")[2]
-    assert SHOWN[1] in out and SHOWN[2] in out
+    _, heading, out = shows("explain", *IDS[1:3], "--full").rpartition("\nA: ")
+    out = re.sub("[⟦⟧]", "", out)
+    assert heading and out.count(SHOWN[1]) > 1 and out.count(SHOWN[2]) > 1
     assert hostile.name in shows("corpora")
 
 

@@ -63,6 +63,8 @@ def revisions(view: View, field: str | None, since: int | datetime | None) -> li
             (first, second): (None if before < 0 else before, None if after < 0 else after)
             for first, second, before, after in zip(*columns, strict=True)
         }
+        if numbers[0] == 1:  # before the corpus's first revision, no pair had a score
+            scores = {pair: (None, after) for pair, (_, after) in scores.items()}
         found.append(Revision(field, scores, complete))
     return found if kept else []
 

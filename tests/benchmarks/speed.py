@@ -83,13 +83,38 @@ def fifty(home, options):
         print(f"    {query}: {seconds:.2f} s", flush=True)
 
 
+def english(home, _options):
+    """All the English fitting files in one corpus."""
+    files = sorted(file.name for file in (data.folder() / "fit").iterdir())
+    names = ["blogs-fit.jsonl.xz", "news-fit.jsonl.xz", *(f"fit/{file}" for file in files)]
+    table, count = home / "english.jsonl", 0
+    with table.open("w") as lines:
+        for name in (name for name in names if "tweets-es" not in name):
+            for number, row in enumerate(data.rows(name)):
+                author = f"{name}/{row['author']}"
+                own = {"id": f"{name}/{number}", "source": name, "author": author}
+                print(json.dumps(own | {"text": row["text"]}), file=lines)
+                count += 1
+    say(f"ingest {count:,}", authclust("ingest", table, "--methods", "style", "--corpus", "en"))
+    for command in ("clusters", "links"):
+        say(command, authclust(command, "--corpus", "en"))
+    sure(Corpus("en"))
+
+
 def sure(corpus):
-    author = {document.id: document.metadata["author"] for document in corpus.documents()}
-    right = [author[k.document1] == author[k.document2] for k in corpus.links(min_score=0.9)]
-    print(f"    links of 0.9 or more: {len(right):,}, of which right: {sum(right):,}", flush=True)
+    """Count the right links. One tweeter can have several labels, so tweets are left out."""
+    author = {
+        document.id: document.metadata["author"]
+        for document in corpus.documents()
+        if "tweets" not in document.metadata.get("source", "")
+    }
+    links = [k for k in corpus.links(min_score=0.5) if {k.document1, k.document2} <= author.keys()]
+    for least in (0.9, 0.5):
+        right = [author[k.document1] == author[k.document2] for k in links if k.score >= least]
+        print(f"    links of {least} or more: {len(right):,}, right: {sum(right):,}", flush=True)
 
 
-PARTS = {part.__name__: part for part in (small, five, twenty, fifty)}
+PARTS = {part.__name__: part for part in (small, five, twenty, fifty, english)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -35,7 +35,8 @@ def timed(*command):
         peak = max(together.result(), usage.ru_maxrss * 1024)
         out.seek(0), err.seek(0)
         said = err.read()
-        if status:
+        # The status 3 says that the work is done, and that some inputs were refused.
+        if os.waitstatus_to_exitcode(status) not in (0, 3):
             sys.exit(f"{command} failed:\n{said}")
         last = said.splitlines()[-1] if said else ""
         stages = json.loads(last) if last.startswith("{") else {}

@@ -203,9 +203,14 @@ def test_an_ingest_says_what_is_new(corpus):
     assert all("d0024" in (link.document1, link.document2) for link in corpus.links(since=since))
 
 
-def test_a_cluster_that_is_a_genre_gets_a_warning(corpus):
+def test_a_genre_is_no_cluster_and_one_that_verdicts_make_gets_a_warning(corpus):
     given = [replace(d, genre="memo" if at % 4 else "poem") for at, d in enumerate(documents(24))]
+    poems = [document.id for document in given[::4]]
     corpus.add(given)
+    assert set(poems) not in map(set, corpus.clusters())
+    for poem in poems[1:]:
+        corpus.verdict("same", poems[0], poem)
+    corpus.relink()
     with pytest.warns(AuthclustWarning, match="6 of the 6 documents whose genre is 'poem'"):
         corpus.clusters()
     assert 0 < corpus.info().prior["en"] < 1

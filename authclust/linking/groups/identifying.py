@@ -37,6 +37,8 @@ _WEAK = 8.0
 _SLIGHT = 2.0
 # This is added to the logit of another genre, since texts with one label can still differ in kind.
 _STATED_SAME = -3.0
+# Two genres can look alike, so where none is stated, another is never less likely than this.
+_UNSEEN = 0.1
 # A candidate so far from all the others may be the only one of a genre. In fitting line-ups of
 # three or four writers of one genre, about 3% of the candidates are.
 _ISOLATED = -0.5
@@ -158,8 +160,10 @@ class Attribution:
 
 def other_genre(model: Model, features: Features, stated: ArrayLike = 0) -> Float32Array:
     """Return the probability that each text is of another genre than each column's texts."""
-    detected = special.expit(model.genre(features) + np.less(stated, 0) * _STATED_SAME)
-    return np.where(np.greater(stated, 0), 1, detected).astype(np.float32)
+    logits = model.genre(features)
+    unstated = np.maximum(special.expit(logits), _UNSEEN)
+    cases = [np.greater(stated, 0), np.less(stated, 0)]
+    return np.select(cases, [1, special.expit(logits + _STATED_SAME)], unstated).astype(np.float32)
 
 
 def without_strangers(

@@ -10,6 +10,7 @@ from authclust.linking.style.arrays import stack
 from authclust.linking.style.candidates import exact_candidates
 from authclust.linking.style.clusters import cluster
 from authclust.linking.style.cohort import Genres
+from authclust.linking.style.features import Graph, habit_margins, supports
 from authclust.linking.style.featuriser import PairBatch, candidate_count
 from authclust.linking.style.limits import NEAR
 from authclust.linking.style.model import Model
@@ -67,8 +68,8 @@ def add(
         stack([graph.touching(involved) for graph in graphs]), fitted.rounds_logits.summaries
     )
     logits, rounds_logits = infer(model, batch, frozen)
-    pairs = _with_logits(similarities.first, similarities.second, logits)
-    pairs = pairs[table.is_target[pairs.first] & table.is_target[pairs.second]]
+    wanted = table.is_target[similarities.first] & table.is_target[similarities.second]
+    pairs = _with_logits(similarities[wanted], logits[wanted], supports(similarities, wanted))
 
     grown = replace(
         fitted,
@@ -93,8 +94,10 @@ def _candidates(
     return comparer.pairs(keys)
 
 
-def _with_logits(first: Ints, second: Ints, logits: Float32Array) -> Pairs:
-    return Pairs(first, second, logits.astype(float), np.zeros(len(logits), bool))
+def _with_logits(pairs: Similarities | Graph, logits: Float32Array, support: Float32Array) -> Pairs:
+    details = {"margin": habit_margins(support, pairs.candidate_score)}
+    proposed = np.zeros(len(logits), bool)
+    return Pairs(pairs.first, pairs.second, logits.astype(float), proposed, details)
 
 
 def _recluster(model: Model, fitted: FittedState, new: Pairs, present: BoolArray) -> Revision:
@@ -120,10 +123,13 @@ def _recluster(model: Model, fitted: FittedState, new: Pairs, present: BoolArray
 
     graphs = fitted.rounds_logits.graph, fitted.added_graph
     graph = stack([part.touching(touched) for part in graphs])
-    pairs = Pairs.union([_with_logits(graph.first, graph.second, graph.logits[:, -1]), new])
+    pairs = Pairs.union([_with_logits(graph, graph.logits[:, -1], graph.support), new])
     pairs = pairs[counted[pairs.first] & counted[pairs.second]]
     ends, shown = (pairs.first, pairs.second), scored(pairs, proposed=False).score
-    found = cluster(*ends, expected(pairs), len(present), shown=shown, among=touched)
+    margins = pairs.details.get("margin")
+    found = cluster(
+        *ends, expected(pairs), len(present), shown=shown, margins=margins, among=touched
+    )
 
     labels = np.where(touched, found, np.where(present, table.labels, -1))
     joins = pairs[touched[pairs.first] & (labels[pairs.first] == labels[pairs.second])]

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse, special
 
 from authclust.linking.pairs import BoolArray, Floats, Ints
+from authclust.linking.spec import SURE
 
 _NEGLIGIBLE = 0.005
 _WEAKEST_JOIN = 0.03
@@ -33,22 +34,32 @@ def cluster(
     size: int,
     *,
     shown: Floats | None = None,
+    margins: Floats | None = None,
     among: BoolArray | None = None,
 ) -> Ints:
     """Return, for each of `size` documents, the first of its cluster.
 
     Only the documents `among` them join. A pair that is not given scores zero. `shown` are
     the scores that users see, if those are more cautious. A cluster needs one of 0.4 or more.
+    Unless it has a sure link, its pairs' `margins` must not sum to less than zero, since its
+    texts then share a subject more than any habits: see `features.habit_margins`.
     """
-    strong = (scores if shown is None else shown) >= _LEAST_BEST_LINK
+    shown = scores if shown is None else shown
     scores = sharpened(scores)
     share = 1 / (1 + np.bincount(first, scores, size) + np.bincount(second, scores, size))
     kept = scores > _NEGLIGIBLE
     if among is not None:
         kept &= among[first] & among[second]
     labels = _cut(list(_average_linkage(first[kept], second[kept], scores[kept], share)), share)
-    anchored = labels[first[strong & (labels[first] == labels[second])]]
-    return np.where(np.isin(labels, anchored), labels, np.arange(size))
+    inside = np.flatnonzero(labels[first] == labels[second])
+
+    def total(values: Floats | BoolArray) -> Floats:
+        return np.bincount(labels[first[inside]], values[inside], size).astype(float)
+
+    stands = total(shown >= _LEAST_BEST_LINK) > 0
+    if margins is not None:
+        stands &= (total(margins) >= 0) | (total(shown >= SURE) > 0)
+    return np.where(stands[labels], labels, np.arange(size))
 
 
 def sharpened(scores: Floats) -> Floats:

@@ -12,7 +12,8 @@ from typing import Self
 import numpy as np
 from scipy import special
 
-from authclust.linking.pairs import BoolArray, Float32Array, Ints, pair_key
+from authclust.linking.blocks import slices
+from authclust.linking.pairs import BoolArray, Float32Array, Floats, Ints, pair_key
 from authclust.linking.style import kernels
 from authclust.linking.style.cohort import CLIP
 from authclust.linking.style.featuriser import (
@@ -97,6 +98,27 @@ def initial_logits(candidate_score: Float32Array) -> Float32Array:
     return logits
 
 
+def supports(pairs: Similarities, chosen: BoolArray) -> Float32Array:
+    """Blend the chosen pairs' similarities, into the shape (n_chosen, len(_SUPPORT_NAMES))."""
+    rows = np.flatnonzero(chosen)
+    support = np.empty((len(rows), len(_SUPPORT_NAMES)), np.float32)
+    for block in slices(len(rows), 1 << 16):
+        values = np.clip(pairs.values[rows[block]], -CLIP, CLIP)
+        encoder = values[:, ENCODER_SCORE], 4 * values[:, ENCODER_COSINE]
+        support[block] = np.column_stack((values[:, SCORES] @ _SUPPORT_WEIGHTS.T, *encoder))
+    return support
+
+
+def habit_margins(support: Float32Array, candidate_score: Float32Array) -> Floats:
+    """Return how far each pair's habits agree beyond what a shared subject would bring along.
+
+    Among one writer's texts, the habits' mean z-score is about a third of the candidate score.
+    Among strangers who answer one question it is under a fifth, and the margin is negative.
+    """
+    habits = support[:, : len(_SUPPORTS)].mean(axis=1)
+    return np.asarray(habits - 0.22 * np.minimum(candidate_score, 4), float)
+
+
 @dataclass(frozen=True)
 class Graph:
     """The pairs that join each document to its nearest neighbours."""
@@ -112,14 +134,8 @@ class Graph:
     @classmethod
     def of(cls, pairs: Similarities, near: BoolArray, rounds: int) -> Self:
         """Take the `near` pairs, with room for the logits of so many rounds."""
-        support = np.empty((int(near.sum()), len(_SUPPORT_NAMES)), np.float32)
-        rows = np.flatnonzero(near)
-        for start in range(0, len(rows), 1 << 16):
-            values = np.clip(pairs.values[rows[start : start + (1 << 16)]], -CLIP, CLIP)
-            encoder = values[:, ENCODER_SCORE], 4 * values[:, ENCODER_COSINE]
-            blends = values[:, SCORES] @ _SUPPORT_WEIGHTS.T
-            support[start : start + len(values)] = np.column_stack((blends, *encoder))
-        logits = np.zeros((len(rows), rounds + 1), np.float32)
+        support = supports(pairs, near)
+        logits = np.zeros((len(support), rounds + 1), np.float32)
         return cls(
             pairs.first[near], pairs.second[near], pairs.candidate_score[near], support, logits
         )

@@ -270,9 +270,9 @@ def count_slots(packed: Array, columns: Array, size: int, width: int) -> tuple[S
     starts = np.cumsum(starts)
     filled, by_row = starts.copy(), np.empty(len(packed), np.int32)
     for ngram in packed:
-        row = np.uint64(ngram & LABEL_MASK)
-        by_row[np.uint64(filled[row])] = columns[np.uint64(ngram >> LABEL_BITS)]
-        filled[row] += 1
+        label = np.uint64(ngram & LABEL_MASK)
+        by_row[np.uint64(filled[label])] = columns[np.uint64(ngram >> LABEL_BITS)]
+        filled[label] += 1
     offsets, counts = np.zeros(size + 1, np.int32), np.empty(len(packed), np.float32)
     totals, known, used = np.zeros(width + 1, np.uint16), np.zeros(size, np.float32), 0
     for row in range(size):

@@ -13,6 +13,7 @@ from authclust.linking.spec import FEW_DOCUMENTS, FEW_WORDS
 from authclust.linking.style import additions
 from authclust.linking.style.clusters import cluster
 from authclust.linking.style.encoder import Encoder
+from authclust.linking.style.features import habit_margins, supports
 from authclust.linking.style.featuriser import Featuriser, is_uniform
 from authclust.linking.style.limits import DEFAULT_LIMITS, Limits
 from authclust.linking.style.model import Model, shipped
@@ -60,7 +61,10 @@ class Style:
             probabilities(own, first, second, lengths, len(read))
             for own in (logits[wanted], cautious(logits[wanted], model, rounds_logits))
         )
-        labels = cluster(first, second, expected, len(read), shown=scores)
+        margins = habit_margins(
+            supports(batch.similarities, wanted), batch.similarities.candidate_score[wanted]
+        )
+        labels = cluster(first, second, expected, len(read), shown=scores, margins=margins)
         prior = float(expected.sum() / (len(rows) * (len(rows) - 1) / 2)) if len(scores) else None
         pairs = Pairs(first, second, scores, labels[first] == labels[second])
 

@@ -78,4 +78,8 @@ def _names_rows(table: Table, name: str) -> bool:
     """Whether nearly every row has a value of its own. A row that is repeated counts once."""
     filled = [row.cells for row in table.rows if name in row.cells]
     values = len({str(cells[name]) for cells in filled})
-    return values > 0.9 * len(filled) or values > 0.9 * len({hash(repr(c)) for c in filled})
+
+    def suffice(rows: int) -> bool:
+        return values >= 0.9 * rows - 0.5  # from five rows on, one repeat is only a slip
+
+    return suffice(len(filled)) or suffice(len({hash(repr(cells)) for cells in filled}))

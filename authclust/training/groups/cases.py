@@ -111,7 +111,7 @@ def split(sources: Sources) -> tuple[Sources, Sources]:
 
 
 def cases(sources: Sources, sampler: Sampler, *, scale: float = 1) -> Iterator[Case]:
-    """Yield about 1,700 cases times `scale`, each kind in turn."""
+    """Yield about 1,800 cases times `scale`, each kind in turn."""
     communities = {name: Community(posts) for name, posts in sources.posts.items() if posts}
     pools = {"blogs": sources.blogs, "news": sources.news} | {
         n: f.pool for n, f in communities.items()
@@ -191,12 +191,22 @@ def cases(sources: Sources, sampler: Sampler, *, scale: float = 1) -> Iterator[C
         pool = _repetitive(sampler.corpus(sources.blogs, [round(between(1, 6))] * 45), sampler)
         return draw("repetitive", "blogs", pool, round(between(3, 24)), between(2, 9), sampler)
 
+    def accounts() -> Case:
+        """A whole community's accounts, of which a few have one writer."""
+        name = large[random.integers(len(large))]
+        count = min(round(between(80, 400)), len(pools[name]) * 9 // 10)
+        case = draw(
+            "accounts", name, pools[name], count, between(3, 9), sampler, references=0, sparse=True
+        )
+        return replace(case, questions=[])
+
     def pan() -> Case:
         problem = repeated[random.integers(len(repeated))]
         repeaters = sum(len(texts) > 1 for texts in problem.pool)
         count = round(between(max(repeaters / 3, 2), repeaters * 0.8))
         return draw(problem.suite, problem.suite, problem.pool, count, between(2, 5), sampler)
 
+    large = [name for name in pools if len(pools[name]) >= min(60 * scale, len(sources.blogs))]
     repeated = [one for one in sources.pan if sum(len(texts) > 1 for texts in one.pool) >= 3]
     mix: Sequence[tuple[int, Callable[[], Case]]] = (
         (550, lambda: plain(source(), between(1, 32))),
@@ -210,6 +220,7 @@ def cases(sources: Sources, sampler: Sampler, *, scale: float = 1) -> Iterator[C
         (90, lambda: plain(source(), between(40, 400), "many")),
         (2, lambda: plain("blogs", random.uniform(600, MOST_FITTED), "very many")),
         (100, lambda: long(sizes=(10, 26), most=4)),
+        (160, accounts),
     )
     for count, make in mix:
         yield from (make() for _ in range(round(count * scale)))
@@ -225,15 +236,17 @@ def draw(
     *,
     cut: bool = True,
     references: float = 0.3,
+    sparse: bool = False,
 ) -> Case:
     """Draw about `count` groups of about `size` texts from a pool that is in order of date.
 
-    `references` is the chance that the case has reference texts.
+    `references` is the chance that the case has reference texts. In a `sparse` case, a few authors
+    have two groups and the rest have one.
     """
     random, spread = sampler.random, sampler.random.choice([0, 0.4, 0.9])
     sizes = [
         np.clip(np.rint(size * np.exp(random.normal(0, spread, own))), 1, 50).astype(int)
-        for own in _accounts(count, sampler)
+        for own in _accounts(count, sampler, sparse=sparse)
     ]
     asked = min(-(-_QUESTIONS // len(sizes)), 4)
     wanted = [(int(own[0]), int(own[1:].sum()) or asked) for own in sizes]
@@ -332,11 +345,13 @@ def by_topic(texts: Sequence[str]) -> list[str]:
     return [texts[at] for at in np.argsort(axis * np.copysign(1, axis[0]), kind="stable")]
 
 
-def _accounts(count: int, sampler: Sampler) -> list[int]:
+def _accounts(count: int, sampler: Sampler, *, sparse: bool) -> list[int]:
     """Return how many groups each author has."""
     random = sampler.random
     share = 0 if random.random() < 0.25 else sampler.between(min(3 / count, 0.4), 0.7) ** 1.3
     further = random.geometric(random.uniform(0.4, 1), count) * (random.random(count) < share)
+    if sparse:
+        further = (random.random(count) < sampler.between(0.02, 0.2)).astype(int)
     ends = np.minimum(np.cumsum(1 + further), count)
     return [own for own in np.diff(ends, prepend=0).tolist() if own]
 

@@ -43,6 +43,8 @@ _ACROSS_GENRES = (
 _SWAYED_BY_SUBJECT = ("n-grams", "4-grams", "capitalised", "content words", "word pairs", "wording")
 # It is high in any genre that the encoder has not seen, which would pass for one writer's corpus.
 _UNUSED = f"{CORPUS}mean cosine of the encoder"
+# Large cases are few. Given every feature of the corpus, the networks learn those cases by heart.
+_OF_CORPUS_FOR_PAIRS = ("log profiles", "log reference", "mean log length", "coverage", "density")
 _ONLY_FOR_GENRE = ("mean gap", "the references", "each other", "everybody's", "the text's")
 # Cases of long texts are slow to featurise, so there are few and each counts for more.
 _LONG_WEIGHT = 4
@@ -74,7 +76,7 @@ class PairExample:
 
         def rows(chosen: Ints) -> Float32Array:
             features = self.context.pair_features(0, self.pairs[chosen], logits[chosen])
-            return stacked(features, _names(features))
+            return stacked(features, _pair_names(features))
 
         return rows
 
@@ -143,7 +145,7 @@ def fit(
     held_out: Sequence[Example],
     random: np.random.Generator,
     *,
-    rows: int = 400_000,
+    rows: int = 600_000,
     steps: int = 2000,
 ) -> Model:
     """Fit every network on `fitting`, and find the bounds on `held_out`, by other authors."""
@@ -151,7 +153,7 @@ def fit(
     asked, validating = (
         [one for one in own if isinstance(one, QuestionExample)] for own in (fitting, held_out)
     )
-    rounds = fit_pairs(pairs, random, rows, steps)
+    rounds = fit_pairs(pairs, random, rows, steps * 3 // 2)
     model = Model(rounds, *fit_questions(asked, random, steps), bounds=np.zeros(0))
     return replace(model, bounds=_bounds(model, validating))
 
@@ -160,7 +162,7 @@ def fit_pairs(
     found: Sequence[PairExample], random: np.random.Generator, rows: int, steps: int
 ) -> tuple[Scorer, ...]:
     first = found[0]
-    names = _names(first.context.pair_features(0, first.pairs, first.initial_logits()))
+    names = _pair_names(first.context.pair_features(0, first.pairs, first.initial_logits()))
     networks = fit_rounds(
         [found[fold::_NETWORKS] for fold in range(_NETWORKS)],
         random,
@@ -252,6 +254,14 @@ def _names(features: Features) -> tuple[str, ...]:
     return tuple(sorted((n for n in features if n != _UNUSED), key=lambda n: n.startswith(CORPUS)))
 
 
+def _pair_names(features: Features) -> tuple[str, ...]:
+    return tuple(
+        name
+        for name in _names(features)
+        if not name.startswith(CORPUS) or any(word in name for word in _OF_CORPUS_FOR_PAIRS)
+    )
+
+
 def _rows(features: Features, names: Sequence[str], labels: BoolArray, weights: Floats) -> Rows:
     chosen = weights > 0
     return stacked(features, names)[chosen], labels[chosen], weights[chosen]
@@ -264,6 +274,6 @@ def _scorer(
     corpus = sum(name.startswith(CORPUS) for name in names)
     networks = [
         fit_network(rows, labels, weights, random, steps=steps, corpus_features=corpus)
-        for _ in range(_NETWORKS)
+        for _ in range(2 * _NETWORKS)  # on long texts by few writers, single networks differ much
     ]
     return Scorer(names, mean_of(networks))

@@ -78,6 +78,13 @@ def test_no_cluster_stands_on_weak_links_alone():
     assert clustered([0.41, *[0.39] * 5], 4).tolist() == [0, 0, 0, 0]
 
 
+def test_a_shared_subject_makes_no_cluster_unless_a_link_is_sure():
+    by_subject, by_habits = np.array([-0.5, 0.2, 0.2]), np.array([-0.3, 0.2, 0.2])
+    assert clustered([0.8] * 3, 3, margins=by_subject).tolist() == [0, 1, 2]
+    assert clustered([0.8] * 3, 3, margins=by_habits).tolist() == [0, 0, 0]
+    assert clustered([0.95, 0.8, 0.8], 3, margins=by_subject).tolist() == [0, 0, 0]
+
+
 def test_only_the_chosen_documents_are_clustered():
     among = np.array([True, False, True])
     assert clustered([0.9, 0.9, 0.9], 3, among=among).tolist() == [0, 1, 0]
