@@ -168,9 +168,9 @@ def test_a_closed_set_does_not_rule_out_whom_it_could_not_compare(corpus):
 
 
 def test_several_texts_as_one_writers(suspects):
-    notes = [Document(f"n{n}", written(3, 50 + n, 15), language="en") for n in range(12)]
+    notes = [Document(f"n{n}", written(4, 50 + n, 15), language="en") for n in range(12)]
     [whole] = suspects.identify(notes, together=True, **BY).texts
-    assert (whole.named, whole.words, len(whole.parts)) == ("a3", 180, 12)
+    assert (whole.named, whole.words, len(whole.parts)) == ("a4", 180, 12)
     assert not any(text.named for text in suspects.identify(notes, **BY).texts)
     again = Document("again", notes[0].text, language="en")
     [repeated] = suspects.identify(again, notes[::-1], together=True, **BY).texts

@@ -11,7 +11,7 @@ from authclust.linking.method import NeedsRelink, Text
 from authclust.linking.network import HIGHEST
 from tests.corpora import written
 from tests.linking.groups.accounts import accounts, posts
-from tests.linking.made_up import by_pair, corpus, proposed
+from tests.linking.made_up import by_pair, corpus, proposed, voiced
 
 
 def scores(groups, **options):
@@ -143,14 +143,23 @@ def changed(linked, size, groups, absent=()):
     return extend_groups(linked, groups, present=present, neighbours=None)
 
 
+def voiced_posts(author, count=5, *, start=0):
+    """Among 170 writers of plain gibberish, some strangers are as alike as one writer's texts."""
+    return [Text(voiced(author, number)) for number in range(start, start + count)]
+
+
+def voiced_accounts(count):
+    return [*map(voiced_posts, range(count - 1)), voiced_posts(0, start=100)]
+
+
 def scores_of(linked):
     return by_pair(linked.pairs, linked.pairs.score.tolist())
 
 
 @pytest.mark.parametrize("count", [12, 170])
 def test_an_addition_finds_its_author_and_moves_no_other_score(count):
-    linked = compare_groups(accounts(count), neighbours=None)
-    after = changed(linked, count, [posts(3, start=200), [], posts("new")])
+    linked = compare_groups(voiced_accounts(count), neighbours=None)
+    after = changed(linked, count, [voiced_posts(3, start=200), [], voiced_posts("new")])
     assert scores_of(linked).items() < scores_of(after).items()
     assert len(after.pairs) == (count + 2) * (count + 1) // 2
     assert proposed(after.pairs) == {(0, count - 1), (3, count)}
@@ -163,12 +172,13 @@ def test_an_addition_finds_its_author_and_moves_no_other_score(count):
 
 @pytest.mark.parametrize("count", [12, 170])
 def test_a_group_that_gains_a_text_is_no_rival_or_copy_of_its_older_self(count):
-    groups = accounts(count)
+    groups = voiced_accounts(count)
     linked, absent = compare_groups(groups, neighbours=None), [0]
     before = scores_of(linked)[0, count - 1]
     for size in (6, 7):
-        linked = changed(linked, len(groups), [posts(0, size)], absent)
-        groups = [*([] if at in absent else own for at, own in enumerate(groups)), posts(0, size)]
+        grown = voiced_posts(0, size)
+        linked = changed(linked, len(groups), [grown], absent)
+        groups = [*([] if at in absent else own for at, own in enumerate(groups)), grown]
         absent.append(len(groups) - 1)
         assert proposed(linked.pairs) == {(count - 1, len(groups) - 1)}
         assert scores_of(linked)[count - 1, len(groups) - 1] > before - 0.05
