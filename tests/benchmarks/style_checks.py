@@ -23,6 +23,7 @@ from authclust.training.rebuilding import fitted, prepared
 from authclust.training.sampling import Sampler, pool_of
 from authclust.training.sources import GENRES, load_encoder_sources, load_sources
 from tests import data
+from tests.benchmarks.accuracy import SUITES
 
 PLOT = Path(__file__).parents[2] / "docs" / "images" / "reliability.png"
 MEASURED = ("mail", "forum", "chat", "reviews", "dominant", "mixed", "prolific", "novels", "fanfic")
@@ -85,10 +86,20 @@ def held_out(examples=None, encoder_without=None):
 
 
 def suites():
-    for suite in MEASURED:
-        print(f"{suite}: {described(outcomes(suite))}")
-        for outcome in outcomes(suite):
-            print(f"    {len(outcome.authors):,} texts: {described([outcome])}")
+    """The manual's table, with no graph. `tests.benchmarks.accuracy` goes through `pan`."""
+    for suite in SUITES:
+        found = outcomes(suite)
+        figures = Figures.of(found)
+        alone = fmean(replace(own, clusters=np.arange(len(own.authors))).f() for own in found)
+        cells = [f"`{suite}`", f"{alone:.3f}", f"{figures.f:.3f}"]
+        cells.append("" if figures.map is None else f"{figures.map:.3f}")
+        for least in (SURE, 0.5):
+            counts = [right(own, least) for own in found]
+            total, correct = np.sum(counts, axis=0)
+            shares = [own / count for count, own in counts if count >= 20]
+            worst = f" ({min(shares):.0%})" if shares else ""
+            cells.append(f"{correct:,} of {total:,}{worst}" if total else "none")
+        print("|", " | ".join(cells), "|", flush=True)
 
 
 def lengths():

@@ -111,7 +111,7 @@ def split(sources: Sources) -> tuple[Sources, Sources]:
 
 
 def cases(sources: Sources, sampler: Sampler, *, scale: float = 1) -> Iterator[Case]:
-    """Yield about 1,800 cases times `scale`, each kind in turn."""
+    """Yield about 2,000 cases times `scale`, each kind in turn."""
     communities = {name: Community(posts) for name, posts in sources.posts.items() if posts}
     pools = {"blogs": sources.blogs, "news": sources.news} | {
         n: f.pool for n, f in communities.items()
@@ -146,6 +146,13 @@ def cases(sources: Sources, sampler: Sampler, *, scale: float = 1) -> Iterator[C
         many = plain(first, between(1.5, 14), "two sources")
         few = plain(second, 1 if sampler.chance(0.5) else between(1, 8))
         return many if first == second else merged(many, few, sampler)
+
+    def odd_one_out() -> Case:
+        """One candidate is known from another genre than the rest, often one with a house style."""
+        name = "news" if sampler.chance(0.6) else source()
+        rest = "blogs" if genre_of(name) != "blogs" and sampler.chance(0.5) else source(unlike=name)
+        many = plain(rest, between(2, 12), "odd one out", references=0)
+        return merged(many, plain(name, 1, references=0), sampler)
 
     def two_registers() -> Case:
         """Some writers of one source are moved into another genre, with all their texts."""
@@ -221,6 +228,7 @@ def cases(sources: Sources, sampler: Sampler, *, scale: float = 1) -> Iterator[C
         (2, lambda: plain("blogs", random.uniform(600, MOST_FITTED), "very many")),
         (100, lambda: long(sizes=(10, 26), most=4)),
         (160, accounts),
+        (170, odd_one_out),
     )
     for count, make in mix:
         yield from (make() for _ in range(round(count * scale)))
