@@ -17,6 +17,8 @@ from tests.benchmarks.style_checks import (
     genre_pools,
     is_honest,
     problems,
+    right,
+    solved,
 )
 from tests.corpora import SAMPLE
 
@@ -34,15 +36,15 @@ def outcomes(suite):
     [
         ("mail", 0.45, 0.2, 8),
         ("forum", 0.47, 0.13, 1),
-        ("chat", 0.725, 0.595, 180),
+        ("chat", 0.725, 0.595, 150),
         ("reviews", 0.525, 0.275, 12),
         ("dominant", 0.62, 0.8, 0),
-        ("languages", 0.585, 0.375, 25),
+        ("languages", 0.585, 0.375, 22),
         ("sparse", 0.9, 0.5, 6),
         ("mixed", 0.74, 0.66, 150),
-        ("prolific", 0.69, 0.7, 250),
-        ("novels", 0.75, 0.78, 1400),
-        ("fanfic", 0.705, 0.685, 400),
+        ("prolific", 0.69, 0.7, 200),
+        ("novels", 0.75, 0.78, 600),
+        ("fanfic", 0.705, 0.685, 180),
     ],
 )
 def test_other_authors_are_clustered_and_links_are_right(suite, least_f, least_map, least_sure):
@@ -67,6 +69,13 @@ def test_one_text_in_each_genre_gives_no_sure_link():
     found = outcomes("cross-genre")
     assert Figures.of(found).sure == 0
     assert all(map(is_honest, found))
+
+
+def test_strangers_who_answer_one_question_seldom_get_a_likely_link():
+    _, outcome = solved(data.rows("genres.jsonl"))
+    (sure, sure_right), (likely, likely_right) = right(outcome, SURE), right(outcome, 0.5)
+    assert sure >= 20 and sure - sure_right <= 6
+    assert likely_right >= likely / 2
 
 
 def test_a_rare_genre_is_no_author():

@@ -10,7 +10,7 @@ from authclust.linking.style.arrays import stack
 from authclust.linking.style.candidates import exact_candidates
 from authclust.linking.style.clusters import cluster
 from authclust.linking.style.cohort import Genres
-from authclust.linking.style.features import Graph, habit_margins, supports
+from authclust.linking.style.features import Graph, habit_margins, habit_scores, supports
 from authclust.linking.style.featuriser import PairBatch, candidate_count
 from authclust.linking.style.limits import NEAR
 from authclust.linking.style.model import Model
@@ -95,7 +95,8 @@ def _candidates(
 
 
 def _with_logits(pairs: Similarities | Graph, logits: Float32Array, support: Float32Array) -> Pairs:
-    details = {"margin": habit_margins(support, pairs.candidate_score)}
+    habits = habit_scores(support)
+    details = {"habits": habits, "margin": habit_margins(habits, pairs.candidate_score)}
     proposed = np.zeros(len(logits), bool)
     return Pairs(pairs.first, pairs.second, logits.astype(float), proposed, details)
 
@@ -112,7 +113,13 @@ def _recluster(model: Model, fitted: FittedState, new: Pairs, present: BoolArray
         return probabilities(logits, pairs.first, pairs.second, table.lengths, size)
 
     def scored(pairs: Pairs, *, proposed: bool) -> Pairs:
-        logits = cautious(pairs.score.astype(np.float32), model, fitted.rounds_logits)
+        logits = cautious(
+            pairs.score.astype(np.float32),
+            pairs.details.get("habits", pairs.score),  # an empty union has no details
+            model,
+            fitted.rounds_logits,
+            fitted.featuriser.corpus_features,
+        )
         scores = probabilities(logits, pairs.first, pairs.second, table.lengths, size)
         return Pairs(pairs.first, pairs.second, scores, np.full(len(pairs), proposed))
 

@@ -16,7 +16,7 @@ from authclust.linking.reuse import inner_state
 from authclust.linking.shapley import Shares, shapley
 from authclust.linking.style.arrays import stack
 from authclust.linking.style.candidates import distinct_keys
-from authclust.linking.style.features import Graph
+from authclust.linking.style.features import Graph, habit_scores, supports
 from authclust.linking.style.featuriser import PairBatch
 from authclust.linking.style.model import Model
 from authclust.linking.style.scoring import RoundLogits, cautious, infer, probabilities
@@ -79,7 +79,7 @@ class Explainer:
             kept = np.intersect1d(similarities.keys(), graph.keys(), return_indices=True)
             logits[kept[1]] = graph.logits[kept[2], -1]
             scores = probabilities(
-                self._cautious(logits),
+                self._cautious(logits, similarities),
                 *ends,
                 fitted.table.lengths,
                 len(fitted.featuriser.documents),
@@ -119,7 +119,7 @@ class Explainer:
             np.resize(rows, width * len(trials))
         ]
         logits = self._infer(similarities, surroundings, document_features, near=bool(itself.any()))
-        return self._cautious(logits).astype(float)
+        return self._cautious(logits, similarities).astype(float)
 
     def _infer(
         self,
@@ -137,8 +137,11 @@ class Explainer:
         )
         return infer(self._model, batch, RoundLogits(graph, self.fitted.rounds_logits.summaries))[0]
 
-    def _cautious(self, logits: Float32Array) -> Float32Array:
-        return cautious(logits, self._model, self.fitted.rounds_logits)
+    def _cautious(self, logits: Float32Array, pairs: Similarities) -> Float32Array:
+        fitted, habits = self.fitted, habit_scores(supports(pairs))
+        return cautious(
+            logits, habits, self._model, fitted.rounds_logits, fitted.featuriser.corpus_features
+        )
 
     @cached_property
     def _comparer(self) -> Comparer:

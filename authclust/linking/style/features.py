@@ -98,9 +98,9 @@ def initial_logits(candidate_score: Float32Array) -> Float32Array:
     return logits
 
 
-def supports(pairs: Similarities, chosen: BoolArray) -> Float32Array:
+def supports(pairs: Similarities, chosen: BoolArray | None = None) -> Float32Array:
     """Blend the chosen pairs' similarities, into the shape (n_chosen, len(_SUPPORT_NAMES))."""
-    rows = np.flatnonzero(chosen)
+    rows = np.arange(len(pairs)) if chosen is None else np.flatnonzero(chosen)
     support = np.empty((len(rows), len(_SUPPORT_NAMES)), np.float32)
     for block in slices(len(rows), 1 << 16):
         values = np.clip(pairs.values[rows[block]], -CLIP, CLIP)
@@ -109,13 +109,17 @@ def supports(pairs: Similarities, chosen: BoolArray) -> Float32Array:
     return support
 
 
-def habit_margins(support: Float32Array, candidate_score: Float32Array) -> Floats:
+def habit_scores(support: Float32Array) -> Floats:
+    """Return each pair's mean z-score in typography, grammar and word frequencies."""
+    return np.asarray(support[:, : len(_SUPPORTS)].mean(axis=1), float)
+
+
+def habit_margins(habits: Floats, candidate_score: Float32Array) -> Floats:
     """Return how far each pair's habits agree beyond what a shared subject would bring along.
 
     Among one writer's texts, the habits' mean z-score is about a third of the candidate score.
     Among strangers who answer one question it is under a fifth, and the margin is negative.
     """
-    habits = support[:, : len(_SUPPORTS)].mean(axis=1)
     return np.asarray(habits - 0.22 * np.minimum(candidate_score, 4), float)
 
 

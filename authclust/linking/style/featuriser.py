@@ -218,7 +218,7 @@ def familiarity(corpus_features: Float32Array) -> float:
     lean one way, so that their mean cosine is high, and they follow the subject more than the
     author. There, the scores rest on the n-gram families alone.
     """
-    by_genre = np.interp(corpus_features[MEAN_COSINE], (0.25, 0.55), (1, 0))
+    by_genre = np.interp(corpus_features[MEAN_COSINE], (0.2, 0.35), (1, 0))
     return float(by_genre * np.interp(corpus_features[_COVERAGE], (0.84, 0.9), (0, 1)))
 
 

@@ -13,7 +13,7 @@ from authclust.linking.spec import FEW_DOCUMENTS, FEW_WORDS
 from authclust.linking.style import additions
 from authclust.linking.style.clusters import cluster
 from authclust.linking.style.encoder import Encoder
-from authclust.linking.style.features import habit_margins, supports
+from authclust.linking.style.features import habit_margins, habit_scores, supports
 from authclust.linking.style.featuriser import Featuriser, is_uniform
 from authclust.linking.style.limits import DEFAULT_LIMITS, Limits
 from authclust.linking.style.model import Model, shipped
@@ -56,14 +56,13 @@ class Style:
         lengths, wanted = featuriser.documents.vectors.lengths, is_target[batch.similarities.first]
         wanted &= is_target[batch.similarities.second]
         first, second = batch.similarities.first[wanted], batch.similarities.second[wanted]
+        logits, habits = logits[wanted], habit_scores(supports(batch.similarities, wanted))
+        lowered = cautious(logits, habits, model, rounds_logits, batch.corpus_features)
         # Clusters are the best guess, so they are cut before the scores are made cautious.
         expected, scores = (
-            probabilities(own, first, second, lengths, len(read))
-            for own in (logits[wanted], cautious(logits[wanted], model, rounds_logits))
+            probabilities(own, first, second, lengths, len(read)) for own in (logits, lowered)
         )
-        margins = habit_margins(
-            supports(batch.similarities, wanted), batch.similarities.candidate_score[wanted]
-        )
+        margins = habit_margins(habits, batch.similarities.candidate_score[wanted])
         labels = cluster(first, second, expected, len(read), shown=scores, margins=margins)
         prior = float(expected.sum() / (len(rows) * (len(rows) - 1) / 2)) if len(scores) else None
         pairs = Pairs(first, second, scores, labels[first] == labels[second])
