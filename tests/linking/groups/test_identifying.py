@@ -128,9 +128,7 @@ def test_the_disputed_federalist_essays_go_to_madison_and_its_authors_stay_apart
     assert not compare_groups(known, neighbours=None).pairs.proposed.any()
 
 
-@pytest.mark.xfail(
-    strict=True, reason="Two rivals show too little of what is usual, and Madison is named for 3."
-)
+@pytest.mark.xfail(strict=True, reason="Two rivals show too little of how other people write.")
 def test_madison_is_named_though_the_writer_might_be_none_of_the_three(federalist):
     assert (probabilities(federalist[1])[:, 0] > THRESHOLD).sum() >= 11
 
