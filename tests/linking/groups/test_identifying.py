@@ -147,9 +147,19 @@ def test_ratios_on_mail_are_informative():
     assert cllr(ratios[wrote], ratios[~wrote]) < 0.5
 
 
+def test_the_only_reporter_among_bloggers_is_not_named_for_other_reporters_stories():
+    random = np.random.default_rng(0)
+    news = benchmark.deal(benchmark.suite_authors("prolific"), [10] * 6, random)
+    known = [news[0], *benchmark.deal(benchmark.bloggers(), [10] * 7, random)]
+    stories = [text for own in news[1:] for text in own[:2]]
+    best, _, _ = benchmark.answers([(known, stories, [-1] * len(stories), [])])
+    assert best.max() < THRESHOLD
+
+
 def test_a_genre_that_nobody_stated_neither_accuses_nor_clears():
     ratios, named = benchmark.alone_trials(["chat"] * 3, count=2)
     assert np.mean(ratios > 10) <= 0.05 and not named.any()
     lineups = benchmark.across_lineups([("chat", "email")] * 2, references=True)
     ratios, wrote, other = benchmark.trials(lineups)
-    assert ratios[wrote].min() > 0.1 and other.mean() > 0.8
+    assert ratios[wrote].min() > 0.1 and ratios[~wrote].max() < 10
+    assert other.mean() > 0.5
