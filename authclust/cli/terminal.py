@@ -101,7 +101,7 @@ def _aligned(names: list[str], cells: list[list[str]], to_right: list[bool]) -> 
         return padding + cell if right else cell + padding
 
     header, *lines = ("   ".join(map(padded, row, widths, to_right)) for row in [names, *cells])
-    return [header, "─" * cell_len(header), *lines]
+    return [header.rstrip(), "─" * cell_len(header), *map(str.rstrip, lines)]
 
 
 def print_json(value: object) -> None:
