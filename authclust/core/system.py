@@ -1,5 +1,6 @@
 """Everything that authclust does differently on Linux, macOS and Windows."""
 
+import ctypes
 import glob
 import os
 import socket
@@ -102,12 +103,16 @@ def java_path(path: Path) -> str:
     """
     resolved = os.path.realpath(path)
     if sys.platform == "win32" and not resolved.isascii():
-        import ctypes
-
         short = ctypes.create_unicode_buffer(32_768)
         if ctypes.windll.kernel32.GetShortPathNameW(resolved, short, len(short)):
             return short.value
     return resolved
+
+
+def release_memory() -> None:
+    """Give freed memory back to the system, since glibc keeps it for the thread that used it."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def bind_as_java_does(probe: socket.socket, address: tuple[str, int]) -> None:

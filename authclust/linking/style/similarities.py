@@ -96,8 +96,15 @@ class Similarities:
     @staticmethod
     def union(parts: Sequence["Similarities"]) -> "Similarities":
         """Return each pair once, in key order."""
-        whole = stack(parts) if len(parts) > 1 else parts[0]
-        return whole[np.unique(whole.keys(), return_index=True)[1]]
+        keys = np.sort(np.concatenate([part.keys() for part in parts]))
+        keys = keys[np.diff(keys, prepend=-1) > 0]
+        values = np.empty((len(keys), len(VALUE_NAMES)), np.float32)
+        scores = np.empty(len(keys), np.float32)
+        # Filling the result part by part spares a copy of them all. The first part wins a tie.
+        for part in reversed(parts):
+            places = kernels.find(keys, part.keys())
+            values[places], scores[places] = part.values, part.candidate_score
+        return Similarities(*pair_ends(keys), values, scores)
 
     def keys(self) -> Ints:
         return pair_key(self.first, self.second)
