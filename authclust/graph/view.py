@@ -203,7 +203,7 @@ class View:
             since=since,
             top=limit(top),
         )
-        return [self.decisions.link(*row) for row in rows]
+        return [self.decisions.link(*row) for row in (rows if starts is None else rows[0][0])]
 
     def custom_links(self, method: str) -> list[tuple[str, str, float]]:
         rows = self.read("store/custom_links", generation=self.head.generation, method=method)

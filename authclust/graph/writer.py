@@ -29,6 +29,7 @@ _SWEPT_DOCUMENTS = 1_000
 _SWEPT_EDGES = 20_000
 _ADMITTED_AT_ONCE = 60_000
 _SIZED_AT_ONCE = 20_000
+_TIMES = ("added_at", "stored_at")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,7 +93,8 @@ class Writer(View):
         return self.transact(lambda tx: tx.run(name, corpus=self.head.name, **parameters))
 
     def stage_nodes(self, nodes: Iterable[Properties], *, count: int) -> None:
-        weighed = ((node, batches.weight(sent=len(node.get("text", "")))) for node in nodes)
+        sent = ({**n, **{key: n[key].isoformat() for key in _TIMES if key in n}} for n in nodes)
+        weighed = ((node, batches.weight(sent=len(node.get("text", "")))) for node in sent)
         runs = ((len(batch), {"nodes": batch}) for batch in batches.batches(weighed))
         self._stream("Parsing and storing", "store/nodes_stage", runs, count)
 

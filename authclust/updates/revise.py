@@ -134,6 +134,7 @@ def revise(writer: Writer, request: Request) -> Changes:
     )
     if head.groups_stale:
         del texts, scorers, scored, decided, old  # comparing groups needs the memory
+        writer.index = index  # This spares a scan. Groups do not read the clusters' old names.
         changes = replace(
             changes, groups=regroup(writer, list(head.groups), request.group_verdicts)
         )

@@ -1,5 +1,5 @@
 // The links that start at some documents, in the order of links.cypher. With `among`, they end at
-// one of them too.
+// one of them too. One list arrives several times faster than its rows would singly.
 MATCH (corpus:Authclust:Corpus {name: $corpus})
 WITH corpus.generation AS generation
 UNWIND $ids AS id
@@ -13,4 +13,4 @@ CALL (a, generation) {
   RETURN r, b
 }
 WITH a, r, b ORDER BY r.score DESC, a.sha256, b.sha256, a.id, b.id LIMIT $top
-RETURN a.id AS document1, b.id AS document2, r.score AS score, r.accepted AS accepted
+RETURN collect([a.id, b.id, r.score, r.accepted]) AS links
