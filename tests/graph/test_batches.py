@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from authclust import LinkOptions
 from authclust import server as local
 from authclust.graph import batches
@@ -20,6 +22,7 @@ def test_batches_keep_the_order_and_stay_within_the_room():
             assert len(batch) == 1 or sum(weights[item] for item in batch) <= batches.ROOM
 
 
+@pytest.mark.server
 def test_long_texts_are_labelled_and_dropped_in_the_smallest_heap(tmp_path, monkeypatch):
     monkeypatch.setenv("AUTHCLUST_HOME", str(tmp_path))
     monkeypatch.setenv("AUTHCLUST_HEAP", "256m")
