@@ -16,6 +16,8 @@ from tests.corpora import Ran
 def pytest_configure():
     # A script's background job inherits an ignored SIGINT, and so would the tests' children.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # The test processes already fill the cores, and BLAS threads that compete are far slower.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 
 @pytest.hookimpl(tryfirst=True)

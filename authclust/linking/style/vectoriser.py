@@ -4,7 +4,7 @@ Most families are weighted by TF-IDF, with a saturating term frequency. Three us
 (Smith and Aldridge 2011; Evert et al. 2017): the standardised frequencies of the commonest n-grams.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -13,7 +13,6 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from authclust.core.system import release_memory
 from authclust.linking.blocks import map_tasks
 from authclust.linking.pairs import Float32Array, Ints
 from authclust.linking.style import kernels
@@ -88,7 +87,8 @@ class Vectoriser:
         """This empties `batches` on the way, to free their memory."""
         rows = sum(len(batch.lengths) for batch in batches)
         entries = sum(len(batch.owners) for batch in batches)
-        parts = map_tasks(_weigh, _drained(batches), self, name="Weighing", total=len(batches))
+        tasks = (batches.pop(0) for _ in range(len(batches)))
+        parts = map_tasks(_weigh, tasks, self, name="Weighing", total=len(batches))
         return Vectors.join(parts, rows=rows, entries=entries, width=self.layout.dense[-1])
 
     def delta_frequencies(self, batch: BatchCounts) -> Float32Array:
@@ -112,13 +112,6 @@ class Vectoriser:
         level = values.mean(axis=0) - slope * lengths.mean()
         deviation = (values - level - slope * lengths[:, None]).std(axis=0)
         return np.array([level, slope, deviation + 1e-3], np.float32)
-
-
-def _drained(batches: list[BatchCounts]) -> Iterator[BatchCounts]:
-    while batches:
-        yield batches.pop(0)
-        if len(batches) % 64 == 63:
-            release_memory()
 
 
 def _weigh(batch: BatchCounts, vectoriser: Vectoriser) -> Vectors:
