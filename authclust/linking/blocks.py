@@ -16,11 +16,13 @@ from typing import Any, Protocol, TypeVar
 from threadpoolctl import ThreadpoolController
 
 from authclust.core.progress import stage
+from authclust.core.system import release_memory
 
 Result = TypeVar("Result")
 
 # Each thread holds one block, so the cap bounds memory on large machines.
 _WORKERS = min(os.cpu_count() or 1, 8)
+_TASKS_A_RELEASE = 32
 
 Submit = Callable[[Any], Callable[[], Any]]
 """Starts the work on one task, and returns a function that waits for its result."""
@@ -85,8 +87,10 @@ def _mapped(
     with stage(name, total) as advance, run(function, shared) as (submit, ahead):
         # Few tasks are queued, which bounds memory and lets Ctrl-C end the work soon.
         running: deque[Callable[[], Result]] = deque()
-        for task in tasks:
+        for number, task in enumerate(tasks, 1):
             running.append(submit(task))
+            if number % _TASKS_A_RELEASE == 0:
+                release_memory()
             if len(running) > ahead:
                 yield running.popleft()()
                 advance(1)

@@ -18,7 +18,7 @@ def look_up(tokens: Sequence[str], language: str) -> list[str]:
 
 
 # Texts come grouped by language, and one table can take hundreds of megabytes.
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def _table(language: str) -> dict[str, str]:
     # Read directly: spaCy's own table hashes every entry, which takes seconds for some languages.
     name = f"{spacy_language(language).lang}_lemma_lookup.json.gz"

@@ -1,6 +1,7 @@
 """Parse new texts and stage their nodes, in the background if there are many."""
 
 import threading
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -24,7 +25,9 @@ def nodes(
     items: Sequence[Incoming], texts: Texts, pipeline: str | None, parser: worker.Parse
 ) -> Iterator[Properties]:
     """The properties of each one's node, which `texts` is told of."""
-    ordered = sorted(items, key=lambda item: item.entry.language)
+    # Rare languages go first, so that their tables are loaded before linking needs the memory.
+    counts = Counter(item.entry.language for item in items)
+    ordered = sorted(items, key=lambda item: (counts[item.entry.language], item.entry.language))
     for language, group in groupby(ordered, key=lambda item: item.entry.language):
         batch = list(group)
         given = (item.text for item in batch)

@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from authclust.core.system import release_memory
 from authclust.linking.blocks import map_tasks, slices
 from authclust.linking.method import Linked, NeedsRelink, Text
 from authclust.linking.pairs import BoolArray, Ints, Pairs
@@ -52,6 +53,7 @@ class Style:
             limits=self.limits,
         )
         logits, rounds_logits = infer(model, batch)
+        release_memory()
 
         lengths, wanted = featuriser.documents.vectors.lengths, is_target[batch.similarities.first]
         wanted &= is_target[batch.similarities.second]
