@@ -39,6 +39,11 @@ class Document:
         return hashlib.sha256(self.text.encode()).hexdigest()
 
 
+def is_ocr(metadata: Mapping[str, MetadataValue]) -> bool:
+    """Whether a document with this metadata was read by OCR."""
+    return metadata.get("ocr") is True
+
+
 @dataclass(frozen=True)
 class Refusal:
     """An input that was not taken, and why."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from authclust.analysis.attribution.records import Identified, StoredId
 from authclust.core import frames
-from authclust.core.document import Document, Refusal
+from authclust.core.document import Document, Refusal, is_ocr
 from authclust.core.errors import AuthclustError, NotFoundError, UsageError
 from authclust.graph.view import View
 from authclust.linking.groups import ACROSS_GENRES
@@ -30,6 +30,10 @@ NOT_COMPARED = (
     "{} in its language, {}, so nothing was compared. If that is not its language, give --language."
 )
 COPY = "It is a copy, whole or nearly. Its style is the original's, and cannot show who copied it."
+OCR = (
+    "Some of the text was read by OCR. A misread letter can pass for a habit, and one scanner's "
+    "errors can make strangers look alike. Check the evidence against the originals."
+)
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,8 @@ class Questioned:
     """The hash of the file that it was read from, if it is not stored."""
     parts: tuple["Questioned", ...] = ()
     """The texts that were joined to make it, if it is several taken as one writer's."""
+    ocr: bool = False
+    """Whether any of it was read by OCR."""
 
     @property
     def sha256(self) -> str:
@@ -60,7 +66,7 @@ class Questioned:
         stated = {genre and genre.casefold() for genre in genres}
         return self.text.genre is not None and stated.isdisjoint({self.text.genre.casefold(), None})
 
-    def answer(self, **fields: Any) -> Identified:
+    def answer(self, *, cautions: tuple[str, ...], **fields: Any) -> Identified:
         return Identified(
             id=self.id,
             stored=self.stored,
@@ -68,6 +74,7 @@ class Questioned:
             genre=self.text.genre,
             words=self.words,
             parts=tuple(part.id for part in self.parts),
+            cautions=(*cautions, OCR) if self.ocr else cautions,
             **fields,
         )
 
@@ -115,16 +122,18 @@ def gather(
     found = _ids_and_documents(view, given, reading, asked)
     ids = [item for item in found if isinstance(item, str)]
     stored = dict(zip(ids, Texts(view, ()).of([index[id_] for id_ in ids]), strict=True))
+    metadata = {one["id"]: one["metadata"] for one in view.properties(ids, (), metadata=True)}
     for one in found:
         if isinstance(one, Document):
             known = stated.language or one.language or detect_language(one.text)
             text = Text(one.text, language=known, genre=stated.genre or one.genre)
-            asked.texts.append(Questioned(one.id, text, False, one.source_sha256))
+            ocr = is_ocr(one.metadata)
+            asked.texts.append(Questioned(one.id, text, False, one.source_sha256, ocr=ocr))
         elif index[one].reference:
             asked.refused.append(Refusal(one, "it is a reference text, which is never a finding"))
         else:
             text = replace(stored[one], genre=stored[one].genre or stated.genre)
-            asked.texts.append(Questioned(str(one), text, stored=True))
+            asked.texts.append(Questioned(str(one), text, stored=True, ocr=is_ocr(metadata[one])))
     asked.texts = list(dict.fromkeys(asked.texts))
     if not (asked.texts or asked.refused):
         raise NotFoundError("No documents were found in the paths given.")
@@ -154,7 +163,8 @@ def joined(texts: Sequence[Questioned]) -> list[Questioned]:
         )
         ids = [part.id for part in parts]
         name = " + ".join(ids) if len(ids) < 4 else f"{ids[0]} + {len(ids) - 1:,} more"
-        whole = Questioned(name, text, all(part.stored for part in parts), parts=tuple(parts))
+        stored, ocr = all(part.stored for part in parts), any(part.ocr for part in parts)
+        whole = Questioned(name, text, stored, parts=tuple(parts), ocr=ocr)
         found.append(whole if len(parts) > 1 else parts[0])
     return found
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
+from authclust.analysis.attribution.questions import OCR
 from authclust.analysis.explaining import wording
 from authclust.analysis.explaining.records import Explanation
 from authclust.core.records import Verdict
@@ -76,6 +77,8 @@ def about_texts(found: Explanation) -> Iterator[str]:
         ) + " The other methods do count it." * bool(found.spatium or found.beta)
     if first.genre and second.genre and first.genre.casefold() != second.genre.casefold():
         yield f"The genres differ ({first.genre!r} and {second.genre!r}). {ACROSS_GENRES}"
+    if first.ocr or second.ocr:
+        yield OCR
 
 
 def about_style(found: Explanation) -> Iterator[str]:

@@ -10,6 +10,7 @@ from authclust.analysis.attribution import known
 from authclust.analysis.explaining import cautions
 from authclust.analysis.explaining.excerpts import tidied, written_on
 from authclust.analysis.explaining.records import Explanation, Part, Side, Standing
+from authclust.core.document import is_ocr
 from authclust.core.progress import stage
 from authclust.core.records import Link
 from authclust.graph.groups import GroupView, require_groups
@@ -198,4 +199,5 @@ def group_side(
         text="\n\n".join(source.read for source, _ in read),
         marks=tidied(marks),
         parts=tuple(parts),
+        ocr=any(is_ocr(one["metadata"]) for one in stored.values()),
     )

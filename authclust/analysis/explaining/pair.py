@@ -9,6 +9,7 @@ from authclust.analysis.explaining import cautions
 from authclust.analysis.explaining.excerpts import tidied
 from authclust.analysis.explaining.records import Explanation, Side, Standing
 from authclust.analysis.explaining.scoring import Scoring
+from authclust.core.document import is_ocr
 from authclust.core.records import Verdict
 from authclust.graph.view import View
 from authclust.linking import registry
@@ -36,7 +37,7 @@ class Examiner:
         ids, view, scored = (id1, id2), self._view, self.scoring.methods
         view.require(ids)
         needs = {need for own in scored.values() if own.method for need in own.method.needs}
-        stored = list(view.properties(ids, [*_KEYS, *sorted(needs)]))
+        stored = list(view.properties(ids, [*_KEYS, *sorted(needs)], metadata=True))
         references = [document["id"] for document in stored if document["reference"]]
         common = passages(stored[0]["text"], stored[1]["text"])
         first, second = (self._side(stored[n], [spans[n] for spans in common]) for n in (0, 1))
@@ -99,7 +100,8 @@ class Examiner:
         spans = [*common, *(own for other in others for own, _ in passages(text, other["text"]))]
         marks = tidied(Mark(*span, "shared") for span in spans)
         about = stored["language"], stored["genre"], stored["words"]
-        return Side(id_, *about, documents=1, copy_of=copy_of, text=text, marks=marks)
+        ocr = is_ocr(stored["metadata"])
+        return Side(id_, *about, documents=1, copy_of=copy_of, text=text, marks=marks, ocr=ocr)
 
     @cached_property
     def _verdicts(self) -> list[Verdict]:

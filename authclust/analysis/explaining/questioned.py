@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from authclust.analysis.attribution import Case, identify_in, known
-from authclust.analysis.attribution.questions import Questioned
+from authclust.analysis.attribution.questions import OCR, Questioned
 from authclust.analysis.attribution.records import Candidate, Identified
 from authclust.analysis.explaining import wording
 from authclust.analysis.explaining.excerpts import tidied
@@ -70,17 +70,19 @@ class QuestionExaminer:
                 )
                 style = replace(style, likelihood_ratio=candidate.likelihood_ratio)
         score, named = candidate.probability if candidate else None, answer.named == value
+        known_side = group_side(self._view, value, language, ids, read[1])
+        cautions = (*answer.cautions, OCR) if known_side.ocr and not text.ocr else answer.cautions
         return Explanation(
             by=self._field,
             questioned=True,
-            sides=(_side(text, read[0]), group_side(self._view, value, language, ids, read[1])),
+            sides=(_side(text, read[0]), known_side),
             summary=wording.attribution(value, candidate, place, rivals, answer.named == value),
             standings=(Standing(DEFAULT, score, None, (place, None), rivals, False, named),),
             style=style,
             copies=any(overlap.copy for overlap in answer.shared if overlap.name == value),
             shared_words=sum(overlap.words for overlap in answer.shared if overlap.name == value),
             verdicts=(),
-            warnings=(*answer.cautions, *answer.advice),
+            warnings=(*cautions, *answer.advice),
         )
 
     def _comparison(self, text: Questioned) -> _Comparison:
@@ -137,4 +139,6 @@ def _side(text: Questioned, read: Sequence[ReadText]) -> Side:
         marks += [Mark(*span, "shared") for span in source.text.ignored]
         marks += [*source.pasted(), *source.restored(own)]
     about = text.text.language, text.text.genre, text.words, len(text.parts) or 1
-    return Side(text.id, *about, copy_of=None, text=text.text.text, marks=tidied(marks))
+    return Side(
+        text.id, *about, copy_of=None, text=text.text.text, marks=tidied(marks), ocr=text.ocr
+    )

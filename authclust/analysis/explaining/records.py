@@ -35,6 +35,8 @@ class Side:
     """In order, and none inside another."""
     parts: tuple[Part, ...] = ()
     """Of a group, the documents that were read, oldest first."""
+    ocr: bool = False
+    """Whether any of it was read by OCR."""
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,14 @@
 
 import datetime
 import math
+from dataclasses import replace
 
 import pytest
 
 from authclust import Corpus, Document, NotFoundError, UsageError
+from authclust.analysis.attribution.questions import OCR
 from authclust.analysis.attribution.records import StoredId
-from tests.corpora import written
+from tests.corpora import documents, written
 
 HABIT = "We shall stay whilst it rains ~~ and no longer."
 OTHER = "They came upon it, and upon that they left; so it went."
@@ -101,3 +103,23 @@ def test_mistakes_are_explained(known):
         known.explain("a0", "a1", by="author", genre="mail")
     dutch = Document("brief", LETTER.text, language="nl")
     assert "not compared with a0" in known.explain(dutch, "a0", by="author").summary
+
+
+def test_every_kind_of_evidence_warns_once_of_a_text_that_was_read_by_ocr(corpus, tmp_path):
+    first, *rest = documents(16)
+    corpus.add([replace(first, metadata={"author": "a0", "ocr": True}), *rest])
+    scan, by = replace(LETTER, id="scan", metadata={"ocr": True}), {"by": "author"}
+
+    def warnings(*sides, **options):
+        return corpus.explain(*sides, **options).warnings.count(OCR)
+
+    assert [warnings("d0001", "d0000"), warnings("d0001", "d0002")] == [1, 0]
+    assert [warnings("a1", "a0", **by), warnings("a1", "a2", **by)] == [1, 0]
+    assert [warnings(LETTER, "a0", **by), warnings(LETTER, "a1", **by)] == [1, 0]
+    assert [warnings(scan, "a0", **by), warnings(scan, "a1", **by)] == [1, 1]
+    for options in ({}, by):
+        answers = corpus.identify(scan, "d0000", "d0001", **options).texts
+        assert [OCR in answer.cautions for answer in answers] == [True, True, False]
+    assert OCR in corpus.identify(LETTER, scan, together=True, **by).texts[0].cautions
+    corpus.report(tmp_path / "case.html", identify=scan, **by)
+    assert "read by OCR" in (tmp_path / "case.html").read_text("utf-8")
