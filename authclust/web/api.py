@@ -353,7 +353,7 @@ def add_documents(
     service: Served,
     documents: Annotated[list[schemas.NewDocument], Body(min_length=1)],
     corpus: CorpusName = "default",
-    reference: Annotated[bool | None, Query(description="These are background texts.")] = None,
+    reference: Annotated[bool | None, Query(description="These are reference texts.")] = None,
     replace: Annotated[bool, Query(description="Replace texts that came from files.")] = False,
     by: Annotated[OptionalValue, Query(description="Also compare this field's values.")] = None,
 ) -> Json:

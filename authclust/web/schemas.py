@@ -1,11 +1,13 @@
 """The parameters and bodies that the API and the pages take, and the shapes that they give."""
 
+from dataclasses import fields
 from datetime import date, datetime
 from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import Query, UploadFile
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool
 
+from authclust import ReadOptions
 from authclust.core.errors import UsageError
 from authclust.core.records import VerdictKind
 from authclust.web import limits
@@ -111,10 +113,13 @@ class Upload(_Body):
     id_prefix: OptionalValue = None
     encoding: OptionalValue = None
     keep_signatures: bool = False
+    verbatim: bool = False
+    attachments: bool = False
+    ocr_language: OptionalValue = None
 
     def arguments(self) -> dict[str, Any]:
         """The arguments of `Corpus.ingest`, with those of `ReadOptions` under `reading`."""
-        reading = {"text_column", "id_column", "id_prefix", "encoding", "keep_signatures"}
+        reading = {field.name for field in fields(ReadOptions)}
         stated = self.model_dump(include={"language", "genre", "reference", "replace"})
         return stated | {"reading": self.model_dump(include=reading)}
 

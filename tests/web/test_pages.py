@@ -1,10 +1,12 @@
 """The pages, in a real Chromium."""
 
 import re
+from dataclasses import fields
 
 import pytest
 from playwright.sync_api import expect
 
+from authclust import ReadOptions
 from tests.corpora import SAMPLE, cypher, documents
 from tests.web.conftest import MARKUP
 from tests.web.running import CHROMIUM, chromium
@@ -160,6 +162,32 @@ def test_a_text_is_questioned_and_reported_on(page, service, case):
     with page.expect_download() as download:
         page.get_by_role("button", name="Download a report").click()
     assert "new.txt" in download.value.path().read_text("utf-8")
+
+
+def test_advice_on_a_questioned_text_can_be_followed_on_the_page(page, service, case):
+    page.goto(service.page_url("/identify", corpus=case.name))
+    page.get_by_label("Paste the text").fill("Der Lärm in der Nacht ist nicht zu ertragen. " * 6)
+    page.get_by_role("button", name="Compare").click()
+    expect(page.locator("#answer")).to_contain_text("give --language")
+    page.get_by_text("How to read the questioned texts").click()
+    page.get_by_label("--language").fill("en")
+    page.get_by_role("button", name="Compare").click()
+    expect(page.locator(".sides blockquote").first).to_contain_text("nicht zu ertragen")
+
+
+def test_the_form_for_adding_files_has_every_reading_option_but_a_path(page, service, corpus):
+    page.goto(service.page_url("/"))
+    page.get_by_text("Options", exact=True).click()
+    for name in {field.name for field in fields(ReadOptions)} - {"metadata"}:
+        expect(page.get_by_label(f"--{name.replace('_', '-')}")).to_have_attribute("name", name)
+    reply = b"From: a@example.org\n\nI quite agree with you there.\n\n> It was far too loud.\n"
+    file = {"name": "reply.eml", "mimeType": "message/rfc822", "buffer": reply}
+    page.locator("input[type=file]").set_input_files(file)
+    page.get_by_label("--verbatim").check()
+    page.get_by_label("Name of the corpus").fill(corpus.name)
+    page.get_by_role("button", name="Make the corpus").click()
+    expect(page.get_by_role("status")).to_contain_text("1 added")
+    assert "far too loud" in corpus.show("reply.eml").text
 
 
 def test_a_plot_is_drawn_or_says_why_not(page, service, case):

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Query, Response, UploadFile
 from pydantic import AfterValidator, BaseModel
 
-from authclust import Document
+from authclust import Document, ReadOptions
 from authclust.analysis.attribution.records import StoredId
 from authclust.core.errors import TooLargeError, UsageError
 from authclust.outputs.plots import Kind
@@ -16,6 +16,7 @@ from authclust.web.pages.rendering import Visit, Visiting
 from authclust.web.schemas import OptionalValue
 
 _PLOTTED = 80
+_READING = {"encoding", "ocr_language", "text_column", "id_column"}
 
 router = APIRouter(route_class=uploads.UploadRoute)
 
@@ -28,16 +29,29 @@ class QuestionForm(BaseModel):
     text: Annotated[str, AfterValidator(lambda text: text.replace("\r\n", "\n"))] = ""
     files: list[UploadFile] = []
     stored: OptionalValue = None
+    language: OptionalValue = None
+    genre: OptionalValue = None
+    encoding: OptionalValue = None
+    ocr_language: OptionalValue = None
+    text_column: OptionalValue = None
+    id_column: OptionalValue = None
     authors: OptionalValue = None
     """The field that names the known authors. The rest applies only if there is one."""
     without: OptionalValue = None
     closed: bool = False
     together: bool = False
 
-    def assumptions(self) -> dict[str, Any]:
+    def about_texts(self) -> dict[str, Any]:
+        """What the user has stated about how to read the texts."""
+        return self.model_dump(include={"language", "genre", *_READING}, exclude_none=True)
+
+    def arguments(self) -> dict[str, Any]:
+        """The arguments that `identify`, `explain` and `report` all take."""
+        reading = ReadOptions(**self.model_dump(include=_READING))
+        texts = {"language": self.language, "genre": self.genre, "reading": reading}
         without = [self.without] if self.without else []
-        stated = {"without": without, "closed": self.closed, "together": self.together}
-        return {"by": self.authors, **stated} if self.authors else {}
+        assumed = {"without": without, "closed": self.closed, "together": self.together}
+        return {**texts, "by": self.authors, **assumed} if self.authors else texts
 
 
 def _page(
@@ -46,11 +60,11 @@ def _page(
     """Rank the candidates. For one text, add the evidence on the chosen or else the best one."""
     corpus, found, explanation = visit.corpus, None, None
     if questioned:
-        found = corpus.identify(*questioned, **form.assumptions())
+        found = corpus.identify(*questioned, **form.arguments())
     if found and form.authors and len(found.texts) == 1 and found.texts[0].candidates:
         chosen = candidate or found.texts[0].candidates[0].name
         explanation = (
-            None if found.refused else corpus.explain(questioned, chosen, **form.assumptions())
+            None if found.refused else corpus.explain(questioned, chosen, **form.arguments())
         )
     return visit.render(
         "identify.html",
@@ -90,7 +104,7 @@ def identify(
     with visit.service.long_read() as folder:
         questioned += uploads.save(files, folder / "files")
         if report:
-            visit.corpus.report(folder / "report.html", identify=questioned, **form.assumptions())
+            visit.corpus.report(folder / "report.html", identify=questioned, **form.arguments())
             return downloads.attachment(visit.corpus.name, folder / "report.html")
         return _page(replace(visit, by=form.authors), form, questioned, candidate)
 
