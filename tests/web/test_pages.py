@@ -175,6 +175,18 @@ def test_advice_on_a_questioned_text_can_be_followed_on_the_page(page, service, 
     expect(page.locator(".sides blockquote").first).to_contain_text("nicht zu ertragen")
 
 
+def test_questioned_uploads_are_never_named_by_a_path_on_the_server(service, case):
+    def post(name, data, **parameters):
+        where = {"corpus": case.name, **parameters}
+        return service.client.post("/identify", params=where, files={"files": (name, data)}).text
+
+    letter = ("The café’s noise is a résumé of all that is naïve here. " * 9).encode("cp1252")
+    for options in ({}, {"report": "true"}):
+        assert ">old.txt: not in Unicode" in post("old.txt", letter, **options)
+        refusal = post("broken.pdf", b"%PDF-1.4 no", **options)
+        assert "broken.pdf" in refusal and "/files/" not in refusal
+
+
 def test_the_form_for_adding_files_has_every_reading_option_but_a_path(page, service, corpus):
     page.goto(service.page_url("/"))
     page.get_by_text("Options", exact=True).click()

@@ -176,9 +176,10 @@ def _ids_and_documents(
     twins = {(entry.file, entry.sha256): entry.id for entry in index.values() if entry.file}
     found: list[str | Document] = []
 
-    def take(reading: Reading) -> None:
+    def take(reading: Reading, folder: str = "") -> None:
         asked.refused += reading.refused
-        asked.warnings += reading.warnings
+        # A report prints these warnings, and the names of the folders above a file are private.
+        asked.warnings += [warning.removeprefix(folder) for warning in reading.warnings]
         for document in reading.documents:
             # A file or row that was ingested is that document, and no copy of it.
             own = index.get(document.id)
@@ -206,7 +207,8 @@ def _ids_and_documents(
                     "`authclust documents` lists the ids."
                 )
             else:
-                take(read([Path(item)], options or ReadOptions()))
+                folder = file_name(Path(item)).rpartition("/")[0]
+                take(read([Path(item)], options or ReadOptions()), f"{folder}/")
     return found
 
 

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel
 
 from authclust import Document, ReadOptions
 from authclust.analysis.attribution.records import StoredId
-from authclust.core.errors import TooLargeError, UsageError
+from authclust.core.errors import AuthclustError, TooLargeError, UsageError
 from authclust.outputs.plots import Kind
 from authclust.web import downloads, limits, uploads
 from authclust.web.pages.rendering import Visit, Visiting
@@ -103,10 +103,15 @@ def identify(
         raise UsageError("Paste a text, choose a file, or give the id of a stored document.")
     with visit.service.long_read() as folder:
         questioned += uploads.save(files, folder / "files")
-        if report:
-            visit.corpus.report(folder / "report.html", identify=questioned, **form.arguments())
-            return downloads.attachment(visit.corpus.name, folder / "report.html")
-        return _page(replace(visit, by=form.authors), form, questioned, candidate)
+        try:
+            if report:
+                visit.corpus.report(folder / "report.html", identify=questioned, **form.arguments())
+                return downloads.attachment(visit.corpus.name, folder / "report.html")
+            return _page(replace(visit, by=form.authors), form, questioned, candidate)
+        except AuthclustError as error:
+            # The sender knows a file by its own name, and not by where it was saved.
+            error.args = (str(error).replace(f"{folder.as_posix()}/files/", ""),)
+            raise
 
 
 @router.get("/plots")

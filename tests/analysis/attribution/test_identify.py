@@ -215,3 +215,10 @@ def test_the_command_shows_the_ratio_where_nobody_is_named(suspects, run, tmp_pa
     [row] = [line for line in out.splitlines() if "(nobody)" in line]
     assert row.split()[-1] == ratio(best["likelihood_ratio"]) and best["support"] in out
     assert "chance of 0.7" in out and "over 0.95" in out and "ENFSI" in out
+
+
+def test_the_report_says_when_what_it_names_is_a_cluster(suspects, tmp_path):
+    for options, said in (({}, True), (BY, False)):
+        suspects.report(tmp_path / "case.html", identify=letter(3), **options)
+        page = (tmp_path / "case.html").read_text("utf-8")
+        assert "Named: " in page and ("Named: the cluster of" in page) == said
