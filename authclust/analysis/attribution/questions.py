@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from authclust.analysis.attribution.records import Identified, StoredId
+from authclust.analysis.attribution.records import OCR, Identified, StoredId
 from authclust.core import frames
 from authclust.core.document import Document, Refusal, is_ocr
 from authclust.core.errors import AuthclustError, NotFoundError, UsageError
@@ -30,10 +30,6 @@ NOT_COMPARED = (
     "{} in its language, {}, so nothing was compared. If that is not its language, give --language."
 )
 COPY = "It is a copy, whole or nearly. Its style is the original's, and cannot show who copied it."
-OCR = (
-    "Some of the text was read by OCR. A misread letter can pass for a habit, and one scanner's "
-    "errors can make strangers look alike. Check the evidence against the originals."
-)
 
 
 @dataclass(frozen=True)
@@ -46,7 +42,7 @@ class Questioned:
     parts: tuple["Questioned", ...] = ()
     """The texts that were joined to make it, if it is several taken as one writer's."""
     ocr: bool = False
-    """Whether any of it was read by OCR."""
+    """Whether it was read by OCR. `has_ocr` also asks its parts."""
 
     @property
     def sha256(self) -> str:
@@ -61,6 +57,10 @@ class Questioned:
         """The stored documents that must be hidden from the candidates while it is compared."""
         return frozenset(part.id for part in self.parts or [self] if part.stored)
 
+    @property
+    def has_ocr(self) -> bool:
+        return any(part.ocr for part in self.parts or [self])
+
     def differs_from(self, genres: Collection[str | None]) -> bool:
         """Whether its genre and all of these are stated, and it has none of them."""
         stated = {genre and genre.casefold() for genre in genres}
@@ -74,7 +74,7 @@ class Questioned:
             genre=self.text.genre,
             words=self.words,
             parts=tuple(part.id for part in self.parts),
-            cautions=(*cautions, OCR) if self.ocr else cautions,
+            cautions=(*cautions, OCR) if self.has_ocr else cautions,
             **fields,
         )
 
@@ -163,8 +163,7 @@ def joined(texts: Sequence[Questioned]) -> list[Questioned]:
         )
         ids = [part.id for part in parts]
         name = " + ".join(ids) if len(ids) < 4 else f"{ids[0]} + {len(ids) - 1:,} more"
-        stored, ocr = all(part.stored for part in parts), any(part.ocr for part in parts)
-        whole = Questioned(name, text, stored, parts=tuple(parts), ocr=ocr)
+        whole = Questioned(name, text, all(part.stored for part in parts), parts=tuple(parts))
         found.append(whole if len(parts) > 1 else parts[0])
     return found
 

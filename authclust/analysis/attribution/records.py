@@ -12,6 +12,12 @@ from authclust.core.frames import Library, frame_of
 Interval = tuple[float, float]
 """The lower and upper limits of a 95% confidence interval."""
 
+OCR = (
+    "Some of the text was read by OCR. A misread letter can pass for a habit, and one scanner's "
+    "errors can make strangers look alike. Check the evidence against the originals."
+)
+"""The caution that answers and explanations both give."""
+
 
 class StoredId(str):
     """The id of a stored document. Unlike a plain string, it is never tried as a path."""

@@ -48,9 +48,8 @@ def roll(
         )
     pieces = (text.text.text[spans[start][0] : spans[start + window - 1][1]] for start in starts)
     # Each window has the text's parts, so that a stored text is hidden from its own author.
-    parts = text.parts or (text,)
     windows = [
-        Questioned(str(start), replace(text.text, text=piece), False, parts=parts, ocr=text.ocr)
+        Questioned(str(start), replace(text.text, text=piece), False, parts=text.parts or (text,))
         for start, piece in zip(starts, pieces, strict=True)
     ]
     found = identify_in(view, case, Asked(windows), top=len(view.index))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
-from authclust.analysis.attribution.questions import OCR
+from authclust.analysis.attribution.records import OCR
 from authclust.analysis.explaining import wording
 from authclust.analysis.explaining.records import Explanation
 from authclust.core.records import Verdict

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from authclust.analysis.attribution import Case, identify_in, known
-from authclust.analysis.attribution.questions import OCR, Questioned
-from authclust.analysis.attribution.records import Candidate, Identified
+from authclust.analysis.attribution.questions import Questioned
+from authclust.analysis.attribution.records import OCR, Candidate, Identified
 from authclust.analysis.explaining import wording
 from authclust.analysis.explaining.excerpts import tidied
 from authclust.analysis.explaining.groups import group_side
@@ -71,7 +71,7 @@ class QuestionExaminer:
                 style = replace(style, likelihood_ratio=candidate.likelihood_ratio)
         score, named = candidate.probability if candidate else None, answer.named == value
         known_side = group_side(self._view, value, language, ids, read[1])
-        cautions = (*answer.cautions, OCR) if known_side.ocr and not text.ocr else answer.cautions
+        ocr = [OCR] if known_side.ocr and not text.has_ocr else []
         return Explanation(
             by=self._field,
             questioned=True,
@@ -82,7 +82,7 @@ class QuestionExaminer:
             copies=any(overlap.copy for overlap in answer.shared if overlap.name == value),
             shared_words=sum(overlap.words for overlap in answer.shared if overlap.name == value),
             verdicts=(),
-            warnings=(*cautions, *answer.advice),
+            warnings=(*answer.cautions, *ocr, *answer.advice),
         )
 
     def _comparison(self, text: Questioned) -> _Comparison:
@@ -140,5 +140,5 @@ def _side(text: Questioned, read: Sequence[ReadText]) -> Side:
         marks += [*source.pasted(), *source.restored(own)]
     about = text.text.language, text.text.genre, text.words, len(text.parts) or 1
     return Side(
-        text.id, *about, copy_of=None, text=text.text.text, marks=tidied(marks), ocr=text.ocr
+        text.id, *about, copy_of=None, text=text.text.text, marks=tidied(marks), ocr=text.has_ocr
     )

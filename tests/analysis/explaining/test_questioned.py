@@ -7,8 +7,7 @@ from dataclasses import replace
 import pytest
 
 from authclust import Corpus, Document, NotFoundError, UsageError
-from authclust.analysis.attribution.questions import OCR
-from authclust.analysis.attribution.records import StoredId
+from authclust.analysis.attribution.records import OCR, StoredId
 from tests.corpora import documents, written
 
 HABIT = "We shall stay whilst it rains ~~ and no longer."
