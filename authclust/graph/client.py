@@ -3,6 +3,7 @@
 import atexit
 import logging
 import socket
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -48,6 +49,21 @@ class Transaction:
 
     def run(self, name: str, /, **parameters: Any) -> Rows:
         return self._transaction.run(query(name, parameters.get("method")), parameters).values()
+
+
+@contextmanager
+def _keeping_interrupt() -> Iterator[None]:
+    """Ctrl-C in mid-message can make the driver's clean-up fail, which must not hide the Ctrl-C."""
+    earlier = sys.exception()  # An interrupt from before this block is already being handled.
+    try:
+        yield
+    except Exception as error:
+        cause = error.__context__
+        while cause is not None and cause is not earlier:
+            if isinstance(cause, KeyboardInterrupt):
+                raise cause from None
+            cause = cause.__context__
+        raise
 
 
 class Client:
@@ -132,7 +148,8 @@ class Client:
     @contextmanager
     def _translated(self) -> Iterator[None]:
         try:
-            yield
+            with _keeping_interrupt():
+                yield
         except exceptions.Neo4jError as error:
             raise self._refusal(error) from error
         except exceptions.DriverError as error:

@@ -15,6 +15,7 @@ from authclust import (
     corpora,
 )
 from authclust import server as local
+from authclust.graph.connection import connect
 from authclust.server import settings
 from tests.corpora import cypher, documents, run_apart
 
@@ -100,3 +101,23 @@ def test_a_read_only_database_can_be_listed_and_backed_up(tmp_path, monkeypatch)
             corpus.relink()
     finally:
         local.stop()
+
+
+def test_a_failed_clean_up_does_not_hide_ctrl_c(server):
+    def fail(_transaction):
+        raise BufferError
+
+    def interrupted(transaction):
+        try:
+            raise KeyboardInterrupt
+        finally:
+            fail(transaction)
+
+    with pytest.raises(KeyboardInterrupt):
+        connect().write(interrupted)
+    # Work that is done because of an earlier Ctrl-C keeps its own errors.
+    try:
+        raise KeyboardInterrupt
+    except KeyboardInterrupt:
+        with pytest.raises(BufferError):
+            connect().write(fail)
