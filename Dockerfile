@@ -1,4 +1,4 @@
-# The pages and the HTTP API, for a Neo4j that NEO4J_URI names. See docs/operating.md.
+# The pages and the HTTP API, for a Neo4j that NEO4J_URI names. See docs/team.md.
 FROM python:3.13-slim
 
 # Tesseract reads scanned pages.
@@ -12,7 +12,7 @@ RUN --mount=type=bind,target=/source,readwrite pip install --no-cache-dir "/sour
 
 USER authclust
 WORKDIR /home/authclust
-# The feature cache and the queued jobs are kept here.
+# The feature cache, the jobs, the kept questions and the audit log's checkpoint are here.
 ENV AUTHCLUST_HOME=/data
 VOLUME /data
 

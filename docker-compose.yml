@@ -1,4 +1,4 @@
-# Neo4j, and authclust's pages and API beside it. See docs/operating.md.
+# Neo4j, authclust's pages and API, and a proxy for a team. See docs/team.md.
 name: authclust
 
 services:
@@ -37,8 +37,17 @@ services:
 
   serve:
     build: .
+    command:
+      - authclust
+      - serve
+      - --host=0.0.0.0
+      - --port=8474
+      - --no-browser
+      - --allow-host=${AUTHCLUST_DOMAIN:-localhost}
     restart: unless-stopped
     init: true
+    # With a terminal, the address in the log has the private host name that a browser should use.
+    tty: true
     depends_on:
       neo4j:
         condition: service_healthy
@@ -53,9 +62,30 @@ services:
       NEO4J_PASSWORD: "${NEO4J_PASSWORD:?set NEO4J_PASSWORD}"
       # Links to Neo4j Browser are opened outside the containers.
       AUTHCLUST_BROWSER_BOLT_URI: bolt://localhost:7687
-      # Without one, a random token is printed in `docker compose logs serve`.
+      # The administrator's. Without one, a random token is printed in `docker compose logs serve`.
       AUTHCLUST_TOKEN: "${AUTHCLUST_TOKEN:-}"
+      # The proxy says who is calling and whether by TLS. Only it and this machine reach the port.
+      FORWARDED_ALLOW_IPS: "*"
+
+  # Other machines come in only through this, and it runs only with COMPOSE_PROFILES=team.
+  proxy:
+    image: caddy:2
+    profiles: [team]
+    restart: unless-stopped
+    command:
+      - caddy
+      - reverse-proxy
+      - --from=${AUTHCLUST_DOMAIN:-localhost}
+      - --to=serve:8474
+      - --internal-certs=${AUTHCLUST_OWN_CERTIFICATE:-false}
+    depends_on: [serve]
+    ports:
+      - "80:80"
+      - "443:443"
+    volumes:
+      - certificates:/data
 
 volumes:
+  certificates:
   data:
   home:

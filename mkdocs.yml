@@ -15,6 +15,8 @@ nav:
       - Casework: casework.md
       - Input: input.md
       - Service: service.md
+      - A team: team.md
+      - Audit log: audit.md
       - Browser: browser.md
       - Operating: operating.md
       - Python and research: research.md

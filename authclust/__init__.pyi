@@ -1,6 +1,16 @@
+from .administration import add_token as add_token
+from .administration import add_user as add_user
+from .administration import audit as audit
+from .administration import remove_user as remove_user
+from .administration import revoke_token as revoke_token
+from .administration import set_password as set_password
+from .administration import users as users
+from .administration import verify_audit as verify_audit
 from .analysis.attribution.records import Identification as Identification
 from .analysis.attribution.records import Validation as Validation
+from .analysis.concordance import Concordance as Concordance
 from .analysis.explaining.records import Explanation as Explanation
+from .analysis.features import FeatureTable as FeatureTable
 from .analysis.scores import ScoreMatrix as ScoreMatrix
 from .core.document import Document as Document
 from .core.errors import AuthclustError as AuthclustError
@@ -14,6 +24,7 @@ from .core.errors import UsageError as UsageError
 from .core.errors import collect_warnings as collect_warnings
 from .core.records import Changes as Changes
 from .core.records import CorpusInfo as CorpusInfo
+from .core.records import Disagreement as Disagreement
 from .core.records import DocumentInfo as DocumentInfo
 from .core.records import GroupInfo as GroupInfo
 from .core.records import Link as Link
@@ -33,4 +44,8 @@ from .linking.spatium import SpatiumSettings as SpatiumSettings
 from .outputs.pan import solve_pan as solve_pan
 from .outputs.plots.figure import Plot as Plot
 from .reading import ReadOptions as ReadOptions
+from .team.records import AuditCheck as AuditCheck
+from .team.records import AuditEntry as AuditEntry
+from .team.records import NewToken as NewToken
+from .team.records import User as User
 from .updates.erasing import erase as erase

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import pytest
 
-from authclust import AuthclustError, Corpus, cli
+from authclust import AuthclustError, Corpus, add_user, cli, remove_user
 from authclust import server as local
 from tests.corpora import Ran
 
@@ -76,6 +76,21 @@ def corpus(new_corpus):
 
 
 @pytest.fixture
+def new_user(server, name):
+    """Makes users who are removed after the test. Each comes with their token."""
+    made = []
+
+    def make(given="user", **options):
+        made.append(add_user(f"{given} {name}", **options))
+        return made[-1]
+
+    yield make
+    for user in made:
+        with suppress(AuthclustError):  # the test removed them
+            remove_user(user.name)
+
+
+@pytest.fixture
 def as_if_large(monkeypatch):
     """Has a corpus of over ten documents treated as one of many thousands is."""
     for constant in (
@@ -85,6 +100,8 @@ def as_if_large(monkeypatch):
         "updates.revise.EXACT_UP_TO",
     ):
         monkeypatch.setattr(f"authclust.{constant}", 10)
+    # A twentieth of so small a corpus would leave no room for additions.
+    monkeypatch.setattr("authclust.updates.revise._FROZEN_SHARE", 0.1)
 
 
 @pytest.fixture(scope="module")

@@ -31,9 +31,9 @@ def _unpacked(name):
 
 
 def suite(name):
-    """A dataset in PAN's layout, or a table, from either archive."""
-    path = _unpacked("suites.tar.xz") / name
-    return path if path.exists() else _unpacked("genres.tar.xz") / name
+    """A dataset in PAN's layout, a table or a mailbox, from whichever archive has it."""
+    archives = ("suites", "genres", "aliases", "mailboxes")
+    return next(path for own in archives if (path := _unpacked(f"{own}.tar.xz") / name).exists())
 
 
 def rows(name, count=None):

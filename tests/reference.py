@@ -13,7 +13,7 @@ from fastapi.openapi.utils import get_openapi
 
 import authclust
 from authclust import research
-from authclust.web import api
+from authclust.web.app import API_ROUTERS
 from tests.surface import commands
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
@@ -136,11 +136,12 @@ def _route(method, path, operation, records):
     yield f"### {method.upper()} {path}"
     yield operation["description"]
     yield _table(["Parameter", "In", "Type", "Default"], rows)
-    yield f"It answers {status}, with `{'`, `'.join(answer['content'])}`."
+    kinds = ", ".join(f"`{kind}`" for kind in answer.get("content", ()))
+    yield f"It answers {status}, with {kinds or 'no body'}."
 
 
 def openapi():
-    routes = [*api.health_router.routes, *api.router.routes]
+    routes = [route for router in API_ROUTERS for route in router.routes]
     return get_openapi(title="authclust", version="1", routes=routes)
 
 

@@ -1,4 +1,7 @@
-"""Everything public, a line each. `python -m tests.surface` adds the new lines to public.txt."""
+"""Everything public, a line each. `python -m tests.surface` adds the new lines to public.txt.
+
+No line is ever taken out of that file, so it also has all that a release had and that has gone.
+"""
 
 import dataclasses
 import inspect
@@ -13,9 +16,6 @@ from authclust import research
 from authclust.cli.app import app
 
 PINNED = Path(__file__).with_name("public.txt")
-
-SHARED_NAMES = {"Overlap"}
-"""Names that two records have. Their fields are also pinned under the field that holds them."""
 
 
 def commands(group=None, prefix=""):
@@ -41,7 +41,11 @@ def _parameter_lines(name, function):
     parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
     yield f"{name}()"
     for place, parameter in enumerate(parameters, 1):
-        where = {parameter.KEYWORD_ONLY: "", parameter.VAR_POSITIONAL: "*"}
+        where = {
+            parameter.KEYWORD_ONLY: "",
+            parameter.VAR_POSITIONAL: "*",
+            parameter.VAR_KEYWORD: "**",
+        }
         default = "" if parameter.default is parameter.empty else f"={parameter.default!r}"
         yield f"{name}({where.get(parameter.kind, f'{place}: ')}{parameter.name}{default})"
 
@@ -78,8 +82,6 @@ def _class_lines(kind, seen, *, made_by_users):
     for field in fields:
         for inner in _records_in([field.type], kind.__module__):
             yield from _class_lines(inner, seen, made_by_users=False)
-            if inner.__name__ in SHARED_NAMES:
-                yield from (f"{name}.{field.name}.{own.name}" for own in dataclasses.fields(inner))
 
 
 def _python_lines(seen):

@@ -4,9 +4,11 @@ from statistics import fmean
 
 import numpy as np
 import pytest
+from scipy import stats
 
+from authclust.core.records import SURE
 from authclust.linking.method import Text
-from authclust.linking.style import SURE, Style
+from authclust.linking.style import Style
 from authclust.linking.thinning import components
 from authclust.training.examples import in_order
 from authclust.training.measuring import Figures, Outcome
@@ -31,23 +33,36 @@ def outcomes(suite):
     return [Outcome.of(Style(), pool) for pool in small]
 
 
+def likely_links(found, least):
+    """How many links of all the problems score `least` or more, and how many are right."""
+    return np.sum([right(own, least) for own in found], axis=0)
+
+
+def could_be_honest(found):
+    """Whether so few of the links could be right by chance, at 5%, if 90% and 50% held."""
+    counts = [(least, *likely_links(found, least)) for least in (SURE, 0.5)]
+    return all(stats.binom.cdf(correct, count, least) >= 0.05 for least, count, correct in counts)
+
+
 @pytest.mark.parametrize(
-    ("suite", "least_f", "least_map", "least_sure"),
+    ("suite", "least_f", "least_map", "least_sure", "least_found"),
     [
-        ("mail", 0.45, 0.2, 8),
-        ("forum", 0.47, 0.13, 1),
-        ("chat", 0.725, 0.595, 150),
-        ("reviews", 0.525, 0.275, 12),
-        ("dominant", 0.62, 0.8, 0),
-        ("languages", 0.585, 0.375, 22),
-        ("sparse", 0.9, 0.5, 6),
-        ("mixed", 0.74, 0.66, 150),
-        ("prolific", 0.69, 0.7, 200),
-        ("novels", 0.75, 0.78, 600),
-        ("fanfic", 0.705, 0.685, 180),
+        ("mail", 0.45, 0.2, 8, 105),
+        ("forum", 0.47, 0.13, 1, 34),
+        ("chat", 0.725, 0.595, 150, 320),
+        ("reviews", 0.525, 0.275, 12, 90),
+        ("dominant", 0.62, 0.8, 0, 360),
+        ("languages", 0.585, 0.375, 25, 85),
+        ("sparse", 0.9, 0.5, 6, 44),
+        ("mixed", 0.74, 0.66, 150, 310),
+        ("prolific", 0.69, 0.7, 250, 2000),
+        ("novels", 0.75, 0.78, 600, 1300),
+        ("fanfic", 0.705, 0.685, 180, 520),
     ],
 )
-def test_other_authors_are_clustered_and_links_are_right(suite, least_f, least_map, least_sure):
+def test_other_authors_are_clustered_and_links_are_right(
+    suite, least_f, least_map, least_sure, least_found
+):
     found = outcomes(suite)
     figures = Figures.of(found)
     alone = fmean(Outcome(o.authors, np.arange(len(o.authors)), o.pairs).f() for o in found)
@@ -55,7 +70,8 @@ def test_other_authors_are_clustered_and_links_are_right(suite, least_f, least_m
     assert figures.map >= least_map
     assert figures.sure >= least_sure
     assert figures.sure_right >= 0.9 * figures.sure or figures.sure < 5
-    assert all(map(is_honest, found))
+    assert all(map(is_honest, found)) and could_be_honest(found)
+    assert likely_links(found, 0.5)[1] >= least_found
 
 
 @pytest.mark.parametrize("suite", ["strangers", "lone"])

@@ -135,7 +135,8 @@ def test_a_spreadsheet_gets_no_formula_and_a_graph_reads_back(hostile, tmp_path,
     graph = networkx.read_graphml(*hostile.export(tmp_path, format="graphml", by=by))
     # XML can hold U+009B, but no escape or bell.
     assert {*IDS} <= {node.replace("\x9b", r"\x9b") for node in graph}
-    assert graph.number_of_edges() == len(hostile.links(by=by))
+    pairs = [*hostile.links(by=by), *(v for v in hostile.verdicts(by=by) if v.state == "current")]
+    assert graph.number_of_edges() == len({frozenset((p.document1, p.document2)) for p in pairs})
 
 
 @in_chromium

@@ -62,7 +62,7 @@ def test_identify_takes_frames_series_and_lists(framed):
         ["<b>01", "a1"],
         ["<b>03", "a3"],
     ]
-    assert found.to_frame("polars").shape == frame.shape == (12, 9)
+    assert found.to_frame("polars").shape == frame.shape == (12, 10)
     assert len(repr(found)) < 100 and len(html.fromstring(found._repr_html_()).xpath("//tr")) == 4
     with pytest.raises(UsageError, match="cannot be given as int"):
         framed.identify([7])

@@ -1,4 +1,4 @@
-"""What programs may rely on stays, grows only on purpose, and is in the manual."""
+"""What programs may rely on changes only on purpose, and is in the manual."""
 
 import inspect
 import re
@@ -10,18 +10,34 @@ import pytest
 import authclust
 from authclust import research
 from tests import reference
-from tests.surface import SHARED_NAMES, commands, pinned, records, surface
+from tests.surface import commands, pinned, records, surface
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 GUIDES = "\n".join(
     reference.written_part() if page == reference.PAGE else page.read_text("utf-8")
     for page in PAGES
+    if page.name != "CHANGELOG.md"
 )
 
 
-def test_nothing_public_is_gone():
-    assert not pinned() - surface()
+def unannounced(gone, changelog):
+    """The lines that no code span of the changelog names by both their owner and their name."""
+    spans = [set(re.findall(r"[\w-]+", span)) for span in re.findall(r"`([^`]+)`", changelog)]
+    names = {line: set(re.findall(r"[A-Za-z_-][\w-]*", re.split("[=<]", line)[0])) for line in gone}
+    ignored = {"authclust", "optional", "required"}
+    return {line for line, own in names.items() if not any(own - ignored <= s for s in spans)}
+
+
+def test_each_public_name_that_is_gone_is_in_the_changelog():
+    assert not unannounced(pinned() - surface(), (ROOT / "CHANGELOG.md").read_text("utf-8"))
+
+
+def test_a_name_counts_as_announced_only_with_its_owner():
+    gone = {"$ links --top", "Corpus.links(top=None)", "Link.score"}
+    assert unannounced(gone, "`links --top` and `Link.score` went, as did `top`.") == {
+        "Corpus.links(top=None)"
+    }
 
 
 def test_nothing_is_public_by_accident():
@@ -30,7 +46,7 @@ def test_nothing_is_public_by_accident():
 
 def test_no_two_records_are_pinned_as_one():
     names = Counter(kind.__name__ for kind in records())
-    assert {name for name, count in names.items() if count > 1} <= SHARED_NAMES
+    assert not [name for name, count in names.items() if count > 1]
 
 
 def test_the_reference_is_current():

@@ -95,7 +95,7 @@ def test_any_matrix_or_partition_is_scored():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: research.solve(TRIO, "delta"), "no method 'delta'; choose style"),
+        (lambda: research.solve(TRIO, "zeta"), "no method 'zeta'; choose style"),
         (lambda: research.solve(TRIO, BetaSettings(), distance=max), "Only spatium"),
         (lambda: research.solve(PROBLEM, "spatium", distance=lambda a, b: np.nan), "finite"),
         (lambda: research.evaluate(TRIO, TRUTH, scores=np.eye(2)), "shape"),

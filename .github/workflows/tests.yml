@@ -61,6 +61,8 @@ jobs:
       - if: matrix.job == 'newest'
         run: apt-get update -qq && apt-get install -y -qq --no-install-recommends maven
       - run: .ci/run ${{ matrix.job }}
+        env:
+          AUTHCLUST_TEST_DATA: none # The labelled corpora may not be passed on.
 
   docker:
     runs-on: ubuntu-latest

@@ -5,8 +5,6 @@ See Smith and Aldridge (2011) and Evert et al. (2017) for the distance, and Fels
 the bootstrap.
 """
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,20 +12,14 @@ import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
+from authclust.linking.delta.frequencies import WORDS as WORDS
+from authclust.linking.delta.frequencies import commonest, frequencies, moments, tokens_of, units
 from authclust.linking.pairs import Float32Array, Floats
-from authclust.text.scripts import UNSPACED_RANGES
 
-WORDS = 300
-"""By default, this many of the commonest words are compared."""
 ROUNDS = 100
 """The number of bootstrap samples."""
 SUPPORTED = 0.5
 """A consensus keeps the branches whose support is over this."""
-
-# Marks that combine with a letter belong to its word, and `\w` leaves them out.
-_WORD = re.compile(
-    rf"[{UNSPACED_RANGES}]|(?:(?![{UNSPACED_RANGES}])[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+|\S"
-)
 
 
 @dataclass(frozen=True)
@@ -43,26 +35,17 @@ class Tree:
 
 
 def z_scores(texts: Sequence[str], words: int = WORDS) -> Floats:
-    """The standardised relative frequencies of the commonest words and marks, as (texts, words).
-
-    Words are ranked by how many texts have them, so that no one text's subject gets in.
-    """
-    counts = [Counter(_WORD.findall(text.casefold())) for text in texts]
-    spread, total = Counter[str](), Counter[str]()
-    for own in counts:
-        spread.update(own.keys())
-        total.update(own)
-    chosen = sorted(total, key=lambda word: (-spread[word], -total[word], word))[:words]
-    table = np.array([[own[word] / max(own.total(), 1) for word in chosen] for own in counts])
-    deviation = table.std(axis=0)
-    scores: Floats = (table - table.mean(axis=0)) / np.where(deviation > 1e-12, deviation, np.inf)
-    return scores
+    """The standardised relative frequencies of the commonest words and marks, as (texts, words)."""
+    counts = [*map(tokens_of, texts)]
+    table = frequencies(counts, commonest(counts, words))
+    means, deviations = moments(table)
+    return np.asarray((table - means) / deviations)
 
 
 def distances(scores: Floats) -> Floats:
     """One minus the cosine of each pair of rows."""
-    units = scores / np.maximum(np.linalg.norm(scores, axis=1, keepdims=True), 1e-12)
-    found: Floats = np.maximum(1 - units @ units.T, 0)
+    rows = units(scores)
+    found: Floats = np.maximum(1 - rows @ rows.T, 0)
     np.fill_diagonal(found, 0)
     return found
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from authclust.core.display import html_table
 from authclust.core.errors import TooLargeError
-from authclust.core.frames import Library, frame_of
+from authclust.core.frames import Library, indexed_frame
 from authclust.graph.groups import GroupView, require_groups
 from authclust.graph.view import View
 from authclust.queries import listing
@@ -38,9 +38,8 @@ class ScoreMatrix:
         Example:
             corpus.scores().to_frame().loc["letter-01.txt"].nlargest(5)
         """
-        columns = {"": list(self.ids), **dict(zip(self.ids, self.values.tolist(), strict=True))}
-        frame = frame_of(columns, library)
-        return frame.set_index("").rename_axis(None) if library == "pandas" else frame
+        columns = dict(zip(self.ids, self.values.tolist(), strict=True))
+        return indexed_frame(self.ids, columns, library)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> "Floats":
         return self.values.astype(dtype or float, copy=bool(copy))

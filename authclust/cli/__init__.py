@@ -10,7 +10,7 @@ from functools import cache
 
 from authclust.cli import failures, terminal
 from authclust.cli.app import app
-from authclust.core import progress
+from authclust.core import actor, progress
 from authclust.core.errors import AuthclustWarning
 
 
@@ -25,6 +25,10 @@ def main() -> None:
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", AuthclustWarning)
         warnings.showwarning = lambda message, *_, **__: warn_once(f"Warning: {message}", "yellow")
-        with failures.reported(), progress.listening(terminal.progress_bar):
+        with (
+            failures.reported(),
+            progress.listening(terminal.progress_bar),
+            actor.acting(actor.Actor(actor.login_name(), "command")),
+        ):
             # On Windows, Typer would expand wildcards in ids and notes as well as in paths.
             app(prog_name="authclust", windows_expand_args=False)

@@ -17,8 +17,11 @@ from authclust.cli import (
     research,
     serve,
     server,
+    team,
     upkeep,
     verdicts,
+    watching,
+    words,
 )
 
 _SECTIONS: dict[str, list[Callable[..., None]]] = {
@@ -41,6 +44,7 @@ _SECTIONS: dict[str, list[Callable[..., None]]] = {
         verdicts.verdict,
         verdicts.verdicts,
     ],
+    "Words": [words.search, words.concordance, words.features],
     "Research": [research.pan, research.evaluate, research.tune, research.calibrate],
     "Upkeep": [
         upkeep.corpora,
@@ -50,6 +54,7 @@ _SECTIONS: dict[str, list[Callable[..., None]]] = {
         server.erase,
         upkeep.backup,
         upkeep.restore,
+        team.audit,
     ],
 }
 
@@ -57,7 +62,8 @@ _SECTIONS: dict[str, list[Callable[..., None]]] = {
 class _Commands(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         names = {title: [command.__name__ for command in own] for title, own in _SECTIONS.items()}
-        names["Upkeep"].append("server")
+        names["Results"] += ["watch"]
+        names["Upkeep"] += ["user", "server"]
         width = max(map(len, self.commands))
         for title, own in names.items():
             with formatter.section(title):
@@ -112,4 +118,6 @@ def _main(
 for commands in _SECTIONS.values():
     for command in commands:
         app.command()(command)
+app.add_typer(watching.app, name="watch")
+app.add_typer(team.app, name="user")
 app.add_typer(server.app, name="server")

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, is_dataclass
+from datetime import datetime
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -33,7 +34,7 @@ Language = Annotated[
     str | None, Option(metavar="L", help="The texts' language, such as en; else it is detected.")
 ]
 Methods = Annotated[
-    str | None, Option(metavar="M,M", help="The methods to link by; at first, all.")
+    str | None, Option(metavar="M,M", help="The methods to link by; at first, all but delta.")
 ]
 Neighbours = Annotated[
     str | None, Option(metavar="N|all", help="Links to store for each document; at first, 10.")
@@ -175,6 +176,13 @@ def _neighbours(text: str) -> int | Literal["all"]:
         return int(text)
     except ValueError:
         raise UsageError(f"--neighbours is {text!r}; give a whole number, or all.") from None
+
+
+def moment(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        raise UsageError(f"--since is {text!r}; write 2026-03-31 or 2026-03-31T14:00.") from None
 
 
 def report_refusals(refused: Sequence["Refusal"]) -> None:

@@ -1,6 +1,7 @@
 """An explanation on a terminal."""
 
 import re
+import shlex
 import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from authclust.analysis.explaining.excerpts import Piece, pieces, pieces_between
 from authclust.analysis.explaining.records import Explanation, Side
 from authclust.cli.terminal import console, one_line, table
 from authclust.core.formatting import counted, safe
-from authclust.linking.evidence import Distance, StyleEvidence
+from authclust.linking.evidence import Distance, Routine, StyleEvidence
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -48,6 +49,7 @@ def show(found: Explanation, *, full: bool) -> None:
         section("Verdicts", ["When", "Verdict", "By", "State", "Note"], rows)
     if found.style:
         _factors(found.style)
+    _routines(found.routines)
     # Two documents are printed below with their habits marked, which makes quotations needless.
     _findings(found, quoting=full or found.by is not None)
     for distance in found.spatium:
@@ -55,6 +57,9 @@ def show(found: Explanation, *, full: bool) -> None:
     if found.beta:
         line("β-compact", "bold", gap=True)
         line(wording.overlap(found.beta))
+    if found.delta:
+        line("Cosine Delta", "bold", gap=True)
+        line(wording.delta(found.delta))
     scored = any(standing.score is not None for standing in found.standings)
     if full if found.by else scored or found.shared_words:
         for label, side in zip(labels, found.sides, strict=True):
@@ -88,6 +93,20 @@ def _factors(style: StyleEvidence) -> None:
     line(" ".join(wording.ledger_notes(style)))
 
 
+def _routines(routines: Sequence[Routine]) -> None:
+    rows = [
+        [" / ".join(cell.splitlines()) for cell in row] for row in wording.routine_rows(routines)
+    ]
+    if any(own.hours for own in routines):
+        rows.insert(0, ["Hours, 0 to 23", *(_bars(own.hours) for own in routines)])
+    if rows:
+        section("Behaviour", ["", "A", "B"], rows)
+
+
+def _bars(counts: Sequence[int]) -> str:
+    return "".join("·▁▂▃▄▅▆▇█"[-(-8 * count // max(counts))] for count in counts)
+
+
 def _findings(found: Explanation, *, quoting: bool) -> None:
     from rich.padding import Padding
 
@@ -95,6 +114,8 @@ def _findings(found: Explanation, *, quoting: bool) -> None:
         line(title, "bold", gap=True)
         for item in items:
             line(f"  “{item.text}”: {item.sentence}")
+            if rates := found.usage.get(item.text):
+                line(f"      {wording.usage(rates)}")
             for one in item.examples if quoting else ():
                 quoted = [
                     Piece(f"{one_line(one.document)}: {one.sentence[: one.start]}", ""),
@@ -103,6 +124,9 @@ def _findings(found: Explanation, *, quoting: bool) -> None:
                 ]
                 console().print(Padding.indent(_marked(quoted), 6))
         line(note)
+    if found.style and (found.style.habits or found.style.rates):
+        field = f" --by {shlex.quote(found.by)}" if found.by else ""
+        line(f"`authclust concordance PHRASE{field}` shows every use of any of these.", gap=True)
 
 
 def _distance(found: Distance, letter: str, full: bool) -> None:

@@ -1,6 +1,6 @@
 """How a command ends when it fails: one sentence, the same as JSON if asked, and a status."""
 
-import errno
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,9 +8,8 @@ from itertools import takewhile
 from typing import NoReturn
 
 from authclust.cli import terminal
-from authclust.core import errors
+from authclust.core import disk, errors
 
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _KINDS = {
     errors.UsageError: "usage",
     errors.NotFoundError: "not-found",
@@ -24,12 +23,18 @@ _KINDS = {
 @contextmanager
 def reported() -> Iterator[None]:
     try:
-        yield
+        try:
+            yield
+        finally:
+            sys.stdout.flush()  # On a full disk, this may be the first write to fail.
     except errors.AuthclustError as error:
         _fail(next(kind for type_, kind in _KINDS.items() if isinstance(error, type_)), str(error))
+    except BrokenPipeError:  # Whoever was reading, such as `head`, has seen enough.
+        _drop_output()
+        sys.exit(1)
     except OSError as error:
-        if error.errno in _NO_ROOM:
-            _fail("failed", "The disk is full; nothing stored is lost, so make room and try again.")
+        if disk.is_full(error):
+            _fail("unavailable", disk.FULL)
         file = error.filename or "A file"
         _fail("failed", f"{file} could not be used: {error.strerror or error}.")
     except UnicodeEncodeError as error:
@@ -49,6 +54,15 @@ def print_if_json(kind: str, message: str) -> None:
 
 
 def _fail(kind: str, message: str) -> NoReturn:
-    print_if_json(kind, message)
+    try:
+        print_if_json(kind, message)
+        sys.stdout.flush()
+    except OSError:
+        _drop_output()
     terminal.say(f"Error: {message}", "red")
     sys.exit(2 if kind == "usage" else 1)
+
+
+def _drop_output() -> None:
+    """Drop what could not be written, or Python would try again as it ends."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

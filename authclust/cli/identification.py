@@ -14,7 +14,8 @@ from authclust.analysis.explaining.wording import ratio, score
 from authclust.cli.terminal import console, result, table
 from authclust.core.formatting import counted
 
-_LISTED = 3
+_LISTED, _MOST_IN_WORDS = 3, 5
+_COLUMNS = 'Named answers "{}" Closest answers "{}"'.format(*wording.QUESTIONS)
 
 
 def show(found: Identification) -> None:
@@ -22,12 +23,25 @@ def show(found: Identification) -> None:
         for text in found.texts:
             _documents(text)
     elif found.texts:
+        for text in found.texts if len(found.texts) <= _MOST_IN_WORDS else ():
+            _answers(text)
         if not _grids(found):
             _list(found)
         print()
-        result(wording.assumptions(found))
+        result(f"{wording.assumptions(found)} {wording.calibration(found.texts)}".strip())
+        result(_COLUMNS)
         result(wording.RATIO)
         _remarks(found.texts)
+
+
+def _answers(text: Identified) -> None:
+    if text.closest:
+        result(text.id)
+        for both in zip(
+            wording.QUESTIONS, wording.two_answers(text, text.closest.name), strict=True
+        ):
+            result(f"  {' '.join(both)}")
+        print()
 
 
 def _documents(text: Identified) -> None:
@@ -61,9 +75,9 @@ def _grids(found: Identification) -> bool:
         words = scale.support(best.likelihood_ratio, _name(best)) if best else ""
         ratios.append([text.id, *map(_ratio, cells), words])
         shares = [score(cell.probability) if cell else "" for cell in cells]
-        probabilities.append([text.id, _named(text), *shares, _none(text), _ratio(best)])
+        probabilities.append([text.id, _named(text), _closest(text), *shares, _none(text)])
     columns = [f">{name}" for name in names]
-    headings = ["Text", "Named", *columns, ">None of these", ">Best ratio"]
+    headings = ["Text", "Named", "Closest", *columns, ">None of these"]
     # Each column also takes three spaces.
     width = sum(max(map(len, column)) + 3 for column in zip(headings, *probabilities, strict=True))
     if width > console().width or any(text.others for text in found.texts):
@@ -84,9 +98,20 @@ def _list(found: Identification) -> None:
             for c in text.candidates[:_LISTED]
         ]
         own.append(("(none of these)" * bool(own), _none(text), "", ""))
-        rows += [(text.id, _named(text), *own[0]), *(("", "", *row) for row in own[1:])]
+        rows += [
+            (text.id, _named(text), _closest(text), *own[0]),
+            *(("", "", "", *row) for row in own[1:]),
+        ]
     table(
-        ["Text", "Named", "Best candidates", ">Probability", ">Likelihood ratio", "In words"],
+        [
+            "Text",
+            "Named",
+            "Closest",
+            "Best candidates",
+            ">Probability",
+            ">Likelihood ratio",
+            "In words",
+        ],
         rows,
         title=f"{counted(len(found.texts), 'questioned text')}, by {found.by}",
     )
@@ -106,6 +131,10 @@ def _named(text: Identified) -> str:
     if text.named is not None:
         return _name(text.candidates[0])
     return "(nobody)" if text.candidates else "(not compared)"
+
+
+def _closest(text: Identified) -> str:
+    return f"{text.closest.name} ({score(text.closest.probability)})" if text.closest else ""
 
 
 def _none(text: Identified) -> str:

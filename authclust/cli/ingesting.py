@@ -1,6 +1,5 @@
 """`ingest` and `demo`, and the summary of what a change did."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,11 +10,12 @@ import authclust
 from authclust.cli import arguments, listings, server
 from authclust.cli.arguments import Column as Column
 from authclust.cli.terminal import print_json, result, say, table
-from authclust.core.formatting import counted
+from authclust.core.formatting import counted, first_few
 
 if TYPE_CHECKING:
     from authclust.core.records import Changes
 
+_IDS_SHOWN = 6
 _SHOWN = 10
 _SAMPLE = Path(authclust.__file__).parent / "sample" / "texts"
 
@@ -30,7 +30,10 @@ class _IngestFlags:
         bool | None, Option(help="These texts only show what is usual, and are never linked.")
     ] = None
     replace: Annotated[
-        bool, Option("--replace", help="Let a text replace one with its id from another file.")
+        bool,
+        Option(
+            "--replace", help="Let a text replace another with its id, and removed ones come back."
+        ),
     ] = False
     prune: Annotated[
         bool, Option("--prune", help="Remove documents whose files, under these paths, are gone.")
@@ -69,7 +72,7 @@ def ingest(
     if changes.missing:
         say(
             f"The files of {counted(len(changes.missing), 'stored document')} are gone "
-            f"({_some(changes.missing)}); --prune removes such documents.",
+            f"({first_few(changes.missing, _IDS_SHOWN)}); --prune removes such documents.",
             "yellow",
         )
     arguments.report_refusals(changes.refused)
@@ -79,7 +82,11 @@ def _summary(changes: "Changes", *, dry_run: bool) -> None:
     kinds = {kind: getattr(changes, kind) for kind in ("added", "updated", "unchanged", "removed")}
     if dry_run:
         table(["Would be", "Document"], [(kind, id_) for kind in kinds for id_ in kinds[kind]])
-    counts = kinds | {"refused": changes.refused, "skipped": changes.skipped}
+    counts = kinds | {
+        "kept out": changes.kept_out,
+        "refused": changes.refused,
+        "skipped": changes.skipped,
+    }
     said = [f"{len(ids):,} {kind}" for kind, ids in counts.items() if ids or kind == "added"]
     result(f"{'Dry run, nothing stored: ' if dry_run else ''}{', '.join(said)}.")
     if changes.omitted:
@@ -98,7 +105,7 @@ def print_changes(changes: "Changes") -> None:
         print()
         table(
             ["Cluster", "Change", ">Size", "New members"],
-            [(c.cluster, c.change, c.size, _some(c.joined)) for c in shown],
+            [(c.cluster, c.change, c.size, first_few(c.joined, _IDS_SHOWN)) for c in shown],
             title=f"{counted(len(changes.clusters), 'cluster')} changed{rest}",
         )
     if changes.links:
@@ -116,10 +123,6 @@ def print_changes(changes: "Changes") -> None:
     for field, pairs in changes.groups.items():
         print()
         listings.changes_table(pairs, top=_SHOWN, by=field)
-
-
-def _some(ids: Sequence[str]) -> str:
-    return ", ".join(ids[:6]) + (f" and {len(ids) - 6:,} more" if len(ids) > 6 else "")
 
 
 def demo(corpus: arguments.CorpusName = "demo") -> None:

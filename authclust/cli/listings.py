@@ -1,18 +1,19 @@
 """The commands that show or export what is stored."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 import authclust
-from authclust.cli.arguments import AsJson, Authors, By, CorpusName, Method, MinScore
+from authclust.cli.arguments import AsJson, Authors, By, CorpusName, Method, MinScore, moment
 from authclust.cli.terminal import one_line, print_json, say, table
 from authclust.core.errors import UsageError
-from authclust.core.formatting import counted, safe
-from authclust.datasets.answers import clustering_json, ranking_json
+from authclust.core.formatting import counted, detection, safe
+from authclust.datasets.answers import clustering_json, links_json
+from authclust.linking.registry import DEFAULT
 
 if TYPE_CHECKING:
     from authclust.core.records import Link, ScoreChange, SharedText
@@ -90,7 +91,7 @@ def clusters(
     if as_json:
         found = source.clusters(method=method, min_score=min_score, by=by, authors=authors)
         return print_json(clustering_json(found))
-    from authclust.linking.spec import SURE
+    from authclust.core.records import SURE
     from authclust.queries.overview import overview
 
     shown = overview(source.name, method=method, min_score=min_score, by=by, authors=authors)
@@ -115,7 +116,8 @@ def links(
     corpus: CorpusName = "default",
     method: Method = None,
     top: Annotated[
-        int | None, Option(metavar="N", help=f"How many; by default {_TOP}, and in JSON all.")
+        int | None,
+        Option(metavar="N", help=f"How many; by default {_TOP}, and all with --json or --best."),
     ] = None,
     min_score: MinScore = 0,
     by: By = None,
@@ -125,31 +127,38 @@ def links(
     undecided: Annotated[
         bool, Option("--undecided", help="Leave out the pairs that verdicts decide.")
     ] = False,
+    best: Annotated[
+        bool, Option("--best", help="With --by, list each group's best match, however weak.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Rank the pairs of documents, best first.
 
     Example: authclust links letter-01.txt --corpus demo --top 5
     """
-    source, start = authclust.Corpus(corpus), None if since is None else _moment(since)
+    source, start = authclust.Corpus(corpus), None if since is None else moment(since)
     found = source.links(
         id_,
         method=method,
-        top=_TOP if top is None and not as_json else top,
+        top=_TOP if top is None and not (as_json or best) else top,
         min_score=min_score,
         by=by,
         since=start,
         undecided=undecided,
+        best=best,
     )
     if as_json:
-        return print_json(ranking_json((k.document1, k.document2, k.score) for k in found))
-    title = "The strongest links" if found else "No links"
+        return print_json(links_json(found))
+    title = f"Each {by}'s best match" if best else "The strongest links"
     # Only the default method's changes are recorded.
     moved = source.changes(by=by, since=start) if start and not method else None
-    links_table(found, title=title, by=by, moved=moved)
+    links_table(found, title=title if found else "No links", by=by, moved=moved)
     if start:
         say("`authclust changes` takes the same --since and --by, and lists only what has changed.")
-    if by is not None:
+    if by is not None and method in (None, DEFAULT):
+        groups = sorted(source.groups(by, values=id_ and [id_]), key=lambda group: group.words)
+        for group in groups[len(groups) // 2 :][:1]:
+            say(detection(group.detection, "this size" if id_ else counted(group.words, "word")))
         shown = {end for link in found for end in (link.document1, link.document2)}
         every = source.shared_text(by=by)
         if passages := [s for s in every if {s.holder, s.representative} <= shown]:
@@ -163,7 +172,10 @@ def changes(
     by: By = None,
     since: Annotated[
         str | None,
-        Option(metavar="REVISION_OR_DATE", help="By default, only the last change to the corpus."),
+        Option(
+            metavar="REVISION_OR_DATE",
+            help="Or `ingest`, for the last one on. By default, only the last change.",
+        ),
     ] = None,
     top: Annotated[
         int | None, Option(metavar="N", help=f"How many; by default {_TOP}, and in JSON all.")
@@ -176,9 +188,7 @@ def changes(
     """
     if top is not None and top < 1:
         raise UsageError(f"top is {top}; it must be 1 or more.")
-    # Eight digits are a date in ISO 8601's short form.
-    is_revision = since is not None and since.isdecimal() and len(since) < 8
-    start = None if since is None else int(since) if is_revision else _moment(since)
+    start = None if since is None else _start(since)
     source = authclust.Corpus(corpus)
     found = source.changes(by=by, since=start)
     if as_json:
@@ -192,10 +202,17 @@ def changes_table(found: Sequence["ScoreChange"], *, top: int, by: str | None) -
         return "no link" if score is None else score_text(score)
 
     rows = [
-        (c.change, shown(c.before), shown(c.after), c.document1, c.document2, c.verdict)
+        (
+            c.change + ", watched" * c.watched,
+            shown(c.before),
+            shown(c.after),
+            c.document1,
+            c.document2,
+            c.verdict,
+        )
         for c in found[:top]
     ]
-    rest = f" (the highest {top})" if len(found) > top else ""
+    rest = f" (the first {top})" if len(found) > top else ""
     _table_with_verdicts(
         ["Change", ">Before", ">Now", by or "Document", by or "Document"],
         rows,
@@ -209,11 +226,11 @@ def _table_with_verdicts(columns: list[str], rows: Sequence[Sequence[object]], t
     table([*columns, "Verdict"][:width], [row[:width] for row in rows], title=title)
 
 
-def _moment(text: str) -> datetime:
-    try:
-        return datetime.fromisoformat(text)
-    except ValueError:
-        raise UsageError(f"--since is {text!r}; write 2026-03-31 or 2026-03-31T14:00.") from None
+def _start(since: str) -> int | date | Literal["ingest"]:
+    # Eight digits are a date in ISO 8601's short form.
+    if since.isdecimal() and len(since) < 8:
+        return int(since)
+    return "ingest" if since == "ingest" else moment(since)
 
 
 def score_text(score: float) -> str:
@@ -229,6 +246,7 @@ def links_table(
     moved: Sequence["ScoreChange"] | None = None,
 ) -> None:
     """With `moved`, a column says what each of those pairs scored before."""
+    by_style = any(link.style_score is not None for link in found)
     before = {
         frozenset((c.document1, c.document2)): "new" if c.before is None else score_text(c.before)
         for c in moved or ()
@@ -236,6 +254,7 @@ def links_table(
     rows = [
         [
             score_text(k.score),
+            *([score_text(k.style_score or 0)] if by_style else []),
             *([] if moved is None else [before.get(frozenset((k.document1, k.document2)), "")]),
             k.document1,
             k.document2,
@@ -245,8 +264,8 @@ def links_table(
         for k in found
     ]
     ends = [by or "Document"] * 2
-    earlier = [] if moved is None else [">Before"]
-    _table_with_verdicts([">Score", *earlier, *ends, "Forms a cluster"], rows, title)
+    more = [">By style alone"] * by_style + [">Before"] * (moved is not None)
+    _table_with_verdicts([">Score", *more, *ends, "Forms a cluster"], rows, title)
 
 
 def shared(corpus: CorpusName = "default", by: By = None, as_json: AsJson = False) -> None:

@@ -37,13 +37,20 @@ def serve(
         result(f"authclust is serving at {address}")
         sys.stdout.flush()
         say("That address holds the token, so keep it private. Press Ctrl-C to stop.")
+        if ".localhost:" in address:
+            say("For programs, and a browser that cannot find that name, the host is 127.0.0.1.")
         if not no_browser:
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
     try:
         serving.serve(
-            host, port, read_only=read_only, allowed_hosts=allow_host or (), on_ready=on_ready
+            host,
+            port,
+            read_only=read_only,
+            allowed_hosts=allow_host or (),
+            for_a_person=sys.stdout.isatty() or not no_browser,
+            on_ready=on_ready,
         )
     except KeyboardInterrupt:
         say("Stopped. Unfinished jobs go on at the next start.")

@@ -4,8 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import authclust
 from authclust.cli.arguments import AsJson, CorpusName
 from authclust.cli.terminal import print_json, result
+from authclust.core.errors import UnavailableError
 
 if TYPE_CHECKING:
     from authclust.server import Status
@@ -19,9 +21,9 @@ def start(as_json: AsJson = False) -> None:
 
     Example: authclust server start
     """
-    from authclust import server
+    from authclust.graph import local
 
-    _show(server.start(), as_json=as_json)
+    _show(local.start(), as_json=as_json)
 
 
 @app.command()
@@ -43,7 +45,16 @@ def status(as_json: AsJson = False) -> None:
     """
     from authclust import server
 
-    _show(server.status(), as_json=as_json)
+    found = server.status()
+    if found.running:
+        from authclust.graph import local
+
+        if not local.works(found):
+            raise UnavailableError(
+                f"The local Neo4j runs as process {found.pid}, but its database has failed, as it "
+                "does on a full disk. The next command starts it again, and repairs it if need be."
+            )
+    _show(found, as_json=as_json)
 
 
 def _show(local: "Status", *, as_json: bool) -> None:
@@ -57,17 +68,23 @@ def _show(local: "Status", *, as_json: bool) -> None:
         result("The local Neo4j is not running.")
 
 
-def erase() -> None:
-    """Make removed texts leave the local server's files and the cache.
+def erase(
+    discard_uploads: Annotated[
+        bool,
+        typer.Option("--discard-uploads", help="Also delete uploads that were never stored."),
+    ] = False,
+) -> None:
+    """Erase all that is left of removed texts from this machine's home.
 
-    `remove` and `drop` delete texts from the graph, but their bytes stay on the disk. This rebuilds
-    the local server's store without them. It changes no corpus, and cannot reach your backups.
+    This deletes the records of removals, the verdicts on removed texts, the kept questions and the
+    cache, and rebuilds the local server's store without the bytes of deleted texts. The users and
+    the audit log stay. It cannot reach your backups.
 
     Example: authclust erase
     """
     from authclust.updates import erasing
 
-    erasing.erase()
+    erasing.erase(discard_uploads=discard_uploads)
     result("Erased. Backups, reports, exports and source files were not touched.")
 
 
@@ -84,8 +101,10 @@ def browse(
     import webbrowser
 
     from authclust.queries.browsing import browser_link, prepare_search
+    from authclust.team import audit
 
-    found = browser_link(corpus)
+    found = browser_link(name := authclust.Corpus(corpus).name)
+    audit.record("browse", name)
     prepare_search()
     result(f"Neo4j Browser: {found.link}")
     result(f"Log in as {found.username}, with the password in {found.password_place}")

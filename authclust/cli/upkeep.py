@@ -14,7 +14,9 @@ from authclust.cli.terminal import one_line, print_json, result, say, table
 from authclust.core.errors import AuthclustError
 from authclust.core.formatting import counted
 
-_NOT_ERASED = "What is deleted stays in the server's files until you run `authclust erase`."
+_NOT_ERASED = (
+    "What is deleted stays in the server's files until its next start, or `authclust erase`."
+)
 
 File = Annotated[Path, Argument(metavar="FILE")]
 
@@ -22,7 +24,7 @@ File = Annotated[Path, Argument(metavar="FILE")]
 def remove(
     ids: Annotated[list[str], Argument(metavar="ID...")], corpus: arguments.CorpusName = "default"
 ) -> None:
-    """Remove documents, with their links and verdicts.
+    """Remove documents. Their verdicts lapse.
 
     Example: authclust remove a.txt b.txt
     """
@@ -97,7 +99,7 @@ def drop(
 
 
 def backup(file: File, corpus: arguments.CorpusName = "default") -> None:
-    """Save a corpus's texts, metadata, verdicts and settings.
+    """Save a corpus's texts, verdicts, history, settings and log.
 
     Example: authclust backup case-7.jsonl.gz --corpus case-7
     """

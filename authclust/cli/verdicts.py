@@ -28,10 +28,10 @@ def verdict(
     """
     target = authclust.Corpus(corpus)
     if kind == "undo":
-        given = target.undo_verdict(*ids, who=who, by=by)
+        given, done = target.undo_verdict(*ids, who=who, by=by), "Undone. What now holds is"
     else:
-        given = target.verdict(kind, *ids, note=note, who=who, by=by)
-    result(f"Recorded {given.kind} for {given.document1} and {given.document2}, by {given.by}.")
+        given, done = target.verdict(kind, *ids, note=note, who=who, by=by), "Recorded"
+    result(f"{done} {given.kind} for {given.document1} and {given.document2}, by {given.by}.")
 
 
 def verdicts(
@@ -54,6 +54,17 @@ def verdicts(
         return print_json(found)
     return table(
         ["When", "Verdict", by or "Document", by or "Document", "By", "State", "Note"],
-        [(v.at, v.kind, v.document1, v.document2, v.by, v.state, v.note) for v in found],
+        [
+            (
+                v.at,
+                v.kind,
+                v.document1,
+                v.document2,
+                v.by,
+                f"{v.state}{v.cause and ': '}{v.cause}",
+                v.note,
+            )
+            for v in found
+        ],
         title=counted(len(found), "verdict"),
     )

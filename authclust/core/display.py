@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import Any, TypeVar
 
-from authclust.core.formatting import safe
+from authclust.core.formatting import first_few, safe
 from authclust.core.frames import Library, frame_of
 
 Item = TypeVar("Item")
@@ -92,8 +92,7 @@ def _html(value: Any) -> str:
         return _text(value)
     if value and dataclasses.is_dataclass(value[0]):
         return html_table([_fields(item) for item in value])
-    more = f" and {len(value) - _MOST_ITEMS:,} more" if len(value) > _MOST_ITEMS else ""
-    return ", ".join(map(_html, value[:_MOST_ITEMS])) + more
+    return first_few([*map(_html, value[:_MOST_ITEMS])], _MOST_ITEMS, len(value))
 
 
 def _text(value: object) -> str:

@@ -7,6 +7,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 
 MetadataValue = str | int | float | bool | datetime.date | datetime.datetime
+TECHNICAL_FIELDS = ("in_reply_to", "mailer", "message_id", "signature", "thread")
+"""The readers keep these as evidence. They do not help a person to recognise a text in a list."""
 
 
 @dataclass(frozen=True)

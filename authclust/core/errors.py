@@ -35,6 +35,10 @@ class UnavailableError(AuthclustError):
     """A server or program that the work needs cannot be reached."""
 
 
+class DiskFullError(UnavailableError):
+    """The disk has no room for the work. What was stored before is intact."""
+
+
 class TooLargeError(AuthclustError):
     """The input is past a stated limit."""
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from authclust.core import system
-from authclust.core.errors import AuthclustError, ConflictError
+from authclust.core import disk, system
+from authclust.core.errors import AuthclustError, ConflictError, DiskFullError
 
 
 @contextmanager
@@ -38,6 +38,8 @@ def replacing(path: Path, *, private: bool = True) -> Iterator[Path]:
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
+        if disk.is_full(error):
+            raise DiskFullError(f"{path.name} could not be written. {disk.FULL}") from error
         raise AuthclustError(f"{path} could not be written: {error.strerror or error}.") from error
 
 

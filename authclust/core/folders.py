@@ -18,6 +18,11 @@ def home() -> Path:
     )
 
 
+def questions(corpus_uid: str = "") -> Path:
+    """The questioned texts that the pages keep: those put to one corpus, or all."""
+    return home() / "questions" / corpus_uid
+
+
 def downloads() -> Path:
     """The server's jars, which every home shares."""
     return platformdirs.user_cache_path("authclust")

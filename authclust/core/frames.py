@@ -73,6 +73,14 @@ def frame_of(columns: Mapping[str, Sequence[Any]], library: Library) -> Any:
         ) from error
 
 
+def indexed_frame(
+    ids: Sequence[str], columns: Mapping[str, Sequence[Any]], library: Library
+) -> Any:
+    """In pandas the ids are the index. In the others they are a first column with an empty name."""
+    frame = frame_of({"": list(ids), **columns}, library)
+    return frame.set_index("").rename_axis(None) if library == "pandas" else frame
+
+
 def _uniform(cells: Sequence[Any]) -> Sequence[Any]:
     kinds = {type(cell) for cell in cells if cell is not None}
     if len(kinds) < 2:

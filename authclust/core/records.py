@@ -9,9 +9,12 @@ from authclust.core.display import Record, Records
 from authclust.core.document import MetadataValue, Omission, Refusal
 
 VerdictKind = Literal["same", "different", "clear"]
-VerdictState = Literal["current", "replaced", "refused", "pending"]
+VerdictState = Literal["current", "replaced", "refused", "pending", "undone", "lapsed"]
 Decision = Literal["same", "different"]
 Item = TypeVar("Item")
+
+SURE = 0.9
+"""Where scores are probabilities, links at or above this are shown and measured as sure ones."""
 
 
 class Page(Records[Item]):
@@ -69,6 +72,10 @@ class GroupInfo(Record):
     language: str
     cluster: str
     """The smallest value in its cluster."""
+    detection: float | None = None
+    """How often a second account of this size would reach 0.5 by style alone, going by this
+    corpus's own accounts when they are split in two. It is `None` if too few could be split."""
+    watched: bool = False
 
 
 @dataclass(frozen=True)
@@ -83,6 +90,8 @@ class Link(Record):
     """What the verdicts in force say of the pair, if anything."""
     implied: bool = False
     """Whether that follows from verdicts on other pairs, as A = C does from A = B and B = C."""
+    style_score: float | None = None
+    """Between groups, the probability from style alone. `score` also has their behaviour."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +104,8 @@ class ScoreChange(Record):
     before: float | None
     after: float | None
     verdict: Decision | None = None
+    watched: bool = False
+    """Whether one of the two is a group that is being watched."""
 
 
 @dataclass(frozen=True)
@@ -119,6 +130,18 @@ class Verdict(Record):
     by: str
     at: datetime
     state: VerdictState
+    cause: str = ""
+    """Why it lapsed, or when it was undone."""
+
+
+@dataclass(frozen=True)
+class Disagreement(Record):
+    """A pair that one person has called `same`, and another `different`."""
+
+    document1: str
+    document2: str
+    verdicts: tuple[Verdict, ...]
+    """Each person's latest verdict, oldest first. The `current` one binds the clusters."""
 
 
 @dataclass(frozen=True)
@@ -164,6 +187,10 @@ class Changes(Record):
     removed: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
     """Stored documents whose files, under the paths given, are gone."""
+    kept_beside: Mapping[str, str] = field(default_factory=dict)
+    """For each added text whose id was taken by another text, its new id and that taken one."""
+    kept_out: tuple[str, ...] = ()
+    """Documents that came again after `remove`, and were not stored."""
     refused: tuple[Refusal, ...] = ()
     skipped: tuple[str, ...] = ()
     """Inputs that are nobody's words, such as `.DS_Store` or a chat's notices."""

@@ -2,6 +2,7 @@
 
 import ctypes
 import glob
+import ipaddress
 import os
 import socket
 import subprocess
@@ -130,3 +131,11 @@ def expand_wildcards(paths: Iterable[Argument]) -> list[Argument]:
         matches = sorted(glob.glob(str(path))) if is_pattern else []  # noqa: PTH207
         expanded += [type(path)(match) for match in matches] or [path]
     return expanded
+
+
+def is_loopback(host: str) -> bool:
+    """Whether an address or a name stands for this machine alone."""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from authclust.core import records
+
 CLUSTERING = "clustering.json"
 RANKING = "ranking.json"
 
@@ -10,6 +12,12 @@ Link = tuple[str, str, float]
 
 def clustering_json(clusters: Sequence[Sequence[str]]) -> list[list[dict[str, str]]]:
     return [[{"document": name} for name in cluster] for cluster in clusters]
+
+
+def links_json(links: Iterable[records.Link]) -> list[dict[str, str | float]]:
+    """Stored links as a ranking. Those between groups also have their `style_score`."""
+    keys = "document1", "document2", "score", "style_score"
+    return [{key: own for key in keys if (own := getattr(k, key)) is not None} for k in links]
 
 
 def ranking_json(links: Iterable[Link]) -> list[dict[str, str | float]]:

@@ -6,19 +6,22 @@ import socket
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import neo4j
 from neo4j import exceptions
 
+from authclust.core import disk, folders
 from authclust.core.errors import (
     AuthclustError,
     ConflictError,
+    DiskFullError,
     TooLargeError,
     UnavailableError,
 )
+from authclust.core.system import is_loopback
 from authclust.graph.queries import query
 
 Result = TypeVar("Result")
@@ -26,6 +29,7 @@ Rows = list[list[Any]]
 
 _SCHEMES = {f"{kind}{tls}" for kind in ("bolt", "neo4j") for tls in ("", "+s", "+ssc")}
 _ROWS_A_FETCH = 10_000
+_FULL_BYTES = 5_000_000
 
 # The driver logs each failure that it also raises, which would be said twice.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -37,6 +41,10 @@ class DeletedMeanwhile(ConflictError):
 
 class WriteForbidden(ConflictError):
     """The database is read-only, or the user may not write to it."""
+
+
+class DatabaseFailed(UnavailableError):
+    """The server answers, but its database has failed or has not started."""
 
 
 class TimedOut(ConflictError):
@@ -70,7 +78,7 @@ class Client:
     """A pool of connections to one database. Threads may share it."""
 
     def __init__(self, uri: str, username: str, password: str, database: str | None) -> None:
-        self._uri, self._username, self._database = uri, username, database
+        self.uri, self._username, self.database = uri, username, database
         routed = uri.startswith("neo4j")
         self._new_driver = partial(
             neo4j.GraphDatabase.driver,
@@ -84,6 +92,8 @@ class Client:
             notifications_min_severity="OFF",
             telemetry_disabled=True,
         )
+        self.works = False
+        """Whether the database has passed `check`, and not failed since."""
         self._driver = self._first_driver()
         atexit.register(self._driver.close)
         with self._translated():
@@ -95,13 +105,13 @@ class Client:
         if routed:
             # The leader's bookmark makes followers show what earlier commands wrote. A read-only
             # database has no leader to ask, and nothing to catch up with.
-            with suppress(AuthclustError), self._translated(), self._session() as session:
-                session.run("RETURN 1").consume()
+            with suppress(AuthclustError):
+                self.check()
 
     def _first_driver(self) -> neo4j.Driver:
         example = "it should look like bolt://localhost:7687"
         try:
-            address = urlsplit(self._uri)
+            address = urlsplit(self.uri)
             _ = address.port  # the driver would take a word for a service's name
             if address.scheme in _SCHEMES:
                 return self._new_driver()
@@ -109,6 +119,12 @@ class Client:
             raise AuthclustError(f"NEO4J_URI is not a Neo4j address; {example}.") from error
         kind = "the address of a web page" if "http" in address.scheme else "not a Neo4j address"
         raise AuthclustError(f"NEO4J_URI is {kind}; {example}.")
+
+    def check(self) -> None:
+        """Raise at once, with no retry, unless the database answers."""
+        with self._translated(), self._session() as session:
+            session.run("RETURN 1").consume()
+        self.works = True
 
     def read(self, name: str, /, **parameters: Any) -> Rows:
         with self._translated(), self._session() as session:
@@ -118,6 +134,11 @@ class Client:
         """Run `work` as one transaction. It may be run again after a deadlock."""
         with self._translated(), self._session() as session:
             return session.execute_write(lambda tx: work(Transaction(tx)))
+
+    def run(self, name: str, /, **parameters: Any) -> Rows:
+        """Run one query that commits by itself, so that no lock waits for this process."""
+        with self._translated(), self._session() as session:
+            return session.run(query(name), parameters).values()
 
     def read_locked(self, name: str, /, **parameters: Any) -> Rows:
         """Run a query that writes only in order to wait for a lock, and roll it back."""
@@ -129,7 +150,7 @@ class Client:
         """A transaction for holding locks, which is never committed. 0 sets no time limit."""
         with self._translated():
             driver = self._new_driver()
-            session = driver.session(database=self._database)
+            session = driver.session(database=self.database)
             try:
                 yield Transaction(session.begin_transaction(timeout=timeout))
             finally:
@@ -140,7 +161,7 @@ class Client:
 
     def _session(self) -> neo4j.Session:
         return self._driver.session(
-            database=self._database,
+            database=self.database,
             fetch_size=_ROWS_A_FETCH,
             bookmark_manager=self._driver.execute_query_bookmark_manager,
         )
@@ -153,17 +174,18 @@ class Client:
         except exceptions.Neo4jError as error:
             raise self._refusal(error) from error
         except exceptions.DriverError as error:
+            self.works = False
             raise UnavailableError(self._lost()) from error
 
     def _lost(self) -> str:
         return (
-            f"Neo4j at {self._uri} cannot be reached or the connection was lost; nothing stored "
+            f"Neo4j at {self.uri} cannot be reached or the connection was lost; nothing stored "
             "is lost, so check that it is running and repeat the command."
         )
 
     def _why_unreachable(self) -> str:
         """The driver raises one error for every cause, so see whether anything listens there."""
-        address = urlsplit(self._uri)
+        address = urlsplit(self.uri)
         try:
             socket.create_connection((address.hostname, address.port or 7687), timeout=2).close()
         except (OSError, ValueError):
@@ -176,13 +198,13 @@ class Client:
             else f"the server may require TLS (then write {kind}+s://)"
         )
         return (
-            f"Something listens at {self._uri}, but no Neo4j session could be opened. The port "
+            f"Something listens at {self.uri}, but no Neo4j session could be opened. The port "
             f"may be Browser's HTTP port and not the Bolt port, which is usually 7687; or "
             f"{encryption}."
         )
 
     def _refusal(self, error: exceptions.Neo4jError) -> AuthclustError:
-        code, server = (error.code or "").rpartition(".")[2], f"Neo4j at {self._uri}"
+        code, server = (error.code or "").rpartition(".")[2], f"Neo4j at {self.uri}"
         reason = (error.message or "").partition("\n")[0].rstrip(".")
         if code in ("Unauthorized", "AuthenticationRateLimit"):
             return UnavailableError(
@@ -190,7 +212,7 @@ class Client:
                 "check NEO4J_USERNAME and NEO4J_PASSWORD, or the local server's password file."
             )
         if code == "DatabaseNotFound":
-            name = repr(self._database) if self._database else "as this user's home"
+            name = repr(self.database) if self.database else "as this user's home"
             return UnavailableError(f"{server} has no database {name}; set NEO4J_DATABASE.")
         if code == "SyntaxError":
             return AuthclustError(f"{server} did not understand a query; version 5.26 is needed.")
@@ -206,7 +228,15 @@ class Client:
             timed_out = "TimedOut" in code or code == "LockClientStopped"
             kind = TimedOut if timed_out else DeletedMeanwhile if code == "EntityNotFound" else None
             return (kind or AuthclustError)(f"{server} refused the request: {reason}.")
-        return UnavailableError(
-            f"{server} failed ({reason}); nothing stored is lost, so check that its "
-            "disk is not full, restart it and repeat the command."
+        self.works = False
+        full = "No space left" in (error.message or "") or disk.free(folders.home()) < _FULL_BYTES
+        if full and is_loopback(urlsplit(self.uri).hostname or ""):
+            return DiskFullError(disk.FULL)
+        return DatabaseFailed(
+            f"{server} failed ({reason}); nothing stored is lost. Check that its disk is not full, "
+            "restart it unless it is the local server, and repeat the command."
         )
+
+
+pooled = cache(Client)
+"""Equal connections share one client."""

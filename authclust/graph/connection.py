@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cache
 
-from authclust.graph.client import Client
+from authclust.graph.client import Client, pooled
 
 
 @dataclass(frozen=True)
@@ -40,9 +39,10 @@ class Connection:
                 os.environ.get("NEO4J_DATABASE") or None,
             )
         from authclust import server
+        from authclust.graph import local
 
-        local = server.start()
-        return cls(str(local.bolt_uri), local.username, server.password(), "neo4j")
+        running = local.start()
+        return cls(str(running.bolt_uri), running.username, server.password(), "neo4j")
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,6 @@ class Access:
 
 _DEFAULT = Access()
 _access: ContextVar[Access] = ContextVar("access", default=_DEFAULT)
-_client = cache(Client)
 
 
 @contextmanager
@@ -77,4 +76,4 @@ def access() -> Access:
 
 def connect() -> Client:
     chosen = access().connection or Connection.default()
-    return _client(chosen.uri, chosen.username, chosen.password, chosen.database)
+    return pooled(chosen.uri, chosen.username, chosen.password, chosen.database)

@@ -3,15 +3,19 @@
 A Group's `id` is `[field, value]`. No document can have it, and the same writes serve both.
 """
 
-from collections.abc import Collection, Iterable
+import math
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from authclust.core.errors import NotFoundError
-from authclust.core.records import GroupInfo, Link, SharedText, Verdict
+from authclust.core.records import GroupInfo, Link, ScoreChange, SharedText, Verdict
+from authclust.graph.history import Revision, score_changes
 from authclust.graph.verdicts import Decisions, verdicts_from
-from authclust.graph.view import View, limit
+from authclust.graph.view import View, limit, with_lapsed
+
+_FEWEST_SPLITS = 5
 
 
 def require_groups(field: str, values: Iterable[str], known: Collection[str]) -> None:
@@ -27,6 +31,15 @@ def grouped_fields(view: View) -> list[str]:
     return [field for (field,) in view.read("store/group_fields")]
 
 
+def _detection(splits: Sequence[tuple[int, bool]], log_words: float) -> float | None:
+    """The share of split accounts that were found, among those of about this size."""
+    weights = [math.exp(-2 * (math.log1p(words) - log_words) ** 2) for words, _ in splits]
+    if sum(weights) < _FEWEST_SPLITS:
+        return None
+    found = sum(weight for weight, (_, own) in zip(weights, splits, strict=True) if own)
+    return round(found / sum(weights), 2)
+
+
 class GroupView:
     def __init__(self, view: View, field: str) -> None:
         self.view, self.field = view, field
@@ -36,7 +49,26 @@ class GroupView:
         return Decisions(self.verdicts().values())
 
     def listing(self) -> list[GroupInfo]:
-        return [GroupInfo(*row[:-1]) for row in self.view.read("store/groups", field=self.field)]
+        splits = self.view.head.groups.get(self.field, {}).get("splits", {})
+        # Sizes are rounded, so that a long listing weighs the trials only a few times.
+        detection = cache(lambda language, size: _detection(splits.get(language, ()), size))
+        return [
+            GroupInfo(
+                *(value, documents, words, language, cluster),
+                detection(language, round(math.log1p(words), 1)),
+                value in self.watched,
+            )
+            for value, documents, words, language, cluster, _ in self.view.read(
+                "store/groups", field=self.field
+            )
+        ]
+
+    @cached_property
+    def watched(self) -> frozenset[str]:
+        return frozenset(self.view.head.watched.get(self.field, ()))
+
+    def score_changes(self, revisions: Iterable[Revision]) -> list[ScoreChange]:
+        return score_changes(revisions, self.decisions, self.watched)
 
     def digests(self) -> dict[str, tuple[str | None, str]]:
         """By value, the digest of each group's documents when it was stored, and its cluster."""
@@ -64,9 +96,12 @@ class GroupView:
         top: int | None = None,
         min_score: float = 0,
         since: datetime | None = None,
+        best: bool = False,
     ) -> list[Link]:
+        """With `best`, each group has one link, in which it comes first."""
+        name = "group_links" if among is None else "store/group_links_among"
         rows = self.view.read(
-            "group_links" if among is None else "store/group_links_among",
+            "group_best" if best else name,
             field=self.field,
             value=value,
             values=sorted(set(among or ())),
@@ -76,8 +111,15 @@ class GroupView:
         )
         return [self.decisions.link(*row) for row in rows]
 
+    def custom_links(self, method: str) -> list[tuple[str, str, float]]:
+        rows = self.view.read("group_custom_links", field=self.field, method=method)
+        return [(first, second, score) for first, second, score in rows]
+
     def shared_text(self) -> list[SharedText]:
         return [SharedText(*row) for row in self.view.read("group_shared_text", field=self.field)]
 
     def verdicts(self) -> dict[str, Verdict]:
         return verdicts_from(self.view.read("group_verdicts", field=self.field))
+
+    def verdict_history(self) -> list[Verdict]:
+        return with_lapsed(self.view, self.field, self.verdicts())

@@ -2,8 +2,9 @@
 
 import json
 import uuid
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import datetime
 from typing import Any
@@ -16,7 +17,31 @@ from authclust.graph.queries import EDGE_TYPES
 from authclust.graph.values import native
 
 # Neo4j has no map properties.
-_AS_JSON = ("settings", "custom", "versions", "languages", "prior", "warnings", "groups")
+_AS_JSON = (
+    "settings",
+    "custom",
+    "versions",
+    "languages",
+    "prior",
+    "warnings",
+    "groups",
+    "watched",
+    "group_custom",
+)
+OPTIONS = (
+    "methods",
+    "neighbours",
+    "best_pairs",
+    "settings",
+    "model",
+    "pipeline",
+    "custom",
+    "group_custom",
+    "watched",
+)
+"""The fields that the user chose."""
+
+_confined: ContextVar[Mapping[str, str] | None] = ContextVar("confined", default=None)
 
 
 class NoSuchCorpus(NotFoundError):
@@ -43,6 +68,8 @@ class Head:
     stale: bool = False
 
     methods: list[str] = field(default_factory=lambda: list(EDGE_TYPES))
+    default_methods: bool = True
+    """Whether nobody has named the methods, so that the slow ones go when the corpus is large."""
     neighbours: int | None = 10
     best_pairs: int | None = None
     settings: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -50,6 +77,10 @@ class Head:
     pipeline: str | None = None
     custom: dict[str, float] = field(default_factory=dict)
     """The user's own methods, each with the score from which it joins a pair."""
+    group_custom: dict[str, dict[str, float]] = field(default_factory=dict)
+    """The same for the groups of each field."""
+    watched: dict[str, list[str]] = field(default_factory=dict)
+    """By field, the values whose changes are listed first."""
 
     versions: dict[str, str] = field(default_factory=dict)
     snapshot: str | None = None
@@ -59,9 +90,6 @@ class Head:
     languages: dict[str, int] = field(default_factory=dict)
     linked_documents: int = 0
     changed_documents: int = 0
-    sure: float | None = None
-    """The lowest score of the links that `sure_cluster` follows. It is `None` for links of an
-    earlier release, which have neither that property nor `overruled`."""
     strongest: list[str] = field(default_factory=list)
     """In a large corpus, the documents at which the default method's best links start."""
     prior: dict[str, float] = field(default_factory=dict)
@@ -70,15 +98,18 @@ class Head:
     ingested_at: datetime | None = None
 
     groups: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """The metadata fields whose groups are kept, each with its `prior` and `warnings`."""
+    """The metadata fields whose groups are kept, each with its `prior`, `splits` and `warnings`."""
     group_generation: int = 0
     groups_stale: bool = False
     group_snapshot: str | None = None
-    group_verdicts: int | None = None
+    group_verdicts: int = 0
 
     def properties(self) -> dict[str, Any]:
         properties = asdict(self) | {key: json.dumps(getattr(self, key)) for key in _AS_JSON}
         return properties | {"neighbours": self.neighbours or "all"}
+
+    def options(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in OPTIONS}
 
 
 def minor_languages_key(method: str) -> str:
@@ -92,15 +123,39 @@ def _parsed(properties: Mapping[str, Any]) -> Head:
     values |= {key: json.loads(values[key]) for key in _AS_JSON if key in values}
     if values.get("neighbours") == "all":
         values["neighbours"] = None
-    return Head(**values)
+    # An earlier release's corpus keeps the methods that it has.
+    return Head(default_methods=values.pop("default_methods", False), **values)
+
+
+@contextmanager
+def confined(uids: Mapping[str, str] | None) -> Iterator[None]:
+    """Let the block reach only these corpora, each given by its name and uid; with `None`, any.
+
+    Every read and write starts at `read_head`. So any other corpus is not found and cannot be
+    made, even one that takes the name of one of these while the block runs.
+    """
+    token = _confined.set(uids)
+    try:
+        yield
+    finally:
+        _confined.reset(token)
+
+
+def corpus_uid(client: Client, name: str) -> str | None:
+    if known := (_confined.get() or {}).get(name):
+        return known
+    return next((uid for (uid,) in client.read("store/corpus_uid", corpus=name)), None)
 
 
 def read_head(client: Client, name: str) -> Head | None:
     """The head as of a whole commit, or `None` if there is no such corpus."""
-    rows = client.read("store/corpus", corpus=name)
+    allowed = _confined.get()
+    rows = client.read("store/corpus", corpus=name) if allowed is None or name in allowed else []
     if rows and rows[0][0].get("writer"):
         with suppress(WriteForbidden):  # no lock can be taken on a read-only database
             rows = client.read_locked("store/corpus_settled", corpus=name)
+    if allowed is not None and not (rows and rows[0][0].get("uid") == allowed[name]):
+        raise NoSuchCorpus(name)
     return _parsed(rows[0][0]) if rows else _recovered(client, name)
 
 
@@ -110,7 +165,7 @@ def create_head(client: Client, head: Head) -> None:
 
 
 def _recovered(client: Client, name: str) -> Head | None:
-    """Put back a Corpus node that was deleted by hand. Its settings are lost."""
+    """Put back a Corpus node that was deleted by hand, with the copy of its options."""
     [(documents, generation, types, custom)] = client.read("store/corpus_remains", corpus=name)
     if not documents:
         return None
@@ -121,11 +176,14 @@ def _recovered(client: Client, name: str) -> Head | None:
         stale=True,
         writer="lost",  # the next writer then sweeps whatever else remains
         methods=methods or list(EDGE_TYPES),
+        default_methods=False,
         custom=dict.fromkeys(custom, 0.5),
         documents=documents,
         groups={field: {} for (field,) in client.read("store/group_fields", corpus=name)},
         groups_stale=True,
     )
+    [(options, revision)] = client.read("store/options", corpus=name)
+    head = replace(head, revision=revision, **json.loads(options or '{"schema": 1}'))
     if access().read_only:
         return replace(head, uid="")
     create_head(client, head)

@@ -1,9 +1,9 @@
 """The scores that each recent revision changed, which are kept in Revision nodes."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from authclust.core.records import ScoreChange
 from authclust.graph.values import native
@@ -40,14 +40,19 @@ class Revision:
         }
 
 
-def revisions(view: View, field: str | None, since: int | datetime | None) -> list[Revision]:
-    """Those after a revision number or from a time on, oldest first; by default only the last.
+def revisions(
+    view: View, field: str | None, since: int | datetime | Literal["ingest"] | None
+) -> list[Revision]:
+    """Those after a revision number, or from a time or the last ingest on; by default the last.
 
     If older ones that were asked for are no longer kept, the first is empty and incomplete.
     """
     kept = view.read("store/revisions", field=field or "")
     if since is None:
         wanted = kept[-1:]
+    elif since == "ingest":
+        start = view.head.ingested_at
+        wanted = [row for row in kept if start and native(row[1]) >= start] or kept[-1:]
     elif isinstance(since, datetime):
         wanted = [row for row in kept if native(row[1]) >= since]
     else:
@@ -69,26 +74,34 @@ def revisions(view: View, field: str | None, since: int | datetime | None) -> li
     return found if kept else []
 
 
-def score_changes(history: Iterable[Revision], decisions: Decisions) -> list[ScoreChange]:
-    """What the revisions changed in all, highest score first, and decided pairs last."""
+def score_changes(
+    history: Iterable[Revision], decisions: Decisions, watched: Collection[str] = ()
+) -> list[ScoreChange]:
+    """What the revisions changed in all: the `watched` first, then by score, and decided last."""
     total: dict[Pair, Scores] = {}
     for revision in history:
         for pair, (before, after) in revision.scores.items():
             total[pair] = (total[pair][0] if pair in total else before), after
     changes = []
     for pair, (before, after) in total.items():
-        verdict = decisions.of(*pair)
+        kind: Literal["new", "fallen", "risen"]
         if before is None:
-            if after is not None:
-                changes.append(ScoreChange(*pair, "new", before, after, verdict))
+            if after is None:
+                continue
+            kind = "new"
         elif after is None or before - after >= _LEAST_MOVE or after <= 0.5 < before:
-            changes.append(ScoreChange(*pair, "fallen", before, after, verdict))
+            kind = "fallen"
         elif after - before >= _LEAST_MOVE or before <= 0.5 < after:
-            changes.append(ScoreChange(*pair, "risen", before, after, verdict))
+            kind = "risen"
+        else:
+            continue
+        is_watched = any(end in watched for end in pair)
+        changes.append(ScoreChange(*pair, kind, before, after, decisions.of(*pair), is_watched))
     return sorted(
         changes,
         key=lambda c: (
             bool(c.verdict),
+            not c.watched,
             -max(c.before or 0, c.after or 0),
             c.document1,
             c.document2,

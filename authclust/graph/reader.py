@@ -1,14 +1,14 @@
 """Reading a corpus while others write to it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import TypeVar
 
-from authclust.core.errors import ConflictError
+from authclust.core.errors import ConflictError, DiskFullError
 from authclust.graph import schema
-from authclust.graph.client import Client, DeletedMeanwhile
-from authclust.graph.connection import connect
+from authclust.graph.client import Client, DeletedMeanwhile, WriteForbidden
+from authclust.graph.connection import access, connect
 from authclust.graph.head import Head, read_head
 from authclust.graph.head import NoSuchCorpus as NoSuchCorpus
 from authclust.graph.view import View
@@ -50,8 +50,8 @@ def read(name: str, question: Callable[[View], Result]) -> Result:
     for _ in range(_ATTEMPTS):
         if head is None:
             raise NoSuchCorpus(name)
-        if head.schema < schema.VERSION:
-            with writing(name) as writer:
+        if head.schema < schema.VERSION and not access().read_only:
+            with suppress(WriteForbidden, DiskFullError), writing(name) as writer:
                 head = writer.head
         before, view, shared = _state(head), View(client, head), _views.get()
         try:
@@ -66,4 +66,4 @@ def read(name: str, question: Callable[[View], Result]) -> Result:
 
 
 def _state(head: Head) -> tuple[object, ...]:
-    return head.uid, head.revision, head.stale
+    return head.uid, head.revision, head.stale, head.schema

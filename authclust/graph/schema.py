@@ -1,32 +1,32 @@
-"""The stored schema: its constraints, its version, and the way from older versions."""
+"""The stored schema's constraints and version. `migration` has the way from older versions."""
 
-from collections.abc import Callable
 from functools import cache
 
 from authclust.core.errors import AuthclustError, ConflictError
 from authclust.graph.client import Client
 
-VERSION = 1
+VERSION = 2
 
-# MIGRATIONS[n] takes the named corpus from version n to n + 1. It runs under the write lock, and
-# must be safe to run again, since it may be killed before the new version is recorded.
-MIGRATIONS: dict[int, Callable[[Client, str], None]] = {}
+# The query files that make each part's constraints, which are made when that part is first used.
+CORPORA = ("store/constraint_corpus", "store/constraint_document")
+USERS = ("team/constraint_user", "team/constraint_token")
+AUDIT = ("team/constraint_entry", "team/constraint_corpus_entry", "team/constraint_log")
 
 
 @cache
-def ensure_constraints(client: Client) -> None:
+def ensure_constraints(client: Client, files: tuple[str, ...]) -> None:
     def missing() -> list[str]:
         present = {name for (name,) in client.read("store/constraints")}
-        return [kind for kind in ("corpus", "document") if f"authclust_{kind}" not in present]
+        return [f for f in files if f"authclust_{f.partition('constraint_')[2]}" not in present]
 
-    def create(kind: str) -> None:
-        client.write(lambda tx: tx.run(f"store/constraint_{kind}"))
+    def create(file: str) -> None:
+        client.write(lambda tx: tx.run(file))
 
-    for kind in missing():
+    for file in missing():
         try:
-            create(kind)
+            create(file)
         except AuthclustError:
-            if kind in missing():  # or else another first command got there first
+            if file in missing():  # or else another first command got there first
                 raise
 
 
@@ -36,13 +36,3 @@ def refuse_newer(name: str, version: int) -> None:
             f"The corpus {name!r} has schema version {version}, and this authclust knows up to "
             f"{VERSION}; upgrade authclust."
         )
-
-
-def migrate(client: Client, name: str, version: int) -> None:
-    def record(reached: int) -> None:
-        properties = {"schema": reached}
-        client.write(lambda tx: tx.run("store/corpus_set", corpus=name, properties=properties))
-
-    for step in range(version, VERSION):
-        MIGRATIONS[step](client, name)
-        record(step + 1)

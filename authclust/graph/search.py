@@ -12,6 +12,7 @@ from authclust.graph.client import Client
 from authclust.graph.connection import access, connect
 from authclust.graph.view import View, limit
 from authclust.graph.writer import refuse_read_only
+from authclust.text.scripts import is_unspaced
 
 _LONGEST_SEARCH = 500
 
@@ -54,6 +55,7 @@ def search(
     rows = view.read(
         "store/search",
         words=query,
+        patterns=list(filter(None, map(_in_order, wanted))),
         ids=None if ids is None else sorted(ids),
         skip=skip,
         top=limit(top),
@@ -62,7 +64,40 @@ def search(
 
 
 def _lucene(phrase: str) -> str:
-    """Inside quotes, Lucene takes everything as text. The index tells the two apostrophes apart."""
+    """Inside quotes, Lucene takes everything as text.
+
+    The index tells the two apostrophes apart, and takes "Harker's" or "d'Orlov" for one word.
+    """
     escaped = re.sub(r'["\\]', r"\\\g<0>", phrase)
     spellings = {re.sub("['’]", apostrophe, escaped) for apostrophe in "'’"} | {escaped}
-    return "(" + " OR ".join(f'"{spelling}"' for spelling in sorted(spellings)) + ")"
+    ways = [f'"{spelling}"' for spelling in sorted(spellings)]
+    if words := _plain_words(phrase):
+        last = len(words) - 1
+        terms = (
+            "/"
+            + "(.+['’])?" * (at == 0)
+            + word.replace("'", "['’]")
+            + "(['’].+)?" * (at == last)
+            + "/"
+            for at, word in enumerate(words)
+        )
+        ways.append(f"({' AND '.join(terms)})")
+    return f"({' OR '.join(ways)})"
+
+
+def _plain_words(phrase: str) -> list[str]:
+    """The words of a phrase, if the index has each as it is written here."""
+    words = phrase.lower().replace("’", "'").split()
+    plain = all(
+        word.replace("'", "").isalpha() and not any(map(is_unspaced, word)) for word in words
+    )
+    return words if plain else []
+
+
+def _in_order(phrase: str) -> str | None:
+    """A pattern for the texts that have a phrase, where the index only says they have its words."""
+    if len(words := _plain_words(phrase)) < 2:
+        return None
+    gap = "[^\\p{L}\\p{N}]"
+    spelt = f"{gap}+".join(word.replace("'", "['’]") for word in words)
+    return f"(?isu)(?:.*{gap})?{spelt}(?:{gap}.*)?"

@@ -8,11 +8,12 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from authclust.core.errors import NotFoundError
-from authclust.core.records import DocumentInfo, Link, SharedText, StoredDocument, Verdict
+from authclust.core.records import SURE, DocumentInfo, Link, SharedText, StoredDocument, Verdict
+from authclust.graph import schema
 from authclust.graph.client import Client, Rows
 from authclust.graph.head import Head
-from authclust.graph.values import as_text, metadata_from, native, omitted_from
-from authclust.graph.verdicts import Decisions, verdicts_from
+from authclust.graph.values import as_text, metadata_from, named_source, native, omitted_from
+from authclust.graph.verdicts import Decisions, Lapsed, verdicts_from
 
 Result = TypeVar("Result")
 
@@ -40,6 +41,18 @@ class Entry(NamedTuple):
     cluster: str | None
     sure_cluster: str | None = None
     """The name of its cluster by sure links alone, if it has any."""
+    date: str | None = None
+    """Its metadata's `date`, as text. This alone is no property of the node."""
+
+
+class Removal(NamedTuple):
+    """What is kept of a document that the user removed, so that it stays out."""
+
+    document: str
+    sha256: str
+    metadata_sha256: str | None
+    """It is kept only if the metadata has a time, and so tells one message from any other."""
+    at: datetime
 
 
 class View:
@@ -90,14 +103,17 @@ class View:
     def damage(self) -> str | None:
         """Why the links no longer fit the documents, which only linking again can mend."""
         if self.head.stale:
-            return "a change to the corpus was not finished"
+            return "a change to the corpus, or its upgrade, was not finished"
         if self.counts[0] != self.head.documents:
             return "documents were deleted outside authclust"
         return None
 
     def summarised(self, method: str) -> bool:
         """Whether the stored cluster names and `Head.strongest` may stand in for a search."""
-        return self.head.documents > LARGE and method == self.head.methods[0] and not self.damage()
+        head = self.head
+        # A store that cannot be written to is read without its migration.
+        is_large = head.documents > LARGE and head.schema == schema.VERSION
+        return is_large and method == head.methods[0] and not self.damage()
 
     def properties(
         self, ids: Sequence[str], keys: Sequence[str], *, metadata: bool = False
@@ -110,6 +126,16 @@ class View:
             ):
                 found = {"id": id_, **dict(zip(keys, map(native, values), strict=True))}
                 yield found | {"metadata": metadata_from(extra)} if metadata else found
+
+    def sizes(self, ids: Sequence[Any]) -> list[int]:
+        """The length of each node's text, or 0 if it has none."""
+        parts = (ids[at : at + _PAGE] for at in range(0, len(ids), _PAGE))
+        return [n for part in parts for n in self.read("store/node_sizes", ids=list(part))[0][0]]
+
+    def named_sources(self, ids: Sequence[str], *, folders: bool = True) -> dict[str, str]:
+        """Where each document came from, with no folder above what the user named, or with none."""
+        found = self.properties(ids, ["file", "source", *["source_folder"] * folders])
+        return {document.pop("id"): named_source(**document) for document in found}
 
     def require(self, ids: Sequence[str]) -> None:
         known = {document["id"] for document in self.properties(ids, ())}
@@ -172,7 +198,7 @@ class View:
 
     def clusters(self, method: str, *, min_score: float = 0) -> list[list[str]]:
         """The ids in each cluster, largest first."""
-        if min_score in (0, self.head.sure) and self.summarised(method):
+        if min_score in (0, SURE) and self.summarised(method):
             return list(map(list, self._remembered(_named_clusters)[bool(min_score)]))
         return [ids for (ids,) in self.read("clusters", method=method, min_score=min_score)]
 
@@ -216,7 +242,26 @@ class View:
         return [(holder, original) for holder, original in self.read("store/copies_accepted")]
 
     def verdicts(self) -> dict[str, Verdict]:
+        """Those on the present texts, whatever their state."""
         return verdicts_from(self.read("verdicts"))
+
+    def lapsed(self) -> list[Lapsed]:
+        """The verdicts, on documents or on groups, whose texts have changed or gone."""
+        rows = self.read("lapsed_verdicts")
+        found = verdicts_from(rows)
+        return [Lapsed(found[key], field or None, bool(gone)) for *_, key, field, gone in rows]
+
+    def verdict_history(self) -> list[Verdict]:
+        """Every verdict ever given on documents, oldest first."""
+        return with_lapsed(self, None, self.verdicts())
+
+    def removals(self) -> list[Removal]:
+        return [Removal._make(map(native, row)) for row in self.read("store/removals")]
+
+
+def with_lapsed(view: View, field: str | None, verdicts: Mapping[str, Verdict]) -> list[Verdict]:
+    lapsed = [own.verdict for own in view.lapsed() if own.field == field]
+    return sorted([*lapsed, *verdicts.values()], key=lambda verdict: verdict.at)
 
 
 @lru_cache(maxsize=2)

@@ -4,22 +4,24 @@ New documents and the next generation of links are first written where no query 
 transaction, the switch, then makes them current, and a sweep deletes what they replace.
 """
 
+import json
 import threading
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
 from authclust.core.errors import AuthclustError, ConflictError
 from authclust.core.progress import stage
-from authclust.graph import batches, schema
+from authclust.graph import batches, local, schema
 from authclust.graph.client import Client, Rows, TimedOut, Transaction
 from authclust.graph.connection import access, connect
 from authclust.graph.edges import Edges, NodeId
 from authclust.graph.head import Head, NoSuchCorpus, create_head, read_head
 from authclust.graph.history import KEPT_REVISIONS, Revision
+from authclust.graph.migration import migrate
 from authclust.graph.view import View
 
 Result = TypeVar("Result")
@@ -28,7 +30,6 @@ Properties = dict[str, Any]
 _SWEPT_DOCUMENTS = 1_000
 _SWEPT_EDGES = 20_000
 _ADMITTED_AT_ONCE = 60_000
-_SIZED_AT_ONCE = 20_000
 _TIMES = ("added_at", "stored_at")
 
 
@@ -43,6 +44,8 @@ class Switch:
     retired: Sequence[NodeId] = ()
     rewritten: Sequence[Properties] = ()
     """Stored documents with a new text."""
+    replaced: Sequence[str] = ()
+    """Those of them whose new text is another one, and which so leave their groups."""
     relabelled: Sequence[Properties] = ()
     """Documents with a new cluster, source or metadata."""
     deleted_edges: Sequence[Edges] = ()
@@ -52,6 +55,12 @@ class Switch:
     history: Sequence[Revision] = ()
     verdicts: Sequence[Properties] = ()
     """One with an `element` is stored already, and only gets its state."""
+    deleted_verdicts: Sequence[tuple[NodeId, str]] = ()
+    """The first end and the element id of each verdict that lapses."""
+    records: Mapping[str, Sequence[Properties]] = field(default_factory=dict)
+    """By label, new nodes that record the corpus's past, such as lapsed verdicts."""
+    readmitted: Sequence[tuple[str, str]] = ()
+    """The id and the hash of each removed document that comes back."""
 
 
 class Writer(View):
@@ -119,7 +128,9 @@ class Writer(View):
     def switch(self, switch: Switch) -> None:
         updates = self._update_early([*switch.rewritten, *switch.relabelled], set(switch.admitted))
         admitted, old = self._admit_early(switch), self.head
-        head = replace(switch.head, revision=old.revision + 1, stale=False)
+        head = replace(
+            switch.head, revision=max(old.revision, switch.head.revision) + 1, stale=False
+        )
         generation = head.generation if switch.label == "Document" else head.group_generation
 
         def work(transaction: Transaction) -> None:
@@ -129,6 +140,14 @@ class Writer(View):
 
             run("nodes_admit", "ids", admitted, label=switch.label)
             run("nodes_update", "nodes", updates)
+            run("memberships_delete", "ids", switch.replaced)
+            run("verdicts_delete", "verdicts", switch.deleted_verdicts)
+            run("removals_delete", "removals", switch.readmitted)
+            for label, records in switch.records.items():
+                run("records_create", "records", records, label=label)
+            if head.options() != old.options() or not old.revision:
+                options = json.dumps(head.options())
+                transaction.run("store/options_set", corpus=head.name, options=options)
             run("verdicts_create", "verdicts", [v for v in switch.verdicts if not v["element"]])
             run("verdicts_settle", "verdicts", [v for v in switch.verdicts if v["element"]])
             run("nodes_retire", "ids", switch.retired)
@@ -155,6 +174,21 @@ class Writer(View):
         else:
             self._delete_nodes(switch.retired)
 
+    def set_options(self, head: Head, query: str | None = None, **parameters: Any) -> None:
+        """Store options on which no score depends, with a query. This makes no new revision."""
+
+        def work(transaction: Transaction) -> None:
+            if query:
+                transaction.run(query, corpus=head.name, **parameters)
+            properties = replace(head, writer=self.token).properties()
+            transaction.run(
+                "store/options_set", corpus=head.name, options=json.dumps(head.options())
+            )
+            transaction.run("store/corpus_set", corpus=head.name, properties=properties)
+
+        self.transact(work)
+        self.head = head
+
     def _admit_early(self, switch: Switch) -> Sequence[NodeId]:
         """Admit now the nodes that would overfill the switch's transaction. Returns the rest."""
         ids = switch.admitted
@@ -166,7 +200,7 @@ class Writer(View):
 
     def _update_early(self, updates: list[Properties], staged: set[NodeId]) -> list[Properties]:
         """Write now what would overfill the switch's transaction. Returns the rest."""
-        sizes = self._sizes([node["id"] for node in updates])
+        sizes = self.sizes([node["id"] for node in updates])
         weighed = [
             (node, batches.weight(stored=size, sent=len(node.get("text", ""))))
             for node, size in zip(updates, sizes, strict=True)
@@ -181,10 +215,6 @@ class Writer(View):
         self._stream("Labelling documents", "store/nodes_update", runs, len(early))
         return [node for node, _ in rest]
 
-    def _sizes(self, ids: Sequence[NodeId]) -> list[int]:
-        parts = (ids[at : at + _SIZED_AT_ONCE] for at in range(0, len(ids), _SIZED_AT_ONCE))
-        return [n for part in parts for n in self.read("store/node_sizes", ids=list(part))[0][0]]
-
     def sweep(self) -> None:
         """Delete what is no part of the current revision."""
         nodes = self.read("store/node_ids")
@@ -197,8 +227,13 @@ class Writer(View):
             self._mark_stale()
             self._delete_edges(everything, keep=dict.fromkeys(_generations(self.head), -1))
         self._delete_nodes(everything)
-        name = self.head.name
-        self.client.write(lambda tx: tx.run("store/corpus_delete", corpus=name, writer=self.token))
+
+        def delete_the_rest(transaction: Transaction) -> None:
+            name = self.head.name
+            if transaction.run("store/corpus_delete", corpus=name, writer=self.token) == [[1]]:
+                transaction.run("store/records_delete", corpus=name)
+
+        self.client.write(delete_the_rest)
 
     def _mark_stale(self) -> None:
         self.write("store/corpus_set", properties={"stale": True})
@@ -213,7 +248,7 @@ class Writer(View):
                 advance(len(batch))
 
     def _delete_nodes(self, ids: Sequence[NodeId]) -> None:
-        weights = (batches.weight(stored=size) for size in self._sizes(ids))
+        weights = (batches.weight(stored=size) for size in self.sizes(ids))
         for batch in batches.batches(zip(ids, weights, strict=True)):
             self.write("store/nodes_delete", ids=batch)
 
@@ -232,7 +267,8 @@ def writing(name: str, *, create: bool = False) -> Iterator[Writer]:
     """Wait for the corpus's write lock, and first clear up after a writer that died."""
     refuse_read_only()
     client = connect()
-    schema.ensure_constraints(client)
+    local.require_room(client)
+    schema.ensure_constraints(client, schema.CORPORA)
 
     def set_mark(token: str | None) -> None:
         properties = {"writer": token}
@@ -243,17 +279,22 @@ def writing(name: str, *, create: bool = False) -> Iterator[Writer]:
         interrupted = bool(head and head.writer)
         if head and (interrupted or head.schema < schema.VERSION):
             set_mark(uuid.uuid4().hex)
-            schema.migrate(client, name, head.schema)
             # Read again: a dying writer's last commit may have landed before the mark did.
             head = read_head(client, name)
         elif create and not head:
+            # A corpus of this name that was deleted by hand may have left its past behind.
+            client.write(lambda tx: tx.run("store/records_delete", corpus=name))
             create_head(client, head := Head(name=name, writer=uuid.uuid4().hex))
         if head is None:
             raise NoSuchCorpus(name)
         writer = Writer(client, head, interrupted=interrupted)
         if interrupted:
             writer.sweep()
-            writer.written = False
+        if head.schema < schema.VERSION:
+            with stage("Upgrading the corpus"):
+                migrate(writer, writer.write)
+            writer = Writer(client, read_head(client, name) or head, interrupted=interrupted)
+        writer.written = False
         try:
             yield writer
         except AuthclustError:

@@ -4,11 +4,15 @@ A tuple of two holds the first text's value and then the second's. The fields ar
 """
 
 from dataclasses import dataclass
+from datetime import date
 from typing import Literal
 
 WordKind = Literal["punctuation", "function words", "content words"]
 """In a language with no list of function words, every word counts as content."""
-FactorKind = Literal["start", "setting", "habit", "both", "topic", "company"]
+FactorKind = Literal["start", "setting", "habit", "both", "topic", "company", "behaviour"]
+
+RATIO_BOUNDS = (0.0575, 426.5795)
+"""The widest that the validation of the group model supports. No ratio is reported beyond them."""
 
 
 @dataclass(frozen=True)
@@ -82,13 +86,28 @@ class StyleEvidence:
     """The prior's log-odds, then the evidence from most in favour to most against."""
     prior: float | None
     likelihood_ratio: float | None
-    """The score's odds over the prior's."""
+    """The score's odds over the prior's, within what validation supports."""
     texts: int
     """How many texts the statistics come from; for groups, how many samples of pooled text."""
     habits: tuple[Habit, ...]
     rates: tuple[Rate, ...]
     words: tuple[float, float] = (0, 0)
     """How many words of each side were read, without shared passages."""
+
+
+@dataclass(frozen=True)
+class Routine:
+    """When, where and how one group posts. Each list has its commonest values first."""
+
+    hours: tuple[int, ...]
+    """The posts in each hour of the day, in UTC where the zone is known. It may be empty."""
+    span: tuple[date, date] | None
+    """The days of its first and last posts."""
+    zones: tuple[str, ...]
+    channels: tuple[str, ...]
+    mailers: tuple[str, ...]
+    signature: str
+    """The one that is most like any of the other group's."""
 
 
 @dataclass(frozen=True)
@@ -114,6 +133,15 @@ class Distance:
 
 
 @dataclass(frozen=True)
+class WordScore:
+    """One of Cosine Delta's words: its z-score in each text, and its part of the cosine."""
+
+    word: str
+    z_scores: tuple[float, ...]
+    part: float
+
+
+@dataclass(frozen=True)
 class Overlap:
     """What β-compact compared."""
 
@@ -128,9 +156,11 @@ class Overlap:
 
 
 def likelihood_ratio(probability: float, share: float | None) -> float | None:
-    """Return a score's odds over those of the prior `share`, or `None` if either has no odds."""
+    """Return a score's odds over those of the prior `share`, within `RATIO_BOUNDS`.
+
+    It is `None` if either has no odds.
+    """
     if share is None or not 0 < share < 1 or probability >= 1:
         return None
-    # A score under a thousandth is not told apart from that, just as none is over 0.999.
-    probability = max(probability, min(0.001, share))
-    return probability / (1 - probability) * (1 - share) / share
+    least, most = RATIO_BOUNDS
+    return min(max(probability / (1 - probability) * (1 - share) / share, least), most)

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 from numpy.typing import NDArray
 
+from authclust.linking.activity import Activity
 from authclust.linking.evidence import Mark
 from authclust.linking.pairs import BoolArray, Floats, Ints, Pairs
 
@@ -18,7 +19,7 @@ State = Mapping[str, NDArray[Any]]
 
 @dataclass(frozen=True)
 class Text:
-    """What a method may know of a document: never its id, source or metadata."""
+    """What a method may know of a document: never its id, its source or its stated writer."""
 
     text: str
     _: KW_ONLY
@@ -31,6 +32,14 @@ class Text:
     """Character spans of `text` that count as no evidence of style."""
     reference: bool = False
     """A background text: it informs the statistics and is in no pair."""
+    date: str | None = None
+    """When it was written, in ISO 8601. It tells which of two texts quotes the other."""
+    ocr: bool = False
+    """Whether it was read from a scan, whose errors pass for habits."""
+    questioned: bool = False
+    """A text that is only asked about, and changes nothing in the stored ones."""
+    activity: Activity = field(default_factory=Activity)
+    """It is filled in only where groups are compared by their behaviour."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +81,14 @@ class Evidence:
 
 class NeedsRelink(Exception):
     """This change cannot be made against frozen statistics, so everything must be linked anew."""
+
+
+class NeedsRescoring(NeedsRelink):
+    """The change can be made if the texts at these positions are removed and added with it."""
+
+    def __init__(self, positions: Sequence[int]) -> None:
+        super().__init__("The change alters what is read of some stored texts.")
+        self.positions = positions
 
 
 class Linker(Protocol):

@@ -22,10 +22,10 @@ class LinkOptions:
     """How a corpus is linked. An option that is `None` keeps what the corpus had.
 
     Args:
-        methods: The methods to link by. A new corpus has all of them.
+        methods: The methods to link by. A new corpus has all but `delta`.
         neighbours: How many of each document's best links are stored, or `all`.
-        settings: By method. A settings object replaces the old settings, and a mapping changes
-            only the ones that it names.
+        settings: By method, or under `groups`. A settings object replaces the old settings, and a
+            mapping changes only the ones that it names.
         model: A file from `calibrate`, or `default` for the shipped model.
         pipeline: A trained spaCy pipeline, or `none`.
 

@@ -12,7 +12,6 @@ Floats = NDArray[np.float64]
 Float32Array = NDArray[np.float32]
 Int8Array = NDArray[np.int8]
 BoolArray = NDArray[np.bool_]
-Flags = BoolArray
 
 
 def pair_key(first: Ints, second: Ints) -> Ints:

@@ -1,10 +1,10 @@
 """The linking methods. To add one, write its package and list its spec here."""
 
 from authclust.core.errors import UsageError
-from authclust.linking import beta, spatium, style
+from authclust.linking import beta, delta, spatium, style
 from authclust.linking.spec import MethodSpec
 
-SPECS = {spec.name: spec for spec in (style.SPEC, beta.SPEC, spatium.SPEC)}
+SPECS = {spec.name: spec for spec in (style.SPEC, beta.SPEC, spatium.SPEC, delta.SPEC)}
 
 METHODS = tuple(SPECS)
 """A corpus's default method is the first of these that it has."""

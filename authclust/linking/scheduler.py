@@ -8,6 +8,7 @@ import hashlib
 import logging
 import os
 import pickle
+import socket
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -16,8 +17,10 @@ from functools import cache, partial
 from importlib import metadata
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from authclust.core.errors import AuthclustError, UnavailableError, UsageError
+from authclust.core.system import is_loopback
 from authclust.linking import blocks
 
 _CONNECT_SECONDS = 10
@@ -27,6 +30,7 @@ _OTHER_VERSION = (
     "A Dask worker has another version of authclust or spaCy, or none; install the same on every "
     "worker, and repeat the command."
 )
+_SET_UP_TLS = "Give the cluster certificates and tls:// addresses, as docs/operating.md describes."
 
 
 @contextmanager
@@ -70,20 +74,46 @@ def _connect(distributed: Any, address: str, stack: ExitStack) -> Any:
             )
         )
     try:
+        if address != "local":
+            _refuse_plain(address)
         client = distributed.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except UsageError:
+        raise
     except ValueError as error:
         raise UsageError(
-            f"The scheduler is {address!r}; give an address such as tcp://HOST:8786, or local."
+            f"The scheduler is {address!r}; give an address such as tls://HOST:8786, or local."
         ) from error
+    except TypeError as error:  # This is how Dask says that it has no certificates.
+        raise UsageError(f"TLS is not set up for Dask here. {_SET_UP_TLS}") from error
     except (OSError, RuntimeError) as error:
         raise UnavailableError(
             f"No Dask scheduler answers at {address}; check the address, and that it is running."
         ) from error
     stack.enter_context(client)
     _await_worker(client)
+    for worker in client.nthreads():
+        _refuse_plain(worker)
     if any(found != version() for found in _versions(client)):
         raise UnavailableError(_OTHER_VERSION)
     return client
+
+
+def _refuse_plain(address: str) -> None:
+    """Texts must not cross a network unencrypted."""
+    parts = urlsplit(address if "://" in address else f"tcp://{address}")
+    host = parts.hostname or ""
+    if parts.scheme in ("tcp", "ws") and not (is_loopback(host) or host in _own_hosts()):
+        raise UsageError(
+            f"{address} is on another machine, and would get the texts unencrypted. {_SET_UP_TLS}"
+        )
+
+
+def _own_hosts() -> list[str]:
+    import psutil
+
+    interfaces = (each for own in psutil.net_if_addrs().values() for each in own)
+    own = [each.address for each in interfaces if each.family in (socket.AF_INET, socket.AF_INET6)]
+    return [socket.gethostname().lower(), *own]
 
 
 def _versions(client: Any) -> list[object]:
@@ -139,10 +169,13 @@ def _on_workers(
     client: Any, function: Callable[..., Any], shared: Sequence[Any]
 ) -> Iterator[tuple[blocks.Submit, int]]:
     # Unlike scattered data, the result of a task can be made again if its workers are lost.
-    work = client.submit(_unpack, pickle.dumps(_Work(function, shared)), pure=False)
+    # Without TLS, a worker that joins later from another machine must get nothing.
+    hosts = None if client.scheduler.address.startswith(("tls:", "wss:")) else _own_hosts()
+    send = partial(client.submit, pure=False, workers=hosts and [h for h in hosts if ":" not in h])
+    work = send(_unpack, pickle.dumps(_Work(function, shared)))
 
     def submit(task: Any) -> Callable[[], Any]:
-        future = client.submit(_run, work, pickle.dumps(task), version(), pure=False)
+        future = send(_run, work, pickle.dumps(task), version())
         return partial(_result, client, future)
 
     yield submit, 2 * max(sum(client.nthreads().values()), 1)

@@ -7,9 +7,6 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from authclust.linking.method import Method
 
-SURE = 0.9
-"""Where scores are probabilities, links at or above this are shown and measured as sure ones."""
-
 FEW_WORDS = 20
 FEW_DOCUMENTS = 8
 """With fewer words in a text, or fewer texts in a language, a probability is halved."""

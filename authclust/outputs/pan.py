@@ -18,6 +18,7 @@ from authclust.linking.registry import DEFAULT
 from authclust.outputs.export import Findings, write
 from authclust.state import methods
 from authclust.updates import upkeep
+from authclust.updates.identity import Match, Stored
 from authclust.updates.plan import Stated, plan
 from authclust.updates.revise import Request, revise
 
@@ -72,7 +73,7 @@ def solve_pan(
             neighbours = None if size <= _ALL_PAIRS_UP_TO else max(2 * _BEST_PAIRS // size, 10)
             head = replace(wanted, neighbours=neighbours, best_pairs=_BEST_PAIRS)
         try:
-            findings, also_refused = _solved(name, problem, head, keep=keep)
+            findings = _solved(name, problem, head, keep=keep)
         except BaseException:
             try:
                 upkeep.drop(name)
@@ -80,7 +81,7 @@ def solve_pan(
                 _log.info("The unfinished corpus %r could not be dropped.", name, exc_info=True)
             raise
         write(findings, target / problem.name, format="pan")
-        return [*problem.refused, *also_refused]
+        return list(problem.refused)
 
     refused: list[Refusal] = []
     with (
@@ -102,14 +103,12 @@ def _characters(problem: Problem) -> int:
     return sum(len(document.text) for document in problem.documents)
 
 
-def _solved(
-    name: str, problem: Problem, head: Head, *, keep: bool
-) -> tuple[Findings, list[Refusal]]:
-    [method], steps = head.methods, plan(problem.documents, {}, Stated())
+def _solved(name: str, problem: Problem, head: Head, *, keep: bool) -> Findings:
+    [method], steps = head.methods, plan([*map(Match, problem.documents)], Stored(), Stated())
     with writing(name, create=True) as writer:
         head = replace(head, name=name, uid=writer.head.uid)
         revise(writer, Request(head=head, plan=steps, cached=keep))
         findings = Findings(writer.clusters(method), writer.links(method), {})
         if not keep:
             writer.drop()
-    return findings, steps.refused
+    return findings

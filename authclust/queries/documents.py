@@ -15,6 +15,8 @@ from authclust.state.grouping import field_name
 Where = Mapping[str, MetadataValue]
 
 _BEFORE, _EXCERPT = 80, 300
+_PERIOD = re.compile(r"\d{4}-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d)?)?)?")
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?")
 
 
 def documents(
@@ -49,9 +51,22 @@ def _matching(
 ) -> Collection[str] | None:
     """Those of the ids whose metadata has the values. `None` stands for all documents."""
     for field, value in (where or {}).items():
-        having = view.ids_by_value(field_name(view, field), references=True).get(as_text(value), ())
+        having = _having(view.ids_by_value(field_name(view, field), references=True), value)
         ids = having if ids is None else set(having).intersection(ids)
     return ids
+
+
+def _having(by_value: Mapping[str, Sequence[str]], value: MetadataValue) -> Sequence[str]:
+    """A month, a day or a minute also matches every date and time within it."""
+    if not _PERIOD.fullmatch(text := as_text(value)):
+        return by_value.get(text, ())
+    spellings = text.replace(" ", "T"), text.replace("T", " ")
+    return [
+        id_
+        for own, ids in by_value.items()
+        if own.startswith(spellings) and (own == text or _MOMENT.fullmatch(own))
+        for id_ in ids
+    ]
 
 
 def _pattern(phrases: Sequence[str]) -> re.Pattern[str]:

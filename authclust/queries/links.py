@@ -1,16 +1,19 @@
 """Listing groups, clusters, links and the changes in their scores."""
 
 from collections.abc import Callable, Collection
-from datetime import date, datetime
+from datetime import date
 from functools import partial
+from typing import Literal
 
-from authclust.core.errors import warn
-from authclust.core.records import GroupInfo, Link, Page, ScoreChange
-from authclust.graph import history
+from authclust.core.errors import UsageError, warn
+from authclust.core.records import Disagreement, GroupInfo, Link, Page, ScoreChange
+from authclust.graph import history, verdicts
 from authclust.graph.groups import GroupView, require_groups
+from authclust.graph.reader import read
 from authclust.graph.view import View
 from authclust.queries import listing
 from authclust.queries.paging import Paging
+from authclust.state.grouping import field_name
 
 
 def groups(
@@ -19,6 +22,11 @@ def groups(
     found, part = listing.by_field(name, by, None, GroupView.listing), matching.casefold()
     wanted = {group.value for group in found} if values is None else set(values)
     return paging.cut([g for g in found if g.value in wanted and part in g.value.casefold()])
+
+
+def watched(view: View, by: str | None) -> dict[str, list[str]]:
+    every = view.head.watched
+    return every if by is None else {(field := field_name(view, by)): every.get(field, [])}
 
 
 def clusters(
@@ -46,7 +54,7 @@ def clusters(
         return chosen(all_clusters(groups, "", min_score=min_score, authors=authors))
 
     if by is not None:
-        return listing.by_field(name, by, method, of_groups)
+        return listing.by_field(name, by, method, of_groups, custom=True)
     return listing.by_method(name, method, of_documents)
 
 
@@ -75,8 +83,11 @@ def links(
     by: str | None,
     among: Collection[str] | None,
     undecided: bool,
+    best: bool,
 ) -> Page[Link]:
     listing.check_limits(min_score=min_score, top=top)
+    if best and (by is None or among is not None):
+        raise UsageError("--best lists each group's best match among all, so it needs --by FIELD.")
     start = listing.moment(since)
 
     def of_documents(view: View, method: str) -> Page[Link]:
@@ -89,11 +100,13 @@ def links(
     def of_groups(groups: GroupView) -> Page[Link]:
         if id_ is not None:
             require_groups(groups.field, [id_], groups.groups())
-        ranking = partial(groups.links, value=id_, among=among, min_score=min_score, since=start)
+        ranking = partial(
+            groups.links, value=id_, among=among, min_score=min_score, since=start, best=best
+        )
         return _page_of(lambda count: ranking(top=count), paging, top, undecided=undecided)
 
     if by is not None:
-        return listing.by_field(name, by, method, of_groups)
+        return listing.by_field(name, by, method, of_groups, custom=True)
     return listing.by_method(name, method, of_documents)
 
 
@@ -116,10 +129,20 @@ def _page_of(
     return Page((link for _, link in shown), str(following[0][0]) if following else None)
 
 
+def disagreements(name: str, paging: Paging, *, by: str | None) -> Page[Disagreement]:
+    if by is None:
+        stored = read(name, View.verdicts)
+    else:
+        stored = listing.by_field(name, by, None, GroupView.verdicts, warnings=False)
+    return paging.cut(verdicts.disagreements(stored.values()))
+
+
 def changes(
-    name: str, paging: Paging, *, by: str | None, since: int | date | None
+    name: str, paging: Paging, *, by: str | None, since: int | date | Literal["ingest"] | None
 ) -> Page[ScoreChange]:
-    start: int | datetime | None = since if isinstance(since, int) else listing.moment(since)
+    if isinstance(since, str) and since != "ingest":
+        raise UsageError(f"since is {since!r}; give a revision, a date or 'ingest'.")
+    start = listing.moment(since) if isinstance(since, date) else since
 
     def found(source: View | GroupView) -> tuple[list[ScoreChange], str | None]:
         view, field = (source, None) if isinstance(source, View) else (source.view, source.field)
@@ -131,6 +154,8 @@ def changes(
                 "Some changes are missing: only the largest of each change to the corpus are "
                 f"kept, and only for the last {history.KEPT_REVISIONS}."
             )
+        if isinstance(source, GroupView):
+            return source.score_changes(revisions), caveat
         return history.score_changes(revisions, source.decisions), caveat
 
     if by is not None:

@@ -38,15 +38,23 @@ def by_field(
     question: Callable[[GroupView], Result],
     *,
     warnings: bool = True,
+    custom: bool = False,
 ) -> Result:
-    """Answer for a field's groups. Unless access is read-only, they are first made if need be."""
-    if method not in (None, DEFAULT):
-        raise UsageError(
-            f"Groups are compared by {DEFAULT} only, not by {method}; leave out --method."
-        )
+    """Answer for a field's groups. Unless access is read-only, they are first made if need be.
+
+    With `custom`, the method may be one whose links the user stored.
+    """
 
     def answered(view: View) -> tuple[Result, list[str]]:
         groups = GroupView(view, field_name(view, field))
+        if custom and method and method in view.head.group_custom.get(groups.field, ()):
+            from authclust.queries.custom_groups import CustomGroups
+
+            groups = CustomGroups(view, groups.field, method)
+        elif method not in (None, DEFAULT):
+            raise UsageError(
+                f"Groups are compared by {DEFAULT} only, not by {method}; leave out --method."
+            )
         made = "warnings" in view.head.groups.get(groups.field, ())
         if not made or (view.head.groups_stale and not access().read_only):
             message = f"The groups of {groups.field!r} have not yet been compared."

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from authclust.core.records import SURE
 from authclust.graph.groups import GroupView
 from authclust.graph.view import View
 from authclust.linking.registry import DEFAULT, finds_shared_text, gives_probabilities
-from authclust.linking.spec import SURE
 from authclust.queries import listing
 from authclust.queries.links import all_clusters
 
@@ -26,7 +26,7 @@ def overview(
 ) -> Overview:
     listing.check_limits(min_score=min_score, authors=authors)
 
-    def of(source: View | GroupView, method: str = DEFAULT) -> Overview:
+    def of(source: View | GroupView, method: str) -> Overview:
         clusters = all_clusters(source, method, min_score=min_score, authors=authors)
         sure, shared = None, source.shared_text() if finds_shared_text(method) else []
         if gives_probabilities(method) and min_score < SURE and authors is None:
@@ -34,5 +34,7 @@ def overview(
         return Overview(clusters, sure, {s.holder: s.representative for s in shared if s.copy})
 
     if by is not None:
-        return listing.by_field(name, by, method, of)
+        return listing.by_field(
+            name, by, method, lambda own: of(own, method or DEFAULT), custom=True
+        )
     return listing.by_method(name, method, of)

@@ -103,6 +103,8 @@ def field_name(heading: str) -> str:
 
 def _storable(value: object) -> MetadataValue | None:
     if isinstance(value, str):
+        if value.isascii() and value.isprintable():
+            return value.strip() or None
         if not value.isascii():  # labels that look the same must be the same
             value = unicodedata.normalize("NFC", value).replace("\xa0", " ")
         return clean_text(value).strip() or None

@@ -22,7 +22,7 @@ _MONTHS = (
     *("july", "august", "september", "october", "november", "december"),
 )
 _MERIDIEM = re.compile(r"(?<=\d) ?([ap])\.? ?m\b\.?", re.IGNORECASE)
-_MAIL_DATE = re.compile(r"(?<=:\d\d) (?:[ECMP][SD]T|[+-]\d{4} \(\w+\))$")
+MAIL_DATE = re.compile(r"(?<=:\d\d) (?:[ECMP][SD]T|[+-]\d{4} \(\w+\))$")
 _CLOCK = re.compile(r"\d:\d\d")
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 
@@ -52,7 +52,7 @@ def parse_date(text: str, *, day_first: bool | None = None) -> datetime.date | N
     """The date or time that `text` is, if it can be only one."""
     text = respelled(text)
     try:
-        if _MAIL_DATE.search(text) and not text[:4].isdigit() and "/" not in text:
+        if MAIL_DATE.search(text) and not text[:4].isdigit() and "/" not in text:
             return email.utils.parsedate_to_datetime(text)
         if _TWITTER.fullmatch(text):
             weekday, month, day, clock, zone, year = text.split()
@@ -71,11 +71,6 @@ def respelled(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).replace("\u200e", "").replace("\u200f", "")
     text = re.sub(r" (?:UTC|GMT)(?=[+-]\d)|(?<=[+-]\d{4}) UTC$", "", " ".join(text.split()))
     return _MERIDIEM.sub(lambda half: f" {half[1]}m" if "." in half[0] else half[0], text)
-
-
-def is_plainly_spelled(text: str) -> bool:
-    """Version 0.1 left other dates as text, and hashed that text into the ids of rows."""
-    return text == respelled(text) and not _MAIL_DATE.search(text)
 
 
 def from_epoch(seconds: object) -> datetime.datetime | None:

@@ -11,7 +11,7 @@ from typing import IO, Any
 
 from authclust.core.errors import AuthclustError
 from authclust.reading import limits
-from authclust.reading.names import printable
+from authclust.reading.names import StrPath, printable
 
 BINARY = "it is a binary file, not text"
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
@@ -136,15 +136,15 @@ def parse_json(text: str) -> Any:
         ) from error
 
 
-def read_text(path: Path) -> str:
+def read_text(path: StrPath) -> str:
     """A text file's content, however it was saved."""
     try:
-        return unix_lines(decode(load(path)))
+        return unix_lines(decode(load(Path(path))))
     except AuthclustError as error:
         raise _unreadable(path, error) from error
 
 
-def read_json(path: Path) -> Any:
+def read_json(path: StrPath) -> Any:
     """A JSON file's value, however it was saved."""
     text = read_text(path)
     try:
@@ -153,5 +153,5 @@ def read_json(path: Path) -> Any:
         raise _unreadable(path, error) from error
 
 
-def _unreadable(path: Path, cause: AuthclustError) -> AuthclustError:
-    return AuthclustError(f"Cannot read {printable(path)}: {cause}.")
+def _unreadable(path: StrPath, cause: AuthclustError) -> AuthclustError:
+    return AuthclustError(f"Cannot read {printable(Path(path))}: {cause}.")

@@ -7,8 +7,8 @@ from pkgutil import resolve_name
 
 from authclust.core.document import Refusal
 from authclust.core.errors import AuthclustError
-from authclust.reading import limits
-from authclust.reading.chats import exports, whatsapp
+from authclust.reading import former, limits
+from authclust.reading.chats import exports, layouts
 from authclust.reading.source import Results, Source, cause
 
 
@@ -44,6 +44,24 @@ def _is_mail(source: Source) -> bool:
     )
 
 
+_LOAD_FILE = re.compile(r"([þ^\x80-\xff])[^\n]{1,200}?\1([^\w\s]|\t)\1[^\n]*\1 *\n")
+_HEADER = re.compile(r'(?:"?[\w .-]{1,30}"?([\t,;|])(?! ))+"?[\w .-]{1,30}"?\n(?=.*\1)')
+_TEXT_HEADING = re.compile(r'(?i)(?:^|[\t,;|_"])(?:text|body|content|message)(?=[\t,;|"\n])')
+
+
+def _is_load_file(source: Source) -> bool:
+    """Its header has one character around each cell, and another between them."""
+    opening = source.head.decode("latin-1").replace("\r", "") if source.head[:1] == b"\xfe" else ""
+    is_one = _LOAD_FILE.match(opening) or _LOAD_FILE.match(source.opening)
+    return bool(is_one) and not source.options.verbatim
+
+
+def _has_header(source: Source) -> bool:
+    """A table saved as .txt, as Excel does for "Unicode text"."""
+    header = _HEADER.match(source.opening)
+    return bool(header and _TEXT_HEADING.search(header[0])) and not source.options.verbatim
+
+
 _ONE_TEXT, _ARCHIVE = limits.ONE_TEXT_FILE_BYTES, limits.ARCHIVE_BYTES
 _PLAIN = Format("authclust.reading.prose.plain:read", ".txt .text", limit=_ONE_TEXT)
 FORMATS = (
@@ -64,7 +82,7 @@ FORMATS = (
     Format("authclust.reading.prose.pdf:read", ".pdf", rb"%PDF-"),
     Format("authclust.reading.prose.rtf:read", ".rtf", rb"\{\\rtf", limit=_ONE_TEXT),
     Format("authclust.reading.prose.word:read", ".docx .docm"),
-    Format("authclust.reading.prose.word:read_doc", ".doc", limit=_ONE_TEXT),
+    Format("authclust.reading.prose.oldword:read", ".doc", limit=_ONE_TEXT),
     Format("authclust.reading.prose.opendocument:read", ".odt"),
     Format("authclust.reading.prose.books:read_epub", ".epub"),
     Format(
@@ -73,18 +91,24 @@ FORMATS = (
         rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*",
     ),
     Format(
-        "authclust.reading.mail.mailbox:read", ".eml .emlx .mbox .mbx", None, _is_mail, _ARCHIVE
+        "authclust.reading.mail.mailbox:read",
+        ".eml .emlx .mbox .mbx",
+        None,
+        _is_mail,
+        _ARCHIVE,
     ),
     Format("authclust.reading.mail.outlook:read_msg", ".msg", limit=limits.MESSAGE_BYTES),
     Format("authclust.reading.mail.outlook:read_pst", ".pst .ost", rb"!BDN", limit=_ARCHIVE),
-    Format("authclust.reading.chats.whatsapp:read", sniff=whatsapp.is_chat, limit=_ONE_TEXT),
-    Format("authclust.reading.tables.delimited:read", ".csv .tsv .tab"),
+    Format("authclust.reading.tables.loadfile:read", sniff=_is_load_file),
+    Format("authclust.reading.tables.delimited:read", ".csv .tsv .tab", sniff=_has_header),
+    Format("authclust.reading.chats.logs:read", sniff=layouts.is_chat, limit=_ONE_TEXT),
     Format("authclust.reading.tables.workbook:read", ".xlsx .xlsm"),
     Format("authclust.reading.tables.workbook:read_other", ".xls .ods", limit=_ONE_TEXT),
     Format(
         "authclust.reading.tables.records:read",
         ".json .jsonl .ndjson",
         sniff=_opens_with(r'window\.YTD\.|(?:\[\s*)?\{\s*"[\w-]+"\s*:'),
+        limit=_ARCHIVE,
     ),
     Format("authclust.reading.tables.records:read_parquet", ".parquet", rb"PAR1\x15"),
     Format("authclust.reading.archives:read_zip", ".zip", limit=_ARCHIVE),
@@ -131,7 +155,7 @@ def read(source: Source) -> Results:
             raise AuthclustError("the file is empty")
         chosen = format_of(source)
         limits.require(source.size, chosen.limit, "the file has {} bytes", "split it")
-        yield from resolve_name(chosen.reader)(source)
+        yield from former.noting_whole(source, resolve_name(chosen.reader)(source))
     except (KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     except BaseException as error:  # a library written in Rust panics with no ordinary Exception
@@ -147,6 +171,12 @@ def read_listed(source: Source) -> Results:
     return read(source)
 
 
+def is_stream(source: Source) -> bool:
+    """Whether a file is of a format that is read once from start to end: mail or JSON Lines."""
+    is_container = source.head.startswith((ZIP, COMPOUND_FILE))
+    return not is_container and format_of(source).suffixes.startswith((".eml", ".json"))
+
+
 def format_of(source: Source) -> Format:
     for signature, each in _SIGNATURES:
         if signature.match(source.head):
@@ -160,6 +190,8 @@ def format_of(source: Source) -> Format:
         for each in FORMATS:
             if each.sniff and each.sniff(source):
                 return each
+    if suffix in (".csv", ".tsv") and _is_load_file(source):
+        return next(each for each in FORMATS if each.sniff is _is_load_file)
     if suffix == ".xls" and untrue and source.opening:
         return _BY_SUFFIX[".tsv"]
     if suffix in _UNREAD:

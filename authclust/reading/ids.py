@@ -52,10 +52,3 @@ def content_id(text: str, identity: Iterable[object]) -> str:
     parts = sorted(str(value).strip() for value in identity if value is not None)
     content = clean_text("\n".join([*parts, " ".join(text.split())]))
     return hashlib.sha256(content.encode()).hexdigest()[:16]
-
-
-def table_id(text: str, cells: Mapping[str, Any]) -> str:
-    """The id that a record gets as a row of a table, which is how version 0.1 read every JSON."""
-    stated = next((cells[name] for name in ("id", "tweet_id") if cells.get(name) is not None), "")
-    identity = (value for name, value in cells.items() if is_identifying(name) and value != "")
-    return id_text(stated) or content_id(text, identity)

@@ -3,9 +3,9 @@
 from authclust.core.errors import TooLargeError
 
 ARCHIVE_BYTES = 50_000_000_000
-"""An archive or mailbox, which is mostly pictures and is never held in memory."""
+"""An archive, mailbox or file of JSON Lines, which is never held in memory."""
 ARCHIVE_UNPACKED_BYTES = 2_000_000_000
-"""All that is unpacked from one file, at any depth."""
+"""All that is unpacked from one file, at any depth, apart from what is read as a stream."""
 ARCHIVE_MEMBERS = 200_000
 ARCHIVE_NESTING = 5
 FILE_BYTES = 500_000_000
@@ -20,6 +20,8 @@ JSON_OBJECTS = 10_000_000
 SHEET_CELLS = 20_000_000
 DOCUMENTS = 1_000_000
 """From one file."""
+KEPT_CHARACTERS = 2_000_000_000
+"""The texts and fields from one file."""
 TEXT_CHARACTERS = 20_000_000
 ID_CHARACTERS = 1_000
 PDF_PAGES = 10_000

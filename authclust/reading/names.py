@@ -4,6 +4,8 @@ import os
 import re
 from pathlib import Path, PurePath
 
+StrPath = str | os.PathLike[str]
+
 # A backslash is escaped only where it would look like an escape, so no two names coincide.
 _AWKWARD = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]|\\(?=x[0-9a-f]{2})")
 _ESCAPE = re.compile(rb"\\x([0-9a-f]{2})")
@@ -19,8 +21,9 @@ def _escaped(found: re.Match[str]) -> str:
     return "".join(f"\\x{byte:02x}" for byte in found[0].encode(errors="surrogateescape"))
 
 
-def file_name(path: Path) -> str:
+def file_name(path: StrPath) -> str:
     """A file's or folder's absolute name, as `Document.file` spells it."""
+    path = Path(path)
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where permission is denied)
         return printable(Path(os.path.realpath(path)))
     return printable(Path(os.path.realpath(path.parent), path.name))

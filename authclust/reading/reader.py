@@ -3,18 +3,20 @@
 import io
 import os
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from authclust.core.document import Document, Refusal
 from authclust.core.errors import AuthclustError, NotFoundError, UsageError
-from authclust.reading import formats, limits
+from authclust.reading import authors, drafts, formats, limits
 from authclust.reading.cleaning import checked, clean_metadata, clean_text
 from authclust.reading.decoding import is_encoding, load, opened
-from authclust.reading.names import file_name, printable
+from authclust.reading.drafts import Draft
+from authclust.reading.names import StrPath, file_name, printable
+from authclust.reading.settling import Context, settled
 from authclust.reading.sidecar import Sidecar
 from authclust.reading.source import Notes, ReadOptions, Results, Skipped, Source, Tree
 from authclust.reading.walking import walk
@@ -33,11 +35,17 @@ class Reading:
     warnings: list[str] = field(default_factory=list)
     notes: Notes = field(default_factory=Notes)
     id_prefix: str = ""
+    answered: frozenset[str] = frozenset()
+    """The Message-IDs of the mails that were answered, but were not among those read."""
+    has_drafts: bool = False
+    settle: "Callable[[Context], Reading] | None" = field(default=None, repr=False, compare=False)
+    """Gives the reading again, in the light of what a corpus holds."""
 
 
-def read(paths: Sequence[Path], options: ReadOptions = ReadOptions()) -> Reading:  # noqa: B008
+def read(paths: Sequence[StrPath], options: ReadOptions = ReadOptions()) -> Reading:  # noqa: B008
     """Everything in these files and folders. A bad file or row is refused and the rest is read."""
-    for path in paths:
+    roots = [Path(path) for path in paths]
+    for path in roots:
         try:
             path.stat()
         except FileNotFoundError:
@@ -47,7 +55,7 @@ def read(paths: Sequence[Path], options: ReadOptions = ReadOptions()) -> Reading
     if options.encoding and not is_encoding(options.encoding):
         raise UsageError(f"{options.encoding!r} is not a known encoding. Give one like cp1253.")
     notes = Notes()
-    return _collected(_files(paths, options, notes), options, notes)
+    return _collected(_files(roots, options, notes), options, notes)
 
 
 def read_memory(
@@ -67,43 +75,70 @@ def read_memory(
                 f"Item {number} is of type {type(item).__name__}. Give Documents, a data frame, or "
                 'dictionaries such as {"id": "a", "text": "…"}.'
             )
-    reading = Reading()
-    if rows:
-        from authclust.reading.tables import records
+    from authclust.reading.tables import records
 
-        source = Source("", "", "", "", io.BytesIO(), options, Notes())
-        reading = _collected(records.documents(source, rows), options, source.notes)
-    for document in documents:
-        try:
-            reading.documents.append(checked(document))
-        except AuthclustError as error:
-            reading.refused.append(Refusal(ascii(document.id)[:200], str(error)))
-    return reading
+    source = Source("", "", "", "", io.BytesIO(), options, Notes())
+    results = records.documents(source, rows) if rows else iter(())
+    return _collected(results, options if rows else ReadOptions(), source.notes, documents)
 
 
-def _collected(results: Results, options: ReadOptions, notes: Notes) -> Reading:
-    reading = Reading(notes=notes, id_prefix=options.id_prefix or "")
+def _collected(
+    results: Results, options: ReadOptions, notes: Notes, given: Sequence[Document] = ()
+) -> Reading:
+    """`given` are documents from memory, which are taken as they are."""
     sidecar = Sidecar(options, notes)
-    for result in results:
-        if isinstance(result, Refusal):
-            reading.refused.append(result)
-        elif isinstance(result, Skipped):
-            reading.skipped.append(clean_text(result.name))
-        else:
-            try:
-                reading.documents.append(_finished(result, reading, sidecar))
-            except AuthclustError as error:
-                reading.refused.append(Refusal(result.source, str(error)))
+    finish = partial(_finished, prefix=options.id_prefix or "", notes=notes, sidecar=sidecar)
+    found = [finish(each) if type(each) is Document else each for each in results]
+    for document in given:
+        try:
+            found.append(checked(document))
+        except AuthclustError as error:
+            found.append(Refusal(ascii(document.id)[:200], str(error)))
+    unfinished = [each for each in found if isinstance(each, Draft)]
+    named = {each.metadata.get("message_id") for each in unfinished}
+    answered = frozenset(d.answers for d in unfinished if d.answers and d.answers not in named)
+
+    def settle(context: Context) -> Reading:
+        cleaned = drafts.finished(unfinished, options, context.mails, context.shared)
+        results = [finish(next(cleaned)) if isinstance(each, Draft) else each for each in found]
+        documents = [each for each in results if isinstance(each, Document)]
+        documents, refused, skipped = settled(documents, notes, context)
+        results += [*refused, *skipped]
+        return Reading(
+            documents,
+            [each for each in results if isinstance(each, Refusal)],
+            [clean_text(each.name) for each in results if isinstance(each, Skipped)],
+            [
+                *_warnings(notes),
+                *authors.alike_names(documents, context.accounts),
+                *sidecar.unused(),
+            ],
+            notes,
+            options.id_prefix or "",
+            answered,
+            bool(unfinished),
+            settle,
+        )
+
+    return settle(Context())
+
+
+def _warnings(notes: Notes) -> Iterable[str]:
     for message, files in notes.warnings.items():
         others = f" and {len(files) - 1:,} more" if len(files) > 1 else ""
-        reading.warnings.append(f"{files[0] or 'The rows'}{others}: {message}.")
-    reading.warnings.extend(sidecar.unused())
-    return reading
+        yield f"{files[0] or 'The rows'}{others}: {message}."
+
+
+def _listing(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)  # noqa: PTH208 (only the names are wanted)
+    except OSError:
+        return []
 
 
 def _files(paths: Sequence[Path], options: ReadOptions, notes: Notes) -> Results:
     sidecar_file = file_name(options.metadata) if options.metadata else None
-    disk = Tree(cache(os.path.exists), lambda name: load(Path(name)))
+    disk = Tree(cache(os.path.exists), lambda name: load(Path(name)), _listing)
     seen: set[tuple[str, str]] = set()
     for root in paths:
         for found in walk(root):
@@ -126,26 +161,42 @@ def _files(paths: Sequence[Path], options: ReadOptions, notes: Notes) -> Results
 
 
 def _limited(results: Results) -> Results:
+    characters = 0
     for count, result in enumerate(results, 1):
         limits.require(count, limits.DOCUMENTS, "reading stopped at item {}", "split the file")
+        if isinstance(result, Document):
+            fields = [value for value in result.metadata.values() if type(value) is str]
+            characters += len(result.text) + sum(map(len, fields))
+            limits.require(
+                characters,
+                limits.KEPT_CHARACTERS,
+                "reading stopped at {} characters of texts and fields",
+                "split the file",
+            )
         yield result
 
 
-def _finished(document: Document, reading: Reading, sidecar: Sidecar) -> Document:
+def _finished(
+    document: Document, *, prefix: str, notes: Notes, sidecar: Sidecar
+) -> Document | Refusal:
     """With the id's prefix, the sidecar's fields, and the language and genre that fields state."""
-    prefixed = reading.id_prefix + document.id
     metadata = document.metadata
-    origin = reading.notes.origins.get(document.source)
-    if extra := sidecar.fields(prefixed, document.id, origin.former_id if origin else ""):
+    origin = notes.origins.get(document.source)
+    if extra := sidecar.fields(
+        prefix + document.id, document.id, origin.former_id if origin else ""
+    ):
         metadata = clean_metadata(metadata) | extra
     language = metadata.get("language") or metadata.get("lang")
     genre = metadata.get("genre")
-    if reading.id_prefix or extra or language or genre:
+    if prefix or extra or language or genre:
         document = replace(
             document,
-            id=prefixed,
+            id=prefix + document.id,
             metadata=metadata,
             language=language_in_cell(str(language)) if language else None,
             genre=str(genre) if genre else None,
         )
-    return checked(document)
+    try:
+        return checked(document)
+    except AuthclustError as error:
+        return Refusal(document.source, str(error))

@@ -27,7 +27,7 @@ class Sidecar:
         self._used: set[str] = set()
         if options.metadata:
             try:
-                self._load(options.metadata, options, notes)
+                self._load(Path(options.metadata), options, notes)
             except Exception as error:
                 raise AuthclustError(
                     f"Cannot use the metadata in {self.file}: {cause(error)}."

@@ -1,20 +1,22 @@
 """What every format's reader is given: one open file, the user's options, and its neighbours."""
 
+import fnmatch
 import hashlib
 import io
 import logging
 import posixpath
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from authclust.core.document import Document, Omission, Refusal
 from authclust.core.errors import AuthclustError, UnavailableError
 from authclust.reading import decoding, limits
+from authclust.reading.authors import Account
 from authclust.reading.cleaning import clean_text
+from authclust.reading.names import StrPath
 
 _log = logging.getLogger(__name__)
 _OPENING_BYTES = 8192
@@ -45,7 +47,7 @@ class ReadOptions:
     id_column: str | None = None
     id_prefix: str | None = None
     keep_signatures: bool = False
-    metadata: Path | None = None
+    metadata: StrPath | None = None
     encoding: str | None = None
     verbatim: bool = False
     attachments: bool = False
@@ -68,9 +70,27 @@ class Origin(NamedTuple):
     table: str = ""
     """The table whose id column gave the id. It qualifies the id if another table has it too."""
     former_id: str = ""
-    """The id that version 0.1 gave it, if that differs."""
+    """The id that an earlier release gave it, if that differs."""
     raw_sha256: str = ""
     """The hash of its text before cleaning, if that differs."""
+    former_values: tuple[str, ...] = ()
+    """What earlier releases gave as its account's name, number or address, where that differs."""
+    account: Account | None = None
+    """Who wrote a chat message, which tells namesakes apart."""
+    may_repeat: bool = False
+    """Whether another export of its chat may hold it under another id."""
+    spare_suffix: str = ""
+    """What goes after its id if another message has the same."""
+
+
+class ListedFile(NamedTuple):
+    """A row of a load file whose text lies in a file of its own."""
+
+    name: str
+    volume: str
+    """The folder under which that file lies."""
+    source: str
+    fields: Mapping[str, Any]
 
 
 @dataclass
@@ -86,15 +106,40 @@ class Notes:
     members: dict[str, set[str]] = field(default_factory=dict)
     """The members of each archive that was listed to its end, all named by `Source.path`."""
     chats: int = 0
-    """The number of chat messages that have an author."""
+    """The number of chat messages."""
+    listed: dict[str, list[ListedFile]] = field(default_factory=dict)
+    """By the file's name, in lower case."""
 
 
 class Tree:
     """The folder or archive that a file lies in. Exports keep names apart from messages."""
 
-    def __init__(self, has: Callable[[str], bool], load: Callable[[str], bytes]) -> None:
-        self.has, self._load = has, load
+    def __init__(
+        self,
+        has: Callable[[str], bool],
+        load: Callable[[str], bytes],
+        listing: Callable[[str], Iterable[str]],
+    ) -> None:
+        self.has, self.load, self._listing = has, load, listing
+        self._matches: dict[tuple[str, str], list[str]] = {}
         self._digests: dict[tuple[str, Digest], dict[Any, Any]] = {}
+
+    def matching(self, folder: str, pattern: str) -> list[str]:
+        """The paths below a folder that fit a pattern such as `*/user.json`."""
+        if (folder, pattern) not in self._matches:
+            paths = [folder]
+            for step in pattern.split("/"):
+                if "*" in step:
+                    paths = [
+                        posixpath.join(path, name)
+                        for path in paths
+                        for name in sorted(fnmatch.filter(self._listing(path), step))
+                    ]
+                else:
+                    paths = [posixpath.normpath(posixpath.join(path, step)) for path in paths]
+                    paths = list(filter(self.has, paths))
+            self._matches[folder, pattern] = paths
+        return self._matches[folder, pattern]
 
     def digest(self, path: str, digest: Digest) -> dict[Any, Any]:
         """What `digest` makes of a JSON file, once. Empty if the file is absent or damaged."""
@@ -102,7 +147,7 @@ class Tree:
             found = {}
             try:
                 if self.has(path):
-                    text = decoding.without_assignment(decoding.decode(self._load(path)))
+                    text = decoding.without_assignment(decoding.decode(self.load(path)))
                     found = digest(decoding.parse_json(text))
             except (AuthclustError, LookupError, TypeError, ValueError, AttributeError):
                 _log.info("%s is not the file of an export that it was taken for.", path)
@@ -110,7 +155,7 @@ class Tree:
         return self._digests[path, digest]
 
 
-_NO_TREE = Tree(lambda _: False, lambda _: b"")
+_NO_TREE = Tree(lambda _: False, lambda _: b"", lambda _: ())
 
 
 @dataclass
@@ -119,20 +164,26 @@ class Budget:
 
     unpacked: int = 0
     members: int = 0
+    streamed: int = 0
+    """The bytes of members that were read as they came, and never held."""
 
-    def spend(self, *, unpacked: int = 0, members: int = 0) -> None:
+    def spend(self, *, unpacked: int = 0, members: int = 0, streamed: int = 0) -> None:
+        self.streamed += streamed
         self.unpacked += unpacked
         self.members += members
         remedy = "unpack it, and ingest a part at a time"
         limits.require(
             self.unpacked, limits.ARCHIVE_UNPACKED_BYTES, "it unpacks to over {} bytes", remedy
         )
+        limits.require(self.streamed, limits.ARCHIVE_BYTES, "it unpacks to over {} bytes", remedy)
         limits.require(self.members, limits.ARCHIVE_MEMBERS, "it has {} members or more", remedy)
 
     @property
     def is_spent(self) -> bool:
         return (
-            self.unpacked > limits.ARCHIVE_UNPACKED_BYTES or self.members > limits.ARCHIVE_MEMBERS
+            self.unpacked > limits.ARCHIVE_UNPACKED_BYTES
+            or self.members > limits.ARCHIVE_MEMBERS
+            or self.streamed > limits.ARCHIVE_BYTES
         )
 
 
@@ -169,6 +220,12 @@ class Source:
             tree=tree,
             depth=self.depth + 1,
         )
+
+    def continued(self, stream: IO[bytes], *, size: int, sha256: str) -> "Source":
+        """A member that is too large to hold, or to read twice, of which this one has the start."""
+        whole = replace(self, stream=stream)
+        vars(whole).update(size=size, sha256=sha256, head=self.head, _encoding=self._encoding)
+        return whole
 
     @property
     def suffix(self) -> str:
@@ -244,10 +301,11 @@ class Source:
     def skip(self, reason: str, place: str = "") -> Skipped:
         return Skipped(f"{self.at(place)} ({reason})")
 
-    def supersede(self, former_id: str, raw: str | None = None) -> None:
-        """Note that a document stored from this file under `former_id` is one no longer."""
-        origin = Origin("", former_id, "" if raw is None else text_sha256(raw))
-        self.notes.superseded.append((self.file, origin))
+    def note(self, place: str, **fields: Any) -> None:
+        """Adds these fields to the `Origin` of the document from a place."""
+        if any(fields.values()):
+            key, origins = clean_text(self.at(place)), self.notes.origins
+            origins[key] = origins[key]._replace(**fields) if key in origins else Origin(**fields)
 
     def document(
         self,
@@ -257,10 +315,7 @@ class Source:
         place: str = "",
         omitted: Sequence[Omission] = (),
         metadata: Mapping[str, Any] | None = None,
-        origin: Origin | None = None,
     ) -> Document:
-        if origin and any(origin):
-            self.notes.origins[clean_text(self.at(place))] = origin
         return Document(
             id or self.id,
             text,

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from authclust.server import credentials, process
+from authclust.server.credentials import private_host
 from authclust.server.layout import Layout
 from authclust.server.ports import bolt_answers
 from authclust.server.process import pages_address
@@ -16,11 +17,14 @@ __all__ = [
     "Status",
     "pages_address",
     "password",
+    "private_host",
     "rebuild",
+    "rebuild_later",
     "refresh_guide",
     "start",
     "status",
     "stop",
+    "wants_rebuild",
 ]
 
 
@@ -43,14 +47,17 @@ def status() -> Status:
     return _status(layout, record if record and record.ready else None)
 
 
-def start() -> Status:
-    """Return once the server answers, downloading and launching it first if need be."""
+def start(*, failed: int | None = None) -> Status:
+    """Return once the server answers, downloading and launching it first if need be.
+
+    `failed` is the process of a server whose database has failed. It is replaced.
+    """
     layout = Layout.current()
     record = process.recorded(layout)
-    if not (record and record.ready and bolt_answers(record.ports.bolt)):
+    if failed or not (record and record.ready and bolt_answers(record.ports.bolt)):
         from authclust.server import lifecycle
 
-        record = lifecycle.start(layout)
+        record = lifecycle.start(layout, failed=failed)
     return _status(layout, record)
 
 
@@ -63,11 +70,22 @@ def stop() -> Status:
     return _status(layout, None)
 
 
-def rebuild(copy: Callable[[str, str], None]) -> None:
+def rebuild(copy: Callable[[str, str], None], *, if_wanted: bool = False) -> None:
     """Replace the store by what `copy(old_uri, new_uri)` writes to an empty one."""
     from authclust.server import lifecycle
 
-    lifecycle.rebuild(Layout.current(), copy)
+    lifecycle.rebuild(Layout.current(), copy, if_wanted=if_wanted)
+
+
+def rebuild_later() -> None:
+    """Note that the store holds the bytes of deleted texts."""
+    Layout.current().rebuild_wanted.touch()
+
+
+def wants_rebuild() -> bool:
+    """Whether the server is stopped, and its store holds the bytes of deleted texts."""
+    layout = Layout.current()
+    return layout.rebuild_wanted.exists() and process.recorded(layout) is None
 
 
 def password() -> str:

@@ -43,3 +43,11 @@ def _initial_user(password: str) -> str:
     for _ in range(_ROUNDS):
         digest = hashlib.sha256(digest).digest()
     return f"{USERNAME}:SHA-256,{digest.hex()},{salt.hex()},{_ROUNDS}:\n"
+
+
+def private_host(password: str) -> str:
+    """A name for this machine that only those who know Neo4j's password can work out.
+
+    `browser/start.js` works it out in the same way, for its links to the pages.
+    """
+    return f"{hashlib.sha256(f'pages {password}'.encode()).hexdigest()[:12]}.localhost"

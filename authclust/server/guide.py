@@ -13,6 +13,8 @@ ASSETS = Path(__file__).with_name("browser")
 STYLE = ASSETS / "style.grass"
 
 _LEADING = ("01_picture", "20_corpus_links", "21_read_a_pair")
+# Users know the files by their names, so a new one does not renumber the others.
+_AFTER = {"23_group_ranking": "15_groups"}
 _HEADER = re.compile(r"// (?P<title>.+)\n(?P<description>(?:// .+\n)+?)// :params (?P<values>.+)\n")
 
 
@@ -31,8 +33,11 @@ class Query:
 
 def queries() -> list[Query]:
     """Return the guide's queries: the leading ones, and then the rest by their file names."""
-    paths = sorted(QUERIES.glob("*.cypher"), key=lambda path: (path.stem not in _LEADING, path))
-    return [_parsed(path) for path in paths]
+
+    def place(path: Path) -> tuple[bool, str, str]:
+        return path.stem not in _LEADING, _AFTER.get(path.stem, path.stem), path.stem
+
+    return [_parsed(path) for path in sorted(QUERIES.glob("*.cypher"), key=place)]
 
 
 def _parsed(path: Path) -> Query:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from authclust.core import folders, progress
+from authclust.core import files, folders, progress
 from authclust.core.errors import UnavailableError, UsageError
 
 LOCK_FILE = Path(__file__).with_name("jars.lock")
@@ -84,30 +84,22 @@ def _repository() -> str:
 
 def _fetch(jar: Jar, repository: str) -> Jar:
     """Download a jar, unless another home has done so while this one waited for the lock."""
-    import pooch
     import requests
 
-    def download(url: str, file: str, _: object) -> None:
-        # Pooch's own downloader would let a faulty mirror send without end.
-        with (
-            requests.get(url, stream=True, timeout=_SILENCE_SECONDS) as response,
-            Path(file).open("wb") as saved,
-        ):
-            response.raise_for_status()
-            for chunk in response.iter_content(1 << 16):
-                saved.write(chunk)
-                if saved.tell() > jar.size:
-                    break
-
-    pooch.get_logger().setLevel(logging.WARNING)  # It would print the mirror's login.
+    if _is_intact(jar):
+        return jar
     try:
-        pooch.retrieve(
-            f"{repository}/{jar.location}",
-            jar.sha256,
-            jar.name,
-            jar.path.parent,
-            downloader=download,
-        )
+        with requests.get(
+            f"{repository}/{jar.location}", stream=True, timeout=_SILENCE_SECONDS
+        ) as response:
+            response.raise_for_status()
+            content = bytearray()
+            for chunk in response.iter_content(1 << 16):
+                content += chunk
+                if len(content) > jar.size:  # A faulty mirror could send without end.
+                    break
+        if hashlib.sha256(content).hexdigest() != jar.sha256:
+            raise ValueError(jar.name)
     except (requests.RequestException, ValueError) as error:
         match error:
             case requests.HTTPError(response=requests.Response(status_code=status)):
@@ -124,6 +116,7 @@ def _fetch(jar: Jar, repository: str) -> Jar:
             f"Could not download {jar.name} from {_without_login(repository)} ({cause}); run the "
             f"command again to resume, or name another Maven repository in {MIRROR_VARIABLE}."
         ) from error
+    files.write(jar.path, bytes(content), private=False)
     return jar
 
 

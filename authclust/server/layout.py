@@ -22,6 +22,9 @@ class Layout:
         # While the store is rebuilt, these hold the second server, and then the finished copy.
         self.rebuilding = root / "rebuilding"
         self.rebuilt = root / "data.rebuilt"
+        # This file exists while the store holds the bytes of texts that were deleted.
+        self.rebuild_wanted = root / "rebuild-wanted"
+        self.before_repair = root / "before-repair"
 
     @classmethod
     def current(cls) -> Self:

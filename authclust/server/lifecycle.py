@@ -17,25 +17,32 @@ from pathlib import Path
 import psutil
 from filelock import FileLock, Timeout
 
-from authclust.core import files, progress, system
-from authclust.core.errors import UnavailableError
-from authclust.server import credentials, jars, ports, process, settings, web
+from authclust.core import disk, files, progress, system
+from authclust.core.errors import DiskFullError, UnavailableError, warn
+from authclust.server import credentials, jars, ports, process, repair, settings, web
 from authclust.server.layout import Layout
 from authclust.server.ports import Ports
 from authclust.server.process import Record
 
 _START_SECONDS = 300
+_BYTES_TO_START = 40_000_000
 # These would change the server's settings, or open ports of their own.
 _FOREIGN_VARIABLES = ("NEO4J_", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
 
 log = logging.getLogger(__name__)
 
 
-def start(layout: Layout) -> Record:
+def start(layout: Layout, *, failed: int | None = None) -> Record:
+    """`failed` is the process of a server whose database has failed. It is replaced."""
     with _exclusive(layout):
-        if (record := process.recorded(layout)) and _becomes_ready(layout, record):
+        record = process.recorded(layout)
+        if record and record.pid != failed and _becomes_ready(layout, record):
             return _mark_ready(layout, record)
+        if failed:
+            disk.require_room(layout.root, _BYTES_TO_START, "Starting the local Neo4j again")
         _end_all(layout)
+        if failed:
+            _repair(layout)
         class_path = _prepare(layout)
         # Another program can take a port between its choice and its use, so try twice.
         for choose in (ports.choose, ports.any_free):
@@ -43,7 +50,18 @@ def start(layout: Layout) -> Record:
             record.save(layout)
             if _becomes_ready(layout, record):
                 return _mark_ready(layout, record)
+            _repair(layout)
+        disk.require_room(layout.root, _BYTES_TO_START, "Starting the local Neo4j")
         raise _ended(layout)
+
+
+def _repair(layout: Layout) -> None:
+    if copy := repair.repair(layout):
+        warn(
+            "The local Neo4j's log ended in a write that was never finished, as when the disk was "
+            "full. That write was cut off, and all that was stored before it is intact. A copy "
+            f"from before the repair is in {copy}; delete it when you have checked your corpora."
+        )
 
 
 def stop(layout: Layout) -> None:
@@ -58,14 +76,19 @@ def refresh_guide(layout: Layout) -> None:
             web.add_guide(layout, record.ports)
 
 
-def rebuild(layout: Layout, copy: Callable[[str, str], None]) -> None:
+def rebuild(layout: Layout, copy: Callable[[str, str], None], *, if_wanted: bool) -> None:
     """Replace the server's data by what `copy` writes to an empty server, and leave it stopped.
 
     `copy` gets the addresses of the old server, which is read-only meanwhile, and of the empty one.
     Neither is recorded, so no other command uses them. Until the one rename that marks the copy as
     finished, a failure or a kill leaves the old data in use. After it, `_end_all` finishes the job.
+    With `if_wanted`, nothing is done if another command has rebuilt or started it meanwhile.
     """
     with _exclusive(layout):
+        if if_wanted and (process.recorded(layout) or not layout.rebuild_wanted.exists()):
+            return
+        needed = 2 * disk.size(layout.data / "databases") + 2 * _BYTES_TO_START
+        disk.require_room(layout.root, needed, "Erasing, which copies the store,")
         _end_all(layout)
         empty = Layout(layout.rebuilding)
         try:
@@ -101,6 +124,8 @@ def _exclusive(layout: Layout) -> Iterator[None]:
         finally:
             lock.release()
     except OSError as error:
+        if disk.is_full(error):
+            raise DiskFullError(disk.FULL) from error
         raise UnavailableError(
             f"The local Neo4j cannot use {error.filename or layout.root} ({error.strerror}); "
             "put that right and run the command again."
@@ -117,6 +142,7 @@ def _end_all(layout: Layout) -> None:
         layout.console.unlink(missing_ok=True)
         for folder in (layout.logs, layout.data):
             files.delete_folder(folder)
+        layout.rebuild_wanted.unlink(missing_ok=True)
         layout.rebuilt.rename(layout.data)
     files.delete_folder(layout.rebuilding)
 

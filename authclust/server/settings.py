@@ -52,10 +52,17 @@ def neo4j_conf(ports: Ports, *, read_only: bool = False) -> str:
         "server.memory.pagecache.size": _size("AUTHCLUST_PAGE_CACHE", default="512m", least=16),
         "server.databases.default_to_read_only": str(read_only).lower(),
         "server.directories.import": "import",
-        "db.tx_log.preallocate": "false",
+        # With its room reserved, the log is seldom torn by a full disk. `repair` mends it if it is.
+        "db.tx_log.preallocate": "true",
+        "db.tx_log.rotation.size": "16m",
+        # Otherwise the database would stay read-only after room has been made.
+        "internal.dbms.readonly.failover": "false",
         "db.tx_log.rotation.retention_policy": "keep_none",
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
+        # The password is too long to guess. With a limit on failures, any program that tried
+        # another one, such as the service of another home, would lock the user out.
+        "dbms.security.auth_max_failed_attempts": "0",
         "dbms.security.allow_csv_import_from_file_urls": "false",
         "dbms.security.http_access_control_allow_origin": f"http://localhost:{ports.http}",
         "dbms.security.http_static_content_security_policy_header": policy,

@@ -1,9 +1,11 @@
 """The pages that the server serves: Neo4j Browser, and authclust's guide beside it.
 
-Any local program may fetch them without the password, so they hold nothing from a corpus.
+Any local program may fetch them without the password, so they hold nothing from a corpus,
+nor the private host name of `authclust serve`.
 """
 
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -19,7 +21,7 @@ _ADDED = (
     '<script src="authclust/setup.js"></script><script src="authclust/pictures.js"></script>'
     '<script src="authclust/start.js"></script>'
 )
-_USUAL_PAGES = "http://127.0.0.1:8474"
+_USUAL_PAGES = "http://PRIVATE.localhost:8474"
 
 
 def unpack(layout: Layout, browser_jar: Path) -> None:
@@ -34,7 +36,6 @@ def add_guide(layout: Layout, ports: Ports) -> None:
     folder = layout.web / "browser"
     address, queries = process.pages_address(), guide.queries()
     setup = {
-        "pages": address or _USUAL_PAGES,
         "parameters": sorted({name for each in queries for name in each.parameters}),
         "dbms": f"bolt://{credentials.USERNAME}@127.0.0.1:{ports.bolt}",
         "style": guide.style(),
@@ -44,6 +45,7 @@ def add_guide(layout: Layout, ports: Ports) -> None:
     index = (folder / "index.html").read_text("utf-8")
     pages = {
         "authclust/guide.html": guide.page(serving=bool(address)),
+        "authclust/pages.txt": re.sub(r"\w+(?=\.localhost)", "PRIVATE", address or _USUAL_PAGES),
         "authclust/setup.js": f"window.authclustSetup = {json.dumps(setup)};\n",
         **{
             f"authclust/{name}": (guide.ASSETS / name).read_text("utf-8")

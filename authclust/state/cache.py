@@ -25,7 +25,7 @@ from authclust.core import folders
 Arrays = Mapping[str, NDArray[Any]]
 Value = TypeVar("Value")
 
-FORMAT = 2
+FORMAT = 4
 """An entry of another format is a miss. Raise this whenever a cached array is renamed, added or
 given another meaning. Unlike a method's version, it makes no stored link or model out of date."""
 
@@ -135,6 +135,10 @@ def remembered(
 def folder(corpus_uid: str) -> Path:
     # The uid comes from the graph, where anything could have been typed.
     return folders.home() / "cache" / uuid.uuid5(uuid.NAMESPACE_OID, corpus_uid).hex
+
+
+def cases_name(corpus_uid: str) -> str:
+    return f"{corpus_uid}/cases"
 
 
 def delete(corpus_uid: str) -> None:

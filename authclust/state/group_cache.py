@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from authclust.graph.head import Head
 from authclust.graph.view import Entry, View
 from authclust.linking import groups
+from authclust.linking.groups.settings import Evidence, GroupSettings
 from authclust.state import snapshot
 from authclust.state.cache import Cache
 from authclust.state.sections import Sections, in_linking_order
@@ -17,6 +19,11 @@ def group_cache_name(corpus_uid: str) -> str:
 def group_cache(corpus_uid: str) -> Cache:
     """Its entries have a field's name where those of the documents have a method's."""
     return Cache(group_cache_name(corpus_uid))
+
+
+def evidence_of(head: Head) -> Evidence:
+    """Which evidence the corpus's links between groups follow."""
+    return GroupSettings(**head.settings.get("groups", {})).evidence
 
 
 def stored_sections(view: View, field: str) -> Sections | None:

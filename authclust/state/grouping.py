@@ -8,7 +8,7 @@ from authclust.graph.view import View
 
 def field_name(view: View, field: str) -> str:
     """The field as it is stored, without `meta_`. The user may spell it as their table did."""
-    if field in view.head.groups:
+    if field in view.head.groups or field in view.head.watched:
         return field
     known = view.metadata_fields()
     for wanted in (field, field.removeprefix("meta_")):

@@ -5,7 +5,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from authclust.core.errors import AuthclustError
+from authclust.core.errors import AuthclustError, UsageError, warn
 from authclust.graph.head import Head
 from authclust.linking import groups, registry
 from authclust.linking.options import LinkOptions, StrPath
@@ -17,11 +17,16 @@ from authclust.text.tokens import pipeline_language
 if TYPE_CHECKING:
     from authclust.linking.method import Method
 
+_MOST_FOR_ALL_PAIRS = 20_000
+
 
 def configured(head: Head, options: LinkOptions) -> Head:
     """Return the corpus's metadata with these options checked and applied."""
     if options.methods is not None:
-        head = replace(head, methods=[name for name in registry.METHODS if name in options.methods])
+        for name in head.custom.keys() & options.methods:
+            raise UsageError(f"This corpus has links of your own under the name {name!r}.")
+        named = [name for name in registry.METHODS if name in options.methods]
+        head = replace(head, methods=named, default_methods=False)
     if options.neighbours is not None:
         neighbours = None if options.neighbours == "all" else options.neighbours
         head = replace(head, neighbours=neighbours, best_pairs=None)
@@ -37,6 +42,18 @@ def configured(head: Head, options: LinkOptions) -> Head:
         if head.pipeline:
             pipeline_language(head.pipeline)
     return head
+
+
+def for_size(head: Head, documents: int) -> Head:
+    """Leave the methods that compare every pair out of a large corpus, unless they were named."""
+    if not head.default_methods or documents <= _MOST_FOR_ALL_PAIRS:
+        return head
+    slow = [name for name in head.methods if registry.spec(name).seconds_per_million_pairs]
+    warn(
+        f"Above {_MOST_FOR_ALL_PAIRS:,} texts, {' and '.join(slow)} are left out, since they "
+        f"compare every pair. To have them, relink with --methods {','.join(head.methods)}."
+    )
+    return replace(head, methods=[m for m in head.methods if m not in slow], default_methods=False)
 
 
 def _model(path: StrPath) -> str:
@@ -63,5 +80,4 @@ def versions(head: Head) -> dict[str, str]:
 
 def linked_alike(old: Head, new: Head) -> bool:
     """Whether links made under one head are those that the other would make."""
-    keys = ("methods", "neighbours", "best_pairs", "settings", "model", "pipeline", "custom")
-    return old.versions == versions(new) and all(getattr(old, k) == getattr(new, k) for k in keys)
+    return old.versions == versions(new) and old.options() == new.options()

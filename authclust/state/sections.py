@@ -10,13 +10,14 @@ from authclust.core.progress import stage
 from authclust.graph.head import Head
 from authclust.graph.view import Entry, View
 from authclust.linking import registry
-from authclust.linking.method import Linked, Method, Text
+from authclust.linking.method import Linked, Method, NeedsRescoring, Text
 from authclust.linking.pairs import BoolArray, Pairs
 from authclust.state import methods
 from authclust.state.texts import Texts
 
 # A language with so few documents is linked anew, even where the corpus as a whole is extended.
 _SMALL = 500
+_MOST_RESCORED = 4_000
 _LONG_HOURS = 0.5
 
 ScoredPair = tuple[str, str, float]
@@ -115,8 +116,16 @@ class Scorer:
             old.linked, pairs=remaining(old.linked.pairs), shared=remaining(old.linked.shared)
         )
         texts = self._texts(new)
-        with stage(f"Linking by {self.name}"):
-            linked = self.method.extend(before, texts, present=present, neighbours=self.neighbours)
+        try:
+            with stage(f"Linking by {self.name}"):
+                linked = self.method.extend(
+                    before, texts, present=present, neighbours=self.neighbours
+                )
+        except NeedsRescoring as outdated:
+            if len(new) + len(outdated.positions) > _MOST_RESCORED:
+                raise
+            again = {*rewritten, *(old.ids[at] for at in outdated.positions)}
+            return self._extended(old, entries, again)
         ids = [*old.ids, *(entry.id for entry in new)]
         return Section(ids, np.append(present, np.ones(len(new), bool)), linked, extended=True)
 

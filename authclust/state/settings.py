@@ -6,16 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from authclust.core.errors import UsageError
+from authclust.linking.groups.settings import GroupSettings
 from authclust.linking.registry import SPECS
 from authclust.reading import read_json
 
 SETTINGS = {name: spec.settings for name, spec in SPECS.items() if spec.settings}
+SETTINGS["groups"] = GroupSettings
 
 
 def settings_of(method: str, values: Mapping[str, Any]) -> Any:
     """Return the method's settings object, from values that may be text."""
     if method not in SETTINGS:
-        raise UsageError(f"There are settings for {' and '.join(SETTINGS)}, but not {method!r}.")
+        raise UsageError(f"There are settings for {', '.join(SETTINGS)}, but not {method!r}.")
     for key in values:
         if key not in (known := _keys(method)):
             raise UsageError(f"{method} has no setting {key!r}; it has {', '.join(known)}.")

@@ -2,14 +2,17 @@
 
 from collections import deque
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from authclust.core.errors import ConflictError, warn
 from authclust.core.records import Verdict
+from authclust.graph.verdicts import properties_of
 
 Key = TypeVar("Key")
 Ends = tuple[str, str]
+Given = Mapping[str | int, Verdict]
+"""New verdicts by number, and stored ones that are to have another state by element id."""
 
 
 @dataclass(frozen=True)
@@ -32,20 +35,15 @@ class Rules:
 class ResolvedVerdicts:
     """Stored verdicts, by element id, and new ones, by number, each with its state decided."""
 
-    verdicts: Mapping[str | int, Verdict]
+    verdicts: Given
     stored: Mapping[str, Verdict]
 
     @classmethod
     def of(
-        cls,
-        stored: Mapping[str, Verdict],
-        new: Sequence[Verdict],
-        staying: Collection[str],
-        judged: Collection[str],
+        cls, stored: Mapping[str, Verdict], given: Given, judged: Collection[str]
     ) -> "ResolvedVerdicts":
-        given: list[tuple[str | int, Verdict]] = [*stored.items(), *enumerate(new)]
-        history = {key: v for key, v in given if v.document1 in staying and v.document2 in staying}
-        settled, refusals = settle(history, judged)
+        history: list[tuple[str | int, Verdict]] = [*stored.items(), *given.items()]
+        settled, refusals = settle(dict(history), judged)
         for cause in refusals.values():
             warn(f"A verdict was set aside. {cause}")
         return cls(settled, stored)
@@ -70,22 +68,22 @@ class ResolvedVerdicts:
     def rows(self, field: str | None = None) -> list[dict[str, Any]]:
         """What the switch writes: of documents, or of a field's groups."""
         return [
-            asdict(verdict)
+            properties_of(verdict)
             | {
                 "document1": (field, verdict.document1) if field else verdict.document1,
                 "document2": (field, verdict.document2) if field else verdict.document2,
-                "same": None if verdict.kind == "clear" else verdict.kind == "same",
                 "element": key if isinstance(key, str) else None,
             }
             for key, verdict in self.changed.items()
         ]
 
 
-def check(verdict: Verdict, stored: Iterable[Verdict], judged: Collection[str]) -> None:
-    """Refuse a new verdict that would be set aside."""
-    history = dict(enumerate([*stored, verdict]))
-    if cause := settle(history, judged)[1].get(len(history) - 1):
-        raise ConflictError(cause)
+def check(stored: Mapping[str, Verdict], given: Given, judged: Collection[str]) -> None:
+    """Refuse verdicts that would be set aside."""
+    history: list[tuple[str | int, Verdict]] = [*stored.items(), *given.items()]
+    for key, cause in settle(dict(history), judged)[1].items():
+        if key in given:
+            raise ConflictError(cause)
 
 
 def settle(

@@ -3,6 +3,8 @@
 import math
 import re
 import unicodedata
+import zlib
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
@@ -38,12 +40,16 @@ _IN_LATIN = {
 }
 _NOT_IN_LATIN = {"ar", "bg", "el", "fa", "he", "hi", "ja", "ko", "ru", "th", "uk", "ur", "zh"}
 
+SHORT = 200
+"""The characters below which a text alone may not show its language."""
+_ONE_WORD = 8
 _GLANCE = 900
 _CLOSE_LOOK = 1500
 # Head starts, in log-likelihood per square root of a byte. Slang, names and lyrics make English
 # resemble some small language, and a wrong guess strands a text where it can link to nothing.
 _ENGLISH_LEAD = 7.0
 _WIDESPREAD_LEAD = 4.0
+_USUAL_LEAD = 6.0
 _WIDESPREAD = ("ar", "de", "el", "es", "fr", "it", "ja", "nl", "pl", "pt", "ru", "zh")
 
 
@@ -99,17 +105,34 @@ def is_in_another_script(text: str, language: str) -> bool:
     return latin < 0.2 if language in _IN_LATIN else latin > 0.95 and language in _NOT_IN_LATIN
 
 
-def detect_language(text: str) -> str:
-    """The code of the language that most of `text` is in; `en` where nothing tells."""
+def detect_language(text: str, usual: str | None = None) -> str:
+    """The code of the language that most of `text` is in; `en` where nothing tells.
+
+    `usual` is the language of its account's other texts, which then takes the place of English.
+    """
     if _is_plainly_english(_sample(text, _GLANCE)):
         return "en"
     sample = _NOT_WORDS.sub(" ", _sample(text, _CLOSE_LOOK))
-    if not any(character.isalpha() for character in sample):
-        return "en"
+    is_word = usual and len(sample.strip()) < _ONE_WORD and sample.isascii()
+    if is_word or not any(character.isalpha() for character in sample):
+        return usual or "en"
     scale = math.sqrt(len(sample.encode(errors="replace")))
     leads = dict.fromkeys(_WIDESPREAD, _WIDESPREAD_LEAD) | {"en": _ENGLISH_LEAD}
+    if usual and usual != "en":
+        leads |= {"en": _WIDESPREAD_LEAD, usual: _USUAL_LEAD}
     scores: dict[str, float] = dict(_identifier().rank(sample))
+    if len(set(scores.values())) == 1:  # it knows none of the letters' sequences, as in "ok"
+        return usual or "en"
     return max(scores, key=lambda code: scores[code] / scale + leads.get(code, 0.0))
+
+
+def usual_language(texts: Iterable[str]) -> str:
+    """The language of most of an account's words, whatever the order of its texts."""
+    return detect_language(" ".join(sorted({text[:_GLANCE] for text in texts}, key=_shuffled)))
+
+
+def _shuffled(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))
 
 
 def _is_plainly_english(sample: str) -> bool:

@@ -6,10 +6,11 @@ from statistics import fmean
 
 import numpy as np
 
+from authclust.core.records import SURE
 from authclust.datasets.measures import average_precision, bcubed
 from authclust.linking.pairs import BoolArray, Ints, Pairs
 from authclust.linking.reuse import WithoutSharedText
-from authclust.linking.style import SURE, Style
+from authclust.linking.style import Style
 from authclust.linking.thinning import components
 from authclust.training.examples import in_order
 from authclust.training.sampling import Pool

@@ -7,7 +7,7 @@ import numpy as np
 
 from authclust.graph.edges import Edges
 from authclust.graph.queries import CUSTOM_TYPE, SHARED_TYPE, link_type
-from authclust.linking.pairs import Flags, Pairs
+from authclust.linking.pairs import BoolArray, Pairs
 from authclust.state.sections import Section, Sections
 
 
@@ -60,14 +60,16 @@ def _edges(method: str, section: Section, other: Section | None) -> Iterator[Edg
         )
 
 
-def _decision(pairs: Pairs, accepted: Flags) -> dict[str, list[Any]]:
+def _decision(pairs: Pairs, accepted: BoolArray) -> dict[str, list[Any]]:
     """`overruled` marks the few links that would join their ends, were it not for a verdict."""
     overruled = pairs.proposed & ~accepted
     marks = {"overruled": [flag or None for flag in overruled.tolist()]} if overruled.any() else {}
     return {"accepted": accepted.tolist(), **marks}
 
 
-def _unlike(pairs: Pairs, accepted: Flags, others: Pairs, theirs: Flags) -> tuple[Pairs, Flags]:
+def _unlike(
+    pairs: Pairs, accepted: BoolArray, others: Pairs, theirs: BoolArray
+) -> tuple[Pairs, BoolArray]:
     _, here, there = np.intersect1d(
         pairs.keys(), others.keys(), assume_unique=True, return_indices=True
     )

@@ -9,16 +9,18 @@ import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from authclust.core.errors import TooLargeError
 from authclust.core.progress import stage
-from authclust.core.records import ScoreChange, Verdict
+from authclust.core.records import ScoreChange
 from authclust.graph.edges import Edges
 from authclust.graph.groups import GroupView, grouped_fields
-from authclust.graph.history import Revision, score_changes
+from authclust.graph.head import Head
+from authclust.graph.history import Revision
 from authclust.graph.queries import GROUP_TYPE, SHARED_TYPE
 from authclust.graph.values import key_of
 from authclust.graph.view import LARGE, Entry
@@ -27,12 +29,12 @@ from authclust.linking import groups as group_method
 from authclust.linking.method import NeedsRelink, Text
 from authclust.state import snapshot
 from authclust.state.deciding import decide
-from authclust.state.group_cache import group_cache, in_main_language
+from authclust.state.group_cache import evidence_of, group_cache, in_main_language
 from authclust.state.grouping import members
 from authclust.state.sections import Section, Sections, in_linking_order
 from authclust.state.texts import Texts
-from authclust.state.verdicts import ResolvedVerdicts
-from authclust.updates import history, summary
+from authclust.state.verdicts import Given, ResolvedVerdicts
+from authclust.updates import history, lapsing, summary
 from authclust.updates.edges import difference, edges_of
 
 # Neo4j indexes a group's field and value, and an indexed key may not pass about 8 kB.
@@ -65,20 +67,26 @@ class _Grouping:
         digests = {value: _members_digest(own) for value, own in entries.items()}
         return cls(field, ids, compared, digests, GroupView(writer, field).digests())
 
-    @property
+    @cached_property
     def changed(self) -> set[str]:
         """The groups that are new, or whose documents differ."""
         return {v for v in self.ids if self.stored.get(v, (None,))[0] != self.digests[v]}
 
 
 def regroup(
-    writer: Writer, fields: Sequence[str], verdicts: Mapping[str, Sequence[Verdict]] | None = None
+    writer: Writer,
+    fields: Sequence[str],
+    verdicts: Mapping[str, Given] | None = None,
+    *,
+    recorded: bool = True,
 ) -> dict[str, tuple[ScoreChange, ...]]:
     """Compare the groups of each field, with any new verdicts, and forget those of other fields.
 
-    Returns, by field, the pairs of groups whose scores have changed.
+    Returns, by field, the pairs of groups whose scores have changed. These also go into the history
+    if it is to be `recorded`.
     """
-    head, texts, cache = writer.head, Texts(writer, ()), group_cache(writer.head.uid)
+    head, cache = writer.head, group_cache(writer.head.uid)
+    texts = Texts(writer, (), activity=True)
     groupings = [_Grouping.of(writer, field) for field in fields]
     references = [entry for entry in writer.index.values() if entry.reference]
     background = in_linking_order(references, references=True)
@@ -89,13 +97,18 @@ def regroup(
     cached = (large and snapshot.load(cache, head.group_snapshot)) or {}
     old = {f: own for f, own in cached.items() if made.items() <= head.groups.get(f, {}).items()}
 
-    resolved, decided, clusters = {}, {}, {}
+    resolved, decided, clusters, lapses = {}, {}, {}, []
     for grouping in groupings:
-        field, new = grouping.field, (verdicts or {}).get(grouping.field, ())
-        stored = GroupView(writer, field).verdicts()
-        resolved[field] = ResolvedVerdicts.of(stored, new, grouping.ids, grouping.ids)
+        field = grouping.field
+        lapses.append(
+            own := lapsing.of_groups(GroupView(writer, field), grouping.ids, grouping.changed)
+        )
+        given = {-1 - at: v for at, v in enumerate(own.carried)} | {
+            **(verdicts or {}).get(field, {})
+        }
+        resolved[field] = ResolvedVerdicts.of(own.staying, given, grouping.ids)
         with stage(f"Comparing the groups of {field}"):
-            sections = _scored(grouping, old.get(field, {}), texts, background, head.neighbours)
+            sections = _scored(grouping, old.get(field, {}), texts, background, head)
         decided[field], clusters[field] = decide(
             sections, resolved[field].rules, neighbours=head.neighbours, best_pairs=None
         )
@@ -122,7 +135,9 @@ def regroup(
     )
     # Adding one field must not hide the last changes of the others.
     log = [
-        r for r in switch.history if writer.head.groups_stale or r.field not in writer.head.groups
+        r
+        for r in switch.history
+        if recorded and (writer.head.groups_stale or r.field not in writer.head.groups)
     ]
     writer.switch(
         replace(
@@ -134,14 +149,12 @@ def regroup(
             relabelled=relabelled,
             history=log,
             verdicts=[row for field, own in resolved.items() for row in own.rows(field)],
+            deleted_verdicts=[verdict for own in lapses for verdict in own.deleted],
+            records={"LapsedVerdict": [past.properties() for own in lapses for past in own.lapsed]},
         )
     )
     cache.keep_only(entry)
-    return {
-        r.field: tuple(score_changes([r], GroupView(writer, r.field).decisions))
-        for r in log
-        if r.field
-    }
+    return {r.field: tuple(GroupView(writer, r.field).score_changes([r])) for r in log if r.field}
 
 
 def _texts_digest(entries: Iterable[Entry]) -> str:
@@ -149,7 +162,10 @@ def _texts_digest(entries: Iterable[Entry]) -> str:
 
 
 def _members_digest(entries: Iterable[Entry]) -> str:
-    described = sorted((entry.id, entry.sha256, entry.language, entry.genre) for entry in entries)
+    """The metadata counts, since it holds the group's behaviour."""
+    described = sorted(
+        (e.id, e.sha256, e.language, e.genre, e.metadata_sha256, e.date) for e in entries
+    )
     return hashlib.sha256(json.dumps(described).encode()).hexdigest()
 
 
@@ -158,10 +174,10 @@ def _scored(
     old: Sections,
     texts: Texts,
     background: Mapping[str, Sequence[Entry]],
-    neighbours: int | None,
+    head: Head,
 ) -> Sections:
     """Extend each language's cached section if it has one, and otherwise compare in full."""
-    groups, changed = grouping.compared, grouping.changed
+    groups, changed, neighbours = grouping.compared, grouping.changed, head.neighbours
 
     def read(values: Sequence[str]) -> list[list[Text]]:
         texts.of([entry for value in values for entry in groups[value]])  # in few round trips
@@ -190,7 +206,10 @@ def _scored(
                 sections[language] = extended(old[language], values)
                 continue
         linked = group_method.compare_groups(
-            read(values), background=texts.of(background.get(language, ())), neighbours=neighbours
+            read(values),
+            background=texts.of(background.get(language, ())),
+            neighbours=neighbours,
+            evidence=evidence_of(head),
         )
         sections[language] = Section(values, np.ones(len(values), bool), linked)
     return sections
@@ -284,7 +303,7 @@ def _nodes(
 
 
 def _about(writer: Writer, grouping: _Grouping, sections: Sections) -> dict[str, Any]:
-    """What the Corpus node keeps of a field: the prior of its scores, and its warnings."""
+    """What the Corpus node keeps of a field: its prior, its split trials and its warnings."""
     field, groups = grouping.field, grouping.compared
     warnings = summary.method_warnings(sections)
     grouped, compared = sum(map(len, grouping.ids.values())), sum(map(len, groups.values()))
@@ -306,5 +325,9 @@ def _about(writer: Writer, grouping: _Grouping, sections: Sections) -> dict[str,
         )
     return {
         "prior": {language: section.linked.prior for language, section in sections.items()},
+        "splits": {
+            language: group_method.split_outcomes(section.linked.state)
+            for language, section in sections.items()
+        },
         "warnings": warnings,
     }

@@ -6,28 +6,30 @@ from dataclasses import dataclass, field, replace
 
 from authclust.core.errors import warn
 from authclust.core.progress import stage
-from authclust.core.records import Changes, Verdict
+from authclust.core.records import SURE, Changes
+from authclust.graph import local
 from authclust.graph.head import Head, minor_languages_key
 from authclust.graph.history import score_changes
 from authclust.graph.view import LARGE, Entry
-from authclust.graph.writer import Switch, Writer
+from authclust.graph.writer import Properties, Switch, Writer
 from authclust.linking import registry
 from authclust.linking.method import NeedsRelink
-from authclust.linking.spec import SURE
 from authclust.state import methods, sections, snapshot
 from authclust.state.cache import Cache
 from authclust.state.deciding import cluster_names, decide
 from authclust.state.sections import ScoredPair, Scorer, Sections
-from authclust.state.verdicts import ResolvedVerdicts
+from authclust.state.verdicts import Given, ResolvedVerdicts
 from authclust.text.tokens import parse_joined
 from authclust.updates import history, parsing, summary
 from authclust.updates.edges import difference, edges_of
+from authclust.updates.lapsing import Lapses
 from authclust.updates.plan import Incoming, Plan, languages
 from authclust.updates.regroup import regroup
 
 EXACT_UP_TO = LARGE
 """A corpus of up to this many documents is always linked in full."""
-_FROZEN_SHARE = 0.1
+# The corpus's statistics move as it grows. Past this share, its scores would be over 0.03 away.
+_FROZEN_SHARE = 0.05
 # More changed links than these documents bring might not fit the switch's one transaction.
 _MOST_AT_ONCE = 2_000
 
@@ -41,8 +43,10 @@ class Request:
     plan: Plan = field(default_factory=Plan)
     exact: bool = False
     """Link everything anew, even if the corpus could be extended."""
-    verdicts: Sequence[Verdict] = ()
-    group_verdicts: Mapping[str, Sequence[Verdict]] = field(default_factory=dict)
+    verdicts: Given = field(default_factory=dict)
+    group_verdicts: Mapping[str, Given] = field(default_factory=dict)
+    past: Mapping[str, Sequence[Properties]] | None = None
+    """The records that a backup holds, by label. They take the place of this change's history."""
     custom: Mapping[str, Sequence[ScoredPair]] = field(default_factory=dict)
     operation: str | None = None
     cached: bool = True
@@ -57,14 +61,9 @@ def revise(writer: Writer, request: Request) -> Changes:
     """
     stored, plan = writer.index, _with_reparsing(writer, request)
     index = plan.index_after(stored)
+    request = replace(request, head=methods.for_size(request.head, len(index)))
     judged = {id_ for id_, document in index.items() if not document.reference}
-    verdicts = ResolvedVerdicts.of(writer.verdicts(), request.verdicts, index, judged)
     head, cache = request.head, Cache(writer.head.uid)
-
-    scorers, texts = sections.scorers(writer, head, head.methods)
-    with stage("Parsing changed documents"):
-        rewritten = list(parsing.nodes(plan.rewritten, texts, head.pipeline, parse_joined))
-
     changed = len(index.keys() ^ stored.keys()) + len(plan.rewritten)
     changed += max(writer.head.documents - len(stored), 0)  # deleted by hand
     old = (
@@ -72,6 +71,18 @@ def revise(writer: Writer, request: Request) -> Changes:
         if _may_extend(writer, request, index, changed)
         else None
     )
+    linked = changed if old else len(index)
+    local.require_room(
+        writer.client,
+        characters=sum(len(item.text) for item in plan.incoming),
+        links=linked * min(head.neighbours or linked // 2, linked) * len(head.methods),
+    )
+    lapses = Lapses.of(writer.verdicts(), plan.fates())
+    verdicts = ResolvedVerdicts.of(lapses.staying, request.verdicts, judged)
+
+    scorers, texts = sections.scorers(writer, head, head.methods)
+    with stage("Parsing changed documents"):
+        rewritten = list(parsing.nodes(plan.rewritten, texts, head.pipeline, parse_joined))
     with parsing.staging(writer, plan.added, texts, head.pipeline):
         scored = old and _extended(scorers, old, index, plan)
         if not scored:
@@ -107,11 +118,18 @@ def revise(writer: Writer, request: Request) -> Changes:
         entry = snapshot.save(cache, decided) if request.cached else uuid.uuid4().hex
 
     fresh = {item.entry.id for item in request.plan.incoming}
+    recorded = request.cached and request.past is None
     if old:
         links = _difference(head, old, decided, index, fresh)
     else:
-        links = _next_generation(writer, head, decided, index, history_wanted=request.cached)
+        links = _next_generation(writer, head, decided, index, history_wanted=recorded)
     sure = cluster_names(decided[default], verdicts.rules, min_score=SURE)
+    if plan.removed or plan.edited or plan.replaced:
+        local.note_deletion(writer.client)
+    records = {
+        "LapsedVerdict": [past.properties() for past in lapses.lapsed],
+        "Removal": [removal._asdict() for removal in plan.removals],
+    }
     writer.switch(
         replace(
             links,
@@ -122,7 +140,11 @@ def revise(writer: Writer, request: Request) -> Changes:
             retired=plan.removed,
             rewritten=rewritten,
             relabelled=[*plan.relabelled, *_renamed(index, plan, clusters, sure)],
+            replaced=plan.replaced,
             verdicts=verdicts.rows(),
+            deleted_verdicts=lapses.deleted,
+            records=request.past or records,
+            readmitted=[(removal.document, removal.sha256) for removal in plan.readmitted],
         )
     )
     cache.keep_only(entry)
@@ -134,10 +156,10 @@ def revise(writer: Writer, request: Request) -> Changes:
     )
     if head.groups_stale:
         del texts, scorers, scored, decided, old  # comparing groups needs the memory
-        writer.index = index  # This spares a scan. Groups do not read the clusters' old names.
-        changes = replace(
-            changes, groups=regroup(writer, list(head.groups), request.group_verdicts)
-        )
+        if not plan.relabelled:  # This spares a scan. Groups do not read the clusters' old names.
+            writer.index = index
+        groups = regroup(writer, list(head.groups), request.group_verdicts, recorded=recorded)
+        changes = replace(changes, groups=groups)
     return changes
 
 
@@ -211,7 +233,6 @@ def _may_extend(writer: Writer, request: Request, index: Mapping[str, Entry], ch
     return (
         len(index) > EXACT_UP_TO
         and not (request.exact or head.stale or head.custom)
-        and head.sure == SURE
         and head.neighbours is not None
         and changed * head.neighbours <= _MOST_AT_ONCE * 10
         and head.changed_documents + changed < _FROZEN_SHARE * head.linked_documents
@@ -258,7 +279,6 @@ def _described(
             if section.linked.prior is not None
         },
         warnings=warnings,
-        sure=SURE,
         strongest=strongest,
         linked_at=plan.at,
         ingested_at=plan.at if plan.incoming else head.ingested_at,

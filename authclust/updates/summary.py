@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from authclust.core.formatting import counted
+from authclust.core.formatting import counted, first_few
 from authclust.core.records import ClusterChange, Link
 from authclust.graph.verdicts import Decisions
 from authclust.graph.view import STRONGEST, Entry
@@ -103,10 +103,9 @@ def minor_languages_warning(sections: Sections) -> list[str]:
     ]
     if not named:
         return []
-    more = f" and {len(named) - 5:,} more" if len(named) > 5 else ""
     return [
         f"The corpus has {counted(len(named), 'document')} in other languages, where there is too "
-        f"little text to judge them all: {', '.join(named[:5])}{more}. Documents are compared only "
+        f"little text to judge them all: {first_few(named, 5)}. Documents are compared only "
         "within their language; if it was detected wrongly, ingest them again with --language."
     ]
 

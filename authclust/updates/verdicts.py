@@ -4,7 +4,6 @@ A verdict can only change which proposed links are accepted, and only in the clu
 touches. Those links are read from the graph, decided again, and written where they differ.
 """
 
-import getpass
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from dataclasses import field as dataclass_field
@@ -13,12 +12,14 @@ from typing import Any, get_args
 
 import numpy as np
 
-from authclust.core.errors import NotFoundError, UsageError
-from authclust.core.records import Verdict, VerdictKind
+from authclust.core.actor import login_name
+from authclust.core.errors import NotFoundError, UsageError, warn
+from authclust.core.records import SURE, Verdict, VerdictKind
 from authclust.graph.edges import Edges
 from authclust.graph.groups import GroupView, require_groups
 from authclust.graph.proposals import Proposal, proposals
 from authclust.graph.queries import CUSTOM_TYPE, SHARED_TYPE
+from authclust.graph.verdicts import disagreements
 from authclust.graph.writer import Switch, Writer, writing
 from authclust.linking.method import Linked
 from authclust.linking.pairs import Pairs
@@ -28,7 +29,7 @@ from authclust.state.deciding import cluster_names, decide
 from authclust.state.group_cache import group_cache
 from authclust.state.grouping import field_name, members
 from authclust.state.sections import Section
-from authclust.state.verdicts import Ends, ResolvedVerdicts, Rules, check
+from authclust.state.verdicts import Ends, Given, ResolvedVerdicts, Rules, check
 from authclust.updates.regroup import regroup
 from authclust.updates.revise import Request, revise
 
@@ -48,51 +49,108 @@ def record(
     if kind not in get_args(VerdictKind):
         raise UsageError(f"The verdict is {kind!r}; it must be same, different or clear.")
     with writing(name) as writer:
-        return _record(writer, by and field_name(writer, by), kind, ids, note, who)
+        field = _field(writer, by)
+        verdict = _record(writer, field, {0: _new(kind, ids, note, who)})
+        for pair in disagreements(_on_pair(writer, field, ids).values()):
+            other = next(v for v in reversed(pair.verdicts) if v.kind != kind)
+            warn(f"{other.by!r} has said {other.kind} of this pair. Yours is later, and so holds.")
+        return verdict
 
 
 def undo(name: str, ids: Ends, *, who: str | None, by: str | None) -> Verdict:
+    """Undo the user's last verdict on a pair, and return what then holds for it."""
     with writing(name) as writer:
-        field = by and field_name(writer, by)
-        given = [
-            verdict
+        field, clear = _field(writer, by), _new("clear", ids, "", who)
+        history = _on_pair(writer, field, ids)
+        standing = {
+            key: verdict
+            for key, verdict in history.items()
+            if verdict.state not in ("refused", "undone") and not verdict.cause
+        }
+        # Whoever gives no name, and has not judged the pair under their login, means the last.
+        judges = {v.by for v in history.values() if v.kind != "clear"}
+        anybody = who is None and clear.by not in judges
+        own = [key for key, verdict in standing.items() if anybody or verdict.by == clear.by]
+        if not own:
+            raise NotFoundError(
+                f"There is no verdict by {clear.by!r} on {ids[0]!r} and {ids[1]!r} to undo; "
+                "`clear` withdraws anybody's."
+            )
+        cause = f"{clear.by} undid it on {clear.at:%Y-%m-%d at %H:%M} UTC."
+        given: dict[str | int, Verdict] = {
+            own[-1]: replace(standing.pop(own[-1]), state="undone", cause=cause)
+        }
+        if standing:
+            key, holding = standing.popitem()
+            given[key] = replace(holding, state="pending")
+        else:
+            given[0] = replace(clear, cause="The pair's only verdict was undone.")
+        return _record(writer, field, given)
+
+
+def restore(writer: Writer, field: str | None, lapsed: Verdict) -> bool:
+    """Put a lapsed verdict in force again, as its giver's, unless its pair has another by now."""
+    stored = _on_pair(writer, field, (lapsed.document1, lapsed.document2))
+    if any(verdict.state == "current" for verdict in stored.values()):
+        return False
+    _record(writer, field, {0: replace(lapsed, state="pending", cause="")})
+    return True
+
+
+def apply(name: str) -> list[tuple[str | None, Verdict]]:
+    """Put in force the verdicts that were recorded or deleted in Browser.
+
+    Returns those that were recorded, each with its field if it is on groups.
+    """
+    with writing(name) as writer:
+        recorded = [
+            (field, verdict)
+            for field in (None, *writer.head.groups)
             for verdict in _stored(writer, field).values()
-            if {verdict.document1, verdict.document2} == set(ids) and verdict.state != "refused"
+            if verdict.state == "pending"
         ]
-        if not given:
-            raise NotFoundError(f"There is no verdict on {ids[0]!r} and {ids[1]!r} to undo.")
-        kind, note = (given[-2].kind, given[-2].note) if len(given) > 1 else ("clear", "")
-        return _record(writer, field, kind, ids, note, who)
-
-
-def apply(name: str) -> None:
-    """Put in force the verdicts that were recorded or deleted in Browser."""
-    with writing(name) as writer:
-        _enforce(writer, ())
+        _enforce(writer, {})
         if writer.head.groups:
             _enforce_on_groups(writer, {})
+    return recorded
+
+
+def _field(writer: Writer, by: str | None) -> str | None:
+    """The field's name. Its groups are first brought up to date, since verdicts may then lapse."""
+    if by and writer.head.groups_stale:
+        regroup(writer, list(writer.head.groups))
+    return by and field_name(writer, by)
 
 
 def _stored(writer: Writer, field: str | None) -> dict[str, Verdict]:
     return GroupView(writer, field).verdicts() if field else writer.verdicts()
 
 
-def _record(
-    writer: Writer, field: str | None, kind: VerdictKind, ids: Ends, note: str, who: str | None
-) -> Verdict:
-    verdict = Verdict(*ids, kind, note, who or getpass.getuser(), datetime.now(UTC), "pending")
-    history = [*_stored(writer, field).values(), verdict]
+def _on_pair(writer: Writer, field: str | None, ids: Ends) -> dict[str, Verdict]:
+    stored = _stored(writer, field)
+    return {key: v for key, v in stored.items() if {v.document1, v.document2} == set(ids)}
+
+
+def _new(kind: VerdictKind, ids: Ends, note: str, who: str | None) -> Verdict:
+    return Verdict(*ids, kind, note, who or login_name(), datetime.now(UTC), "pending")
+
+
+def _record(writer: Writer, field: str | None, given: Given) -> Verdict:
+    """Put verdicts on one pair in force, and return the last, which is then current."""
+    *_, verdict = given.values()
+    ids = verdict.document1, verdict.document2
     if field:
         values = (
             GroupView(writer, field).groups() if _grouped(writer, field) else members(writer, field)
         )
         require_groups(field, ids, values)
-        check(verdict, history[:-1], values)
-        _enforce_on_groups(writer, {field: [verdict]})
+        check(_stored(writer, field), given, values)
+        _enforce_on_groups(writer, {field: given})
     else:
         writer.require(ids)
-        check(verdict, history[:-1], _in_clusters(writer, history))
-        _enforce(writer, [verdict])
+        stored = writer.verdicts()
+        check(stored, given, _in_clusters(writer, [*stored.values(), verdict]))
+        _enforce(writer, given)
     return replace(verdict, state="current")
 
 
@@ -113,16 +171,14 @@ def _in_force(verdicts: Collection[Verdict]) -> int:
     return sum(verdict.state == "current" for verdict in verdicts)
 
 
-def _enforce(writer: Writer, new: Sequence[Verdict]) -> None:
+def _enforce(writer: Writer, new: Given) -> None:
     head, stored = writer.head, writer.verdicts()
     deleted = _in_force(stored.values()) != head.verdicts
-    # An earlier release did not mark the links that its `different` verdicts overruled.
-    unmarked = head.sure is None and (deleted or Rules.of(stored.values()).different)
-    if head.stale or unmarked:
+    if head.stale:
         revise(writer, Request(head=head, verdicts=new, exact=True))
         return
-    history = [*stored.values(), *new]
-    resolved = ResolvedVerdicts.of(stored, new, _ends(history), _in_clusters(writer, history))
+    judged = _in_clusters(writer, [*stored.values(), *new.values()])
+    resolved = ResolvedVerdicts.of(stored, new, judged)
     # A verdict that was deleted by hand could have been anywhere.
     seeds = None if deleted else _ends(resolved.changed.values())
     changes = {
@@ -143,21 +199,18 @@ def _enforce(writer: Writer, new: Sequence[Verdict]) -> None:
         cache.keep_only(entry)
 
 
-def _enforce_on_groups(writer: Writer, new: Mapping[str, Sequence[Verdict]]) -> None:
+def _enforce_on_groups(writer: Writer, new: Mapping[str, Given]) -> None:
     head, fields = writer.head, list({**writer.head.groups, **new})
     stored = {field: GroupView(writer, field).verdicts() for field in fields}
     everything = [verdict for own in stored.values() for verdict in own.values()]
-    deleted = head.group_verdicts not in (None, _in_force(everything))
-    unmarked = head.group_verdicts is None and Rules.of(everything).different
-    if unmarked or not all(_grouped(writer, field) for field in fields):
+    deleted = head.group_verdicts != _in_force(everything)
+    if not all(_grouped(writer, field) for field in fields):
         regroup(writer, fields, new)
         return
     resolved, changes = {}, {}
     for field in fields:
-        values = _ends([*stored[field].values(), *new.get(field, ())])
-        resolved[field] = own = ResolvedVerdicts.of(
-            stored[field], new.get(field, ()), values, values
-        )
+        values = _ends([*stored[field].values(), *new.get(field, {}).values()])
+        resolved[field] = own = ResolvedVerdicts.of(stored[field], new.get(field, {}), values)
         seeds = None if deleted else _ends(own.changed.values())
         changes[field] = _redecide(writer, head.methods[0], field, seeds, own.rules)
     cache = group_cache(head.uid)
@@ -191,8 +244,7 @@ def _redecide(
     pairs = Pairs(ends[:, 0], ends[:, 1], scores, np.ones(len(links), bool))
     section = Section(list(at), np.ones(len(at), bool), Linked(pairs, {}))
     decided, clusters = decide({"": section}, rules, neighbours=None, best_pairs=None)
-    lowest = None if field else writer.head.sure
-    sure = cluster_names(decided, rules, min_score=lowest) if lowest else {}
+    sure = {} if field else cluster_names(decided, rules, min_score=SURE)
     flags = zip(links, decided[""].accepted.tolist(), strict=True)
     return _Redecided(
         [link._replace(accepted=accepted) for link, accepted in flags if accepted != link.accepted],

@@ -4,19 +4,24 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AbstractContextManager, asynccontextmanager
 from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from authclust import collect_warnings
+from authclust.core import disk
 from authclust.core.errors import AuthclustError
+from authclust.graph.connection import using
 from authclust.graph.reader import sharing_views
-from authclust.web import api, pages
+from authclust.web import advice, api, pages, team_api
+from authclust.web.callers import via
 from authclust.web.problems import MEDIA_TYPE, Problem, problem, problem_from
+from authclust.web.rules import require_rule
 from authclust.web.safety import HEADERS, Guard
 from authclust.web.service import Service
+
+API_ROUTERS = (api.root_router, api.router, team_api.router)
 
 _MOST_FAULTS_NAMED = 5
 
@@ -29,27 +34,31 @@ def create_app(service: Service, running: Callable[[], AbstractContextManager[No
         with running():
             yield
 
-    # FastAPI's own documentation pages would load their scripts from another host.
+    def sign_in(request: Request, response: Response, token: str) -> bool:
+        # A link with a user's token could sign its reader in as its sender.
+        with using(service.connection):
+            return service.callers.sign_in_by_token(request, response, token, users_too=False)
+
+    # FastAPI's own routes have no rule, and its pages would load scripts from another host.
     app = FastAPI(
         title="authclust",
         summary="Find which texts share an author. A link is a lead, not proof.",
         version="1",
-        docs_url=None,
-        redoc_url=None,
+        openapi_url=None,
         redirect_slashes=False,
         lifespan=lifespan,
+        dependencies=[Depends(require_rule)],
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service
-    app.include_router(api.health_router)
-    app.include_router(api.router)
+    for router in API_ROUTERS:
+        app.include_router(router)
     for router in pages.ROUTERS:
         app.include_router(router, include_in_schema=False)
-    app.mount("/static", StaticFiles(packages=[("authclust.web", "static")]))
     for kind in (AuthclustError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _answer_error)
+    app.add_middleware(Guard, access=service.access, sign_in=sign_in, refuse=_answer_error)
     app.add_middleware(_CollectWarnings)
-    app.add_middleware(Guard, access=service.access, refuse=_answer_error)
     _describe_token_and_errors(app.openapi())
     return app
 
@@ -69,7 +78,10 @@ class _CollectWarnings:
 def _answer_error(request: Request, error: Exception) -> Response:
     """Answer with a page where a person asked for one, and otherwise with problem JSON."""
     headers: Mapping[str, str] = {}
-    if isinstance(error, HTTPException):
+    is_unrouted = isinstance(error, HTTPException) and error.status_code in (404, 405)
+    if is_unrouted and not hasattr(request.state, "rule"):
+        error = _unless_a_stranger(request, error)
+    if isinstance(error, HTTPException) and not disk.is_full(error):
         # A body that cannot be parsed is refused like any other that does not fit the schema.
         found = problem(422 if error.status_code == 400 else error.status_code, error.detail)
         headers = error.headers or {}
@@ -81,6 +93,8 @@ def _answer_error(request: Request, error: Exception) -> Response:
         found = problem_from(error)
     if found.status == 503:
         headers = {"Retry-After": "10"}
+    if via(request) == "pages":
+        found.detail = advice.for_pages(found.detail)
     response: Response
     is_api = request.scope["path"].startswith("/api/")
     if not is_api and "text/html" in request.headers.get("accept", ""):
@@ -90,6 +104,17 @@ def _answer_error(request: Request, error: Exception) -> Response:
     # An unexpected error is answered outside the middleware that adds the usual headers.
     response.headers.update({**HEADERS, **headers})
     return response
+
+
+def _unless_a_stranger(request: Request, error: Exception) -> Exception:
+    """A stranger is asked to sign in, whether or not the address exists."""
+    service: Service = request.app.state.service
+    try:
+        with using(service.connection):
+            request.state.caller = service.callers.of(request)
+    except (HTTPException, AuthclustError) as refusal:
+        return refusal
+    return error
 
 
 def _describe_token_and_errors(schema: dict[str, Any]) -> None:

@@ -4,7 +4,7 @@ from http import HTTPStatus
 
 from pydantic import BaseModel
 
-from authclust.core import errors
+from authclust.core import disk, errors
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -31,6 +31,8 @@ def problem(status: int, detail: str) -> Problem:
 
 def problem_from(error: Exception) -> Problem:
     """Describe an error. An unexpected one's text stays in the log, since it may hold paths."""
+    if disk.is_full(error):
+        return problem(507, str(error) if isinstance(error, errors.DiskFullError) else disk.FULL)
     if not isinstance(error, errors.AuthclustError):
         return problem(500, "An unexpected error stopped the work; the server's log has its cause.")
     fitting = (status for kind, status in _STATUSES.items() if isinstance(error, kind))

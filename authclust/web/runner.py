@@ -7,10 +7,14 @@ crashes its parser cannot stop the service, and the memory of a large ingest is 
 import logging
 import multiprocessing
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 
 from authclust import Connection
+from authclust.core.errors import UnavailableError
 from authclust.web import worker
+from authclust.web.database import Database
 from authclust.web.jobs import Job, JobStore
 from authclust.web.problems import problem
 
@@ -20,20 +24,21 @@ _WORKERS = 2
 _MOST_ATTEMPTS = 3
 # A worker stays this long for a next job, which then does not wait for the imports again.
 _IDLE_SECONDS = 60
+_PAUSE_SECONDS = 5
 
 
 class _WorkerProcess:
-    def __init__(self, store: JobStore, connection: Connection) -> None:
+    def __init__(self, store: JobStore) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=worker.main, args=(store.folder, connection, theirs))
+        self._process = context.Process(target=worker.main, args=(store.folder, theirs))
         self._process.start()
         theirs.close()
 
-    def run(self, job: Job) -> bool:
+    def run(self, job: Job, connection: Connection) -> bool:
         """Have the job done, and say whether the process survived it."""
         with suppress(EOFError, OSError):
-            self._pipe.send(job.id)
+            self._pipe.send((job.id, connection))
             return bool(self._pipe.recv())
         return False
 
@@ -43,11 +48,20 @@ class _WorkerProcess:
         self._process.join()
 
 
+@dataclass(frozen=True, eq=False)
+class _Turn:
+    """A quick write that is waiting or at work. Of its corpus's jobs, only `earlier` may start."""
+
+    corpus: str
+    earlier: frozenset[str]
+
+
 class JobRunner:
-    def __init__(self, store: JobStore, connection: Connection) -> None:
-        self._store, self._connection = store, connection
+    def __init__(self, store: JobStore, database: Database) -> None:
+        self._store, self._database = store, database
         self._changed = threading.Condition()
-        self._busy: set[str] = set()
+        self._busy: dict[str, Job] = {}
+        self._turns: list[_Turn] = []
         self._idle: list[_WorkerProcess] = []
         self._working: set[_WorkerProcess] = set()
         self._stopped = False
@@ -71,6 +85,29 @@ class JobRunner:
                 process.stop()
             self._changed.notify_all()
 
+    @contextmanager
+    def turn(self, corpus: str, *, ahead: bool) -> Iterator[None]:
+        """Wait for the corpus's jobs so far, or `ahead` of the queue only for the one that runs.
+
+        No later job starts until the block ends.
+        """
+        with self._changed:
+            earlier = () if ahead else (job.id for job in self._store.unfinished(corpus))
+            self._turns.append(turn := _Turn(corpus, frozenset(earlier)))
+        try:
+            with self._changed:
+                while corpus in self._busy or any(
+                    job.id in turn.earlier for job in self._store.unfinished(corpus)
+                ):
+                    if self._stopped:
+                        raise UnavailableError("The service is stopping, so nothing was done.")
+                    self._changed.wait(1)  # Another service's jobs end without a notice.
+            yield
+        finally:
+            with self._changed:
+                self._turns.remove(turn)
+                self._changed.notify_all()
+
     def _run_jobs(self) -> None:
         while claimed := self._claim():
             job, process = claimed
@@ -79,9 +116,9 @@ class JobRunner:
                 survived = self._attempt(job, process)
             except Exception:
                 _log.exception("The job %s could not be started.", job.id)
-                threading.Event().wait(_IDLE_SECONDS)  # The disk may be full.
+                threading.Event().wait(_PAUSE_SECONDS)  # The disk may be full.
             with self._changed:
-                self._busy.remove(job.corpus)
+                del self._busy[job.corpus]
                 self._working.remove(process)
                 if survived:
                     self._idle.append(process)
@@ -93,29 +130,39 @@ class JobRunner:
         """Wait for the oldest job whose corpus is free, and for a process to run it in."""
         with self._changed:
             while not self._stopped:
-                for job in self._store.unfinished():
-                    if job.corpus not in self._busy:
-                        process = (
-                            self._idle.pop()
-                            if self._idle
-                            else _WorkerProcess(self._store, self._connection)
-                        )
-                        self._busy.add(job.corpus)
-                        self._working.add(process)
-                        return job, process
+                if job := self._next():
+                    process = self._idle.pop() if self._idle else _WorkerProcess(self._store)
+                    self._busy[job.corpus] = job
+                    self._working.add(process)
+                    return job, process
                 if not self._changed.wait(_IDLE_SECONDS):
                     while self._idle:
                         self._idle.pop().stop()
         return None
 
+    def _next(self) -> Job | None:
+        for job in self._store.unfinished():
+            held = any(t.corpus == job.corpus and job.id not in t.earlier for t in self._turns)
+            if not held and job.corpus not in self._busy:
+                # Erasing stops Neo4j, so it runs alone.
+                erasing = any(one.kind == "erase" for one in (job, *self._busy.values()))
+                return None if erasing and self._busy else job
+        return None
+
     def _attempt(self, job: Job, process: _WorkerProcess) -> bool:
         if job.attempts >= _MOST_ATTEMPTS:
             cause = (
-                f"The job was interrupted {job.attempts} times, by a restart or for lack of "
-                "memory. Nothing that was stored before is lost; send it again, or in parts."
+                f"The job was interrupted {job.attempts} times, by a restart, a loss of Neo4j or "
+                "a lack of memory. Nothing that was stored is lost; try it again, or in parts."
             )
             self._store.finish(job, error=problem(500, cause))
             return True
+        if not self._database.wait():
+            return True
         job.attempts += 1
         self._store.update(job)
-        return process.run(job)
+        survived = process.run(job, self._database.connection)
+        if any(own.id == job.id for own in self._store.unfinished(job.corpus)):
+            # Otherwise one bad moment of Neo4j's would use up the attempts of every waiting job.
+            threading.Event().wait(_PAUSE_SECONDS)
+        return survived

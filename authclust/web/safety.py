@@ -1,19 +1,20 @@
 """The checks that every request passes before it is routed, and the headers on every answer."""
 
 import ipaddress
-import secrets
 import socket
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from urllib.parse import quote, unquote, urlencode, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from authclust.web import limits
+from authclust.core.errors import AuthclustError
+from authclust.core.system import is_loopback
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -27,22 +28,14 @@ HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-_READING_METHODS = ("GET", "HEAD", "OPTIONS")
-# These take their texts by POST, and store nothing.
-_QUESTIONS = ("/identify", "/api/v1/identify")
-_BODY_BYTES: Mapping[str, int] = {
-    "/api/v1/documents": limits.DOCUMENTS_BYTES,
-    "/api/v1/files": limits.UPLOAD_BYTES,
-    "/add": limits.UPLOAD_BYTES,
-    **dict.fromkeys(_QUESTIONS, limits.QUESTIONED_BYTES),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Access:
-    """Who may use the service, and for what."""
+    """How the service was started."""
 
     token: str
+    """The administrator's."""
     host: str = "127.0.0.1"
     """The address or name that the service listens on."""
     allowed_hosts: tuple[str, ...] = ()
@@ -62,11 +55,6 @@ class Access:
         )
 
 
-def is_loopback(host: str) -> bool:
-    address = _address(host)
-    return address.is_loopback if address else host == "localhost"
-
-
 def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
     try:
         return ipaddress.ip_address(host)
@@ -75,12 +63,16 @@ def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
 
 
 class Guard:
-    """ASGI middleware that checks the host, the origin, the token, writes and the body's size."""
+    """ASGI middleware that checks the host and the origin, and takes a token from an address."""
 
     def __init__(
-        self, app: ASGIApp, access: Access, refuse: Callable[[Request, HTTPException], Response]
+        self,
+        app: ASGIApp,
+        access: Access,
+        sign_in: Callable[[Request, Response, str], bool],
+        refuse: Callable[[Request, Exception], Response],
     ) -> None:
-        self._app, self._access, self._refuse = app, access, refuse
+        self._app, self._access, self._sign_in, self._refuse = app, access, sign_in, refuse
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -96,13 +88,13 @@ class Guard:
         request, app = Request(scope), self._app
         try:
             self._check_source(request)
-            if self._is_login(request):
-                app = self._log_in(request)
-            elif scope["path"] != "/health":
-                self._check_token(request)
-                self._check_write(request)
-                receive = _limited(request, receive)
-        except HTTPException as refusal:
+            is_page = request.method == "GET" and not scope["path"].startswith("/api/")
+            if is_page and (token := request.query_params.get("token", "").strip()):
+                # The token moves into a cookie, so that it stays out of the history and bookmarks.
+                onward = RedirectResponse(address_without_token(request), 303)
+                if await run_in_threadpool(self._sign_in, request, onward, token):
+                    app = onward
+        except (HTTPException, AuthclustError) as refusal:
             app = self._refuse(request, refusal)
         return await app(scope, receive, send_with_headers)
 
@@ -122,45 +114,12 @@ class Guard:
         if foreign or (from_elsewhere and not followed_link):
             raise HTTPException(403, "Requests from the pages of other sites are refused.")
 
-    def _is_login(self, request: Request) -> bool:
-        is_page = request.method == "GET" and not request.scope["path"].startswith("/api/")
-        return is_page and self._is_token(request.query_params.get("token", "").strip())
 
-    def _log_in(self, request: Request) -> Response:
-        """Move the token into a cookie, so that it stays out of the history and of bookmarks."""
-        query = urlencode(
-            [item for item in request.query_params.multi_items() if item[0] != "token"]
-        )
-        path = "/" + quote(request.scope["path"].lstrip("/"))
-        response = RedirectResponse(f"{path}?{query}" if query else path, 303)
-        # `lax` lets a link in Neo4j Browser lead here. Writes have the origin checked instead.
-        response.set_cookie(
-            _cookie_name(request),
-            quote(self._access.token, safe=""),
-            httponly=True,
-            samesite="lax",
-            secure=request.scope["scheme"] == "https",
-        )
-        return response
-
-    def _check_token(self, request: Request) -> None:
-        scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-        cookie = unquote(request.cookies.get(_cookie_name(request), ""))
-        if not self._is_token(bearer.strip() if scheme.lower() == "bearer" else cookie):
-            raise HTTPException(
-                401,
-                "The token is missing or wrong. Open the address that `authclust serve` printed, "
-                "or send its token as `Authorization: Bearer TOKEN`.",
-                {"WWW-Authenticate": "Bearer"},
-            )
-
-    def _is_token(self, given: str) -> bool:
-        return secrets.compare_digest(given.encode(), self._access.token.encode())
-
-    def _check_write(self, request: Request) -> None:
-        writes = request.method not in _READING_METHODS and request.scope["path"] not in _QUESTIONS
-        if writes and self._access.read_only:
-            raise HTTPException(403, "This service was started with --read-only.")
+def address_without_token(request: Request) -> str:
+    """The request's path and query. It starts with one slash, and so names no other host."""
+    query = urlencode([item for item in request.query_params.multi_items() if item[0] != "token"])
+    path = "/" + quote(request.scope["path"].lstrip("/"))
+    return f"{path}?{query}" if query else path
 
 
 def _host_name(header: str) -> str:
@@ -170,14 +129,8 @@ def _host_name(header: str) -> str:
         return ""
 
 
-def _cookie_name(request: Request) -> str:
-    """Browsers share cookies between the ports of a host, so each service needs its own name."""
-    return f"authclust-{request.scope['server'][1]}"
-
-
-def _limited(request: Request, receive: Receive) -> Receive:
+def limited(request: Request, most: int) -> Receive:
     """Refuse a body by its declared length at once, and otherwise when it passes the limit."""
-    most = _BODY_BYTES.get(request.scope["path"], limits.SMALL_BODY_BYTES)
     refusal = HTTPException(
         413, f"The request is over the limit of {most:,} bytes; send less at once."
     )
@@ -187,7 +140,7 @@ def _limited(request: Request, receive: Receive) -> Receive:
 
     async def counting() -> Message:
         nonlocal received
-        message = await receive()
+        message = await request.receive()
         received += len(message.get("body", b""))
         if received > most:
             raise refusal

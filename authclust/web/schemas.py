@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 from datetime import date, datetime
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from fastapi import Query, UploadFile
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool
@@ -10,6 +10,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool
 from authclust import ReadOptions
 from authclust.core.errors import UsageError
 from authclust.core.records import VerdictKind
+from authclust.graph import names
+from authclust.team.records import Role
 from authclust.web import limits
 
 Item = TypeVar("Item")
@@ -21,7 +23,9 @@ OptionalValue = Annotated[
 ]
 Probability = Annotated[float, Field(ge=0, le=1)]
 
-CorpusName = Annotated[str, Query(min_length=1, max_length=200, description="The corpus to use.")]
+CorpusName = Annotated[
+    str, Query(min_length=1, max_length=names.LONGEST, description="The corpus to use.")
+]
 By = Annotated[
     OptionalValue, Query(description="A metadata field, whose values take the place of ids.")
 ]
@@ -41,7 +45,9 @@ def moment(text: str | None) -> date | None:
         raise UsageError(f"since is {text!r}; write 2026-03-31 or 2026-03-31T14:00.") from None
 
 
-def revision_or_moment(text: str | None) -> int | date | None:
+def revision_or_moment(text: str | None) -> int | date | Literal["ingest"] | None:
+    if text == "ingest":
+        return "ingest"
     return int(text) if text and text.isdecimal() else moment(text)
 
 
@@ -70,7 +76,10 @@ class NewDocument(_Body):
 
 
 class Pair(_Body):
-    """Two documents, or with `by` two values of that field. `corpus` may be in the query."""
+    """Two documents, or with `by` two values of that field. `corpus` may be in the query.
+
+    `who` counts only with the administrator's token. A user's verdict has that user's name.
+    """
 
     first: Value
     second: Value
@@ -99,11 +108,15 @@ class Question(_Body):
 
 
 class Upload(_Body):
-    """Files to ingest. A file's name, which may be a relative path, becomes its id."""
+    """Files to ingest. A file's name, which may be a relative path, becomes its id.
+
+    With `compare_writers` and no `by`, a field that obviously names the writers is compared.
+    """
 
     files: list[UploadFile]
     corpus: OptionalValue = None
     by: OptionalValue = None
+    compare_writers: bool = False
     language: OptionalValue = None
     genre: OptionalValue = None
     reference: bool | None = None
@@ -118,10 +131,40 @@ class Upload(_Body):
     ocr_language: OptionalValue = None
 
     def arguments(self) -> dict[str, Any]:
-        """The arguments of `Corpus.ingest`, with those of `ReadOptions` under `reading`."""
+        """The job's arguments, with those of `ReadOptions` under `reading`."""
         reading = {field.name for field in fields(ReadOptions)}
-        stated = self.model_dump(include={"language", "genre", "reference", "replace"})
+        stated = self.model_dump(
+            include={"language", "genre", "reference", "replace", "compare_writers"}
+        )
         return stated | {"reading": self.model_dump(include=reading)}
+
+
+class Named(_Body):
+    name: Value
+
+
+class NewUser(Named):
+    password: OptionalValue = None
+
+
+class NewPassword(Named):
+    password: Value
+
+
+class Label(Named):
+    label: Annotated[str, Field(max_length=limits.VALUE_CHARACTERS)] = ""
+
+
+class Grant(Named):
+    """A user's new role. `corpus` may be in the query."""
+
+    role: Role | Literal["none"]
+    corpus: OptionalValue = None
+
+
+class HeldRole(BaseModel):
+    name: str
+    role: Role
 
 
 class Listing(BaseModel, Generic[Item]):
@@ -144,8 +187,14 @@ class Member(BaseModel):
 
 
 class RankedPair(BaseModel):
-    """A link, as PAN's `ranking.json` has it."""
+    """A link, as PAN's `ranking.json` has it. One between groups also has `style_score`."""
 
     document1: str
     document2: str
     score: float
+    style_score: float | None = None
+
+
+class Watched(BaseModel):
+    by: str
+    value: str

@@ -11,18 +11,21 @@ from urllib.parse import urlencode
 
 import uvicorn
 
-from authclust import Connection, server
+from authclust import server
 from authclust.core.errors import AuthclustError, UnavailableError, UsageError, warn
 from authclust.core.files import replacing
 from authclust.core.folders import home
+from authclust.core.system import is_loopback
 from authclust.web.app import create_app
+from authclust.web.database import Database
 from authclust.web.jobs import JobStore, default_folder
-from authclust.web.safety import Access, is_loopback
+from authclust.web.safety import Access
 from authclust.web.service import Service
 
 _log = logging.getLogger(__name__)
 
 USUAL_PORT = 8474
+_EVERYWHERE = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
 _SECONDS_TO_FINISH_REQUESTS = 3
 
 
@@ -32,13 +35,17 @@ def serve(
     *,
     read_only: bool,
     allowed_hosts: Sequence[str],
+    for_a_person: bool,
     on_ready: Callable[[str], None],
 ) -> None:
-    """Serve the pages and the API. `on_ready` is given the address that logs a browser in."""
+    """Serve the pages and the API. `on_ready` is given the address that logs a browser in.
+
+    Browsers send a host's cookies to all its ports, so `for_a_person` that address has a host name
+    that no other program knows. Browsers resolve it by themselves, and many programs cannot.
+    """
     token = os.environ.get("AUTHCLUST_TOKEN", "").strip() or secrets.token_urlsafe(24)
     if not (token.isascii() and token.isprintable()):
         raise UsageError("AUTHCLUST_TOKEN may hold only printable ASCII characters.")
-    access = Access(token=token, host=host, allowed_hosts=tuple(allowed_hosts), read_only=read_only)
     if not is_loopback(host):
         warn(
             f"Listening on {host}, beyond loopback: other machines can connect, and the token "
@@ -47,8 +54,14 @@ def serve(
     with _listen(host, port) as listener:
         # asyncio does this only for its own sockets. Without it, answers can wait 40 ms for an ACK.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        url = _url(host, listener.getsockname()[1])
-        service = Service(access, Connection.default(), JobStore(default_folder()))
+        database = Database()
+        own = server.private_host(database.connection.password)
+        name = own if for_a_person and host in (*_EVERYWHERE, "127.0.0.1", "localhost") else host
+        url = _url(name, listener.getsockname()[1])
+        access = Access(
+            token=token, host=host, allowed_hosts=(*allowed_hosts, own), read_only=read_only
+        )
+        service = Service(access, database, JobStore(default_folder()))
 
         @contextmanager
         def running() -> Iterator[None]:
@@ -85,7 +98,7 @@ def _listen(host: str, port: int | None) -> socket.socket:
 
 
 def _url(host: str, port: int) -> str:
-    name = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    name = _EVERYWHERE.get(host, host)
     return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
 
 

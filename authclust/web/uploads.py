@@ -1,52 +1,44 @@
 """Uploaded files, saved under names that cannot lead out of their folder."""
 
+import os
 import shutil
-from collections.abc import Callable, Coroutine, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count
 from pathlib import Path, PureWindowsPath
-from typing import Any
 
-from fastapi import Request, Response, UploadFile
-from fastapi.routing import APIRoute
+from fastapi import UploadFile
 
+from authclust.core import disk
 from authclust.core.errors import UsageError
-from authclust.web import limits
 
 _MOST_FOLDERS = 50
 
 
-class _UploadRequest(Request):
-    def form(self, **_: Any) -> Any:
-        return super().form(max_files=limits.UPLOAD_FILES, max_part_size=limits.QUESTIONED_BYTES)
-
-
-class UploadRoute(APIRoute):
-    """A route that takes a whole folder's files, where Starlette would stop at a thousand."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handler = super().get_route_handler()
-
-        async def with_many_files(request: Request) -> Response:
-            return await handler(_UploadRequest(request.scope, request.receive))
-
-        return with_many_files
-
-
 def save(files: Sequence[UploadFile], folder: Path) -> list[Path]:
-    """Write the files into a folder, each under its relative path, which becomes its id."""
+    """Write the files into a folder, each under its relative path, which becomes its id.
+
+    Exports often have one name, so a second `result.json` becomes `2/result.json`.
+    """
     folder.mkdir()
-    targets = [_place(file.filename or "", folder) for file in files]
-    for file, target in zip(files, targets, strict=True):
-        name = file.filename or ""
+    named = [_place(file.filename or "", folder) for file in files]
+    numbers: dict[Path, Iterator[int]] = defaultdict(lambda: count(2))
+    targets = []
+    for file, wanted in zip(files, named, strict=True):
+        target = wanted
+        while os.path.lexists(target):
+            target = folder / str(next(numbers[wanted])) / wanted.relative_to(folder)
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
             with target.open("xb") as saved:
                 shutil.copyfileobj(file.file, saved)
-        except (FileExistsError, NotADirectoryError):
-            raise UsageError(f"Two of the files are named {name!r}; rename one.") from None
         except OSError as error:
+            if disk.is_full(error):
+                raise
             raise UsageError(
-                f"The file {name[:200]!r} could not be saved: {error.strerror}."
+                f"The file {(file.filename or '')[:200]!r} could not be saved: {error.strerror}."
             ) from error
+        targets.append(target)
     return targets
 
 

@@ -8,7 +8,7 @@ WITH corpus, corpus.generation AS generation,
 MATCH (d:Authclust:Document {corpus: $corpus, id: $id})-[r]-(other)
 // A label in the pattern would let the planner start from a scan of every document.
 WHERE CASE WHEN other:Authclust:Document THEN type(r) = type AND r.generation = generation END
-RETURN other.id AS document, round(r.score, 3) AS score, r.accepted AS accepted,
+RETURN other.id AS document, round(r.score, 3, 'DOWN') AS score, r.accepted AS accepted,
        other.cluster = d.cluster AS same_cluster, d.id AS linked_to
 ORDER BY r.score DESC, document LIMIT 20
 UNION ALL

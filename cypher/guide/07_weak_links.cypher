@@ -33,5 +33,5 @@ WHERE NOT EXISTS {
                                    AND (r.score > link.score OR r.copy)
          WHEN r:VERDICT THEN r.state = 'current' AND r.same END)
 }
-RETURN round(link.score, 3) AS score, a.id AS document1, b.id AS document2, a.cluster AS cluster
+RETURN round(link.score, 3, 'DOWN') AS score, a.id AS document1, b.id AS document2, a.cluster AS cluster
 LIMIT 25

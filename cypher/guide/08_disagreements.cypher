@@ -39,6 +39,6 @@ CALL (method, accepted, methods, generation) {
   WHERE apart <> []
   RETURN a, link, b, apart LIMIT 15
 }
-RETURN a.id AS document1, b.id AS document2, method AS joined_by, round(link.score, 3) AS score,
+RETURN a.id AS document1, b.id AS document2, method AS joined_by, round(link.score, 3, 'DOWN') AS score,
        apart AS kept_apart_by
 ORDER BY joined_by DESC, score DESC

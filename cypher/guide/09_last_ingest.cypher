@@ -25,4 +25,4 @@ RETURN d.id AS document,
        CASE d.added_at.epochMillis WHEN d.stored_at.epochMillis THEN 'added' ELSE 'updated' END
          AS change,
        d.cluster AS cluster, size AS cluster_size,
-       other.id AS nearest, round(r.score, 3) AS score, r.accepted AS accepted
+       other.id AS nearest, round(r.score, 3, 'DOWN') AS score, r.accepted AS accepted

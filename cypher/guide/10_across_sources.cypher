@@ -27,7 +27,7 @@ WITH * WHERE CASE WHEN r.accepted THEN r.generation = generation END
 WITH a, r, b, source, source1, r.score AS score ORDER BY score DESC
 // Sources are compared only until the list is full.
 WITH * WHERE source1 <> b[source]
-RETURN round(score, 3) AS score, a.id AS document1, b.id AS document2, source1,
+RETURN round(score, 3, 'DOWN') AS score, a.id AS document1, b.id AS document2, source1,
        b[source] AS source2
 LIMIT 50
 UNION ALL

@@ -4,7 +4,12 @@
 WITH replace(toLower(coalesce(toString($phrase), '')), '’', "'") AS phrase
 // Inside quotes the index takes everything as text. It tells the two apostrophes apart.
 WITH phrase, '"' + replace(replace(phrase, '\\', ' '), '"', ' ') + '"' AS quoted
-CALL db.index.fulltext.queryNodes('authclust_text', quoted + ' OR ' + replace(quoted, "'", '’'))
+// It also takes "Harker's" or "d'Orlov" for one word.
+WITH phrase, quoted + ' OR ' + replace(quoted, "'", '’') + CASE
+  WHEN phrase =~ '\\p{L}+' THEN " OR /(.+['’])?" + phrase + "(['’].+)?/"
+  ELSE ' OR ' + left(quoted, size(quoted) - 1) + '\'s" OR ' + left(quoted, size(quoted) - 1) + '’s"'
+END AS words
+CALL db.index.fulltext.queryNodes('authclust_text', words)
 YIELD node AS d WHERE d:Document AND d.corpus = $corpus
 WITH d, phrase LIMIT 100
 // To find the place, marks become spaces, which keeps every letter where it is.

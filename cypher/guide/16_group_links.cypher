@@ -4,7 +4,7 @@
 MATCH (corpus:Authclust:Corpus {name: $corpus})
 MATCH (g:Authclust:Group {corpus: $corpus, id: [$field, toString($value)]})-[r:GROUP_LINK]-(other)
 WHERE r.generation = corpus.group_generation
-RETURN other.value AS group, round(r.score, 3) AS score, r.accepted AS accepted,
+RETURN other.value AS group, round(r.score, 3, 'DOWN') AS score, r.accepted AS accepted,
        other.cluster = g.cluster AS same_cluster, other.documents AS documents, other.words AS words,
        g.value AS linked_to
 ORDER BY r.score DESC, group LIMIT 20

@@ -16,7 +16,7 @@ CALL (a, type) {
 }
 WITH a, r, b WHERE r.generation = generation
 WITH a, r, b ORDER BY r.score DESC LIMIT 50
-RETURN a.id AS document1, b.id AS document2, round(r.score, 3) AS score, r.accepted AS accepted,
+RETURN a.id AS document1, b.id AS document2, round(r.score, 3, 'DOWN') AS score, r.accepted AS accepted,
        head(COLLECT {
          MATCH (a)-[v:VERDICT WHERE coalesce(v.state, 'current') = 'current']-(b)
          RETURN CASE v.same WHEN true THEN 'same' WHEN false THEN 'different' ELSE 'clear' END

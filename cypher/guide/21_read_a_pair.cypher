@@ -8,6 +8,6 @@ OPTIONAL MATCH (b:Authclust:Document {corpus: $corpus, id: $other_id})
 RETURN coalesce(a.id, 'There is no such document: ' + coalesce(toString($id), '')) AS document1,
        coalesce(b.id, 'There is no such document: ' + coalesce(toString($other_id), '')) AS document2,
        [(a)-[r WHERE r.generation = corpus.generation AND r.score IS NOT NULL]-(b) |
-        coalesce(r.method, type(r)) + ' ' + round(r.score, 3)
+        coalesce(r.method, type(r)) + ' ' + round(r.score, 3, 'DOWN')
         + CASE WHEN r.accepted THEN ', accepted' ELSE '' END] AS scores,
        a.text AS text1, b.text AS text2

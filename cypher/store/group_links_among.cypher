@@ -5,4 +5,5 @@ WHERE r.generation = corpus.group_generation AND r.score >= $min_score AND b.val
   AND ($value IS NULL OR $value IN [a.value, b.value])
   AND ($since IS NULL OR a.added_at >= $since OR b.added_at >= $since)
 WITH a, r, b ORDER BY r.score DESC, a.sha256, b.sha256, a.value, b.value LIMIT $top
-RETURN a.value AS group1, b.value AS group2, r.score AS score, r.accepted AS accepted
+RETURN a.value AS group1, b.value AS group2, r.score AS score, r.accepted AS accepted,
+       coalesce(r.style_score, r.score) AS style_score

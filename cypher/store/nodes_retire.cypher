@@ -1,4 +1,3 @@
 // Deleting them here could outgrow the transaction, so the sweep does that.
 UNWIND $ids AS id
 MATCH (n:Authclust {corpus: $corpus, id: id}) REMOVE n:Document:Group SET n:Pending
-WITH n MATCH (n)-[v:VERDICT]-() DELETE v

@@ -55,7 +55,7 @@ def row(name, methods, folder):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--methods", nargs="+", default=METHODS, choices=METHODS)
+    parser.add_argument("--methods", nargs="+", default=METHODS[:3], choices=METHODS)
     parser.add_argument("--suites", nargs="+", default=SUITES, choices=SUITES)
     parser.add_argument("--answers", type=Path, help="keep the answers in this folder")
     options = parser.parse_args()

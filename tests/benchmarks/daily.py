@@ -8,8 +8,11 @@ import sys
 import time
 import warnings
 
+import numpy as np
+
 from authclust import AuthclustWarning, Corpus
 from tests import data
+from tests.benchmarks.groups import bloggers, deal
 from tests.benchmarks.speed import say
 from tests.benchmarks.timing import authclust, fresh_server
 
@@ -26,16 +29,19 @@ def group_scores(corpus):
 
 
 def main(count):
-    rows = sorted(data.rows("blogs-fit.jsonl.xz", count + 20), key=lambda row: row["author"])
+    rows = sorted(data.rows("blogs-fit.jsonl.xz", count + 40), key=lambda row: row["author"])
     rows = [row | {"account": f"account-{at // 10}"} for at, row in enumerate(rows)]
-    # The posts that come later belong to twenty different accounts.
-    later = [rows.pop(at * (count // 20)) for at in range(20)]
+    # The posts that come later belong to forty different accounts.
+    later = [rows.pop(at * (count // 40)) for at in range(40)]
     with fresh_server() as home:
         stored = written(home / "stored.jsonl", rows)
         say(f"ingest {count:,}", authclust("ingest", stored, "--methods", "style", *NAMED))
+        for day in (later[20:30], later[30:]):
+            alone = authclust("ingest", written(home / "day.jsonl", day), *NAMED)
+            say("10 added, with no accounts", alone)
         say("the first --by", authclust("links", "--by", "account", *NAMED))
         corpus = Corpus("daily")
-        for day in (later[:10], later[10:]):
+        for day in (later[:10], later[10:20]):
             before, touched = group_scores(corpus), {row["account"] for row in day}
             say("10 added", authclust("ingest", written(home / "day.jsonl", day), *NAMED))
             after = group_scores(corpus)
@@ -48,6 +54,17 @@ def main(count):
             print(f"a verdict on {by or 'document'}s: {time.perf_counter() - start:.2f} s")
         for command in ("clusters", "links", "changes"):
             say(command, authclust(command, *NAMED))
+        question(home)
+
+
+def question(home):
+    """One post among eight suspects of ten."""
+    drawn, named = deal(bloggers(), [11] * 8, np.random.default_rng(0)), ("--corpus", "case")
+    known = [{"author": f"a{at}", "text": t} for at, own in enumerate(drawn) for t in own[:10]]
+    authclust("ingest", written(home / "known.jsonl", known), *named)
+    (letter := home / "letter.txt").write_text(drawn[0][10], "utf-8")
+    for label in ("the first question", "the next", "the next"):
+        say(label, authclust("identify", letter, "--by", "author", *named))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ import numpy as np
 from authclust import Corpus, Document, LinkOptions
 from authclust.analysis.attribution import THRESHOLD
 from authclust.analysis.attribution.measures import cllr
-from authclust.analysis.attribution.posterior import posterior
+from authclust.analysis.attribution.posterior import closest, posterior
 from authclust.datasets.dataset import load_problems, load_truth
 from authclust.linking.groups import attribute, compare_groups, extend_groups
 from authclust.linking.method import Text
@@ -142,7 +142,7 @@ def others():
 def believed(known, questioned, background):
     """The ratios that `identify` reports by default, the probabilities, and other genres."""
     found = attribute(questioned, known, background=background)
-    result = posterior(found.ratios, found.bounds)
+    result = posterior(found.unbounded, found.bounds)
     return result.ratios, result.probabilities, found.other_genre
 
 
@@ -255,23 +255,30 @@ def alone():
             )
 
 
-def hamilton(hidden=1):
-    """Each undisputed essay of Hamilton and Madison, with so many hidden from its group at once."""
-    essays = {name: [] for name in ("Hamilton", "Madison", "Jay")}
+def hamilton():
+    """Each known essay, left out in turn, and then the disputed ones."""
+    essays = {name: [] for name in ("Hamilton", "Madison", "Jay", "disputed")}
     for row in data.rows("federalist.jsonl"):
         essays.get(row["author"], []).append(Text(row["text"]))
-    for column, name in enumerate(("Hamilton", "Madison")):
-        turns, found = max(len(essays[name]) // hidden, 7), []
-        for turn in range(turns):
-            known = essays | {name: [t for at, t in enumerate(essays[name]) if at % turns != turn]}
-            found.append(believed(list(known.values()), essays[name][turn::turns], [])[1])
-        found = np.concatenate(found)
-        named = found > THRESHOLD
-        print(
-            f"{name}: of {len(found)} essays, first for {np.sum(found.argmax(axis=1) == column)},"
-            f" named for {named[:, column].sum()}; another named for"
-            f" {named.sum() - named[:, column].sum()}"
+    disputed = essays.pop("disputed")
+
+    def line(label, column, answers):
+        shares, open_set = (
+            np.concatenate([judge(found.unbounded, found.bounds) for found in answers])
+            for judge in (closest, lambda *both: posterior(*both).probabilities)
         )
+        named = open_set > THRESHOLD
+        print(
+            f"{label}: of {len(shares)} essays, closest for {np.sum(shares.argmax(1) == column)},"
+            f" from 0.8 for {np.sum(shares[:, column] >= 0.8)}, named for {named[:, column].sum()};"
+            f" another named for {named.sum() - named[:, column].sum()}",
+            flush=True,
+        )
+
+    line("Madison, disputed", 1, [attribute(disputed, [*essays.values()])])
+    for column, (name, own) in enumerate(essays.items()):
+        rests = ([*(essays | {name: own[:at] + own[at + 1 :]}).values()] for at in range(len(own)))
+        line(name, column, [attribute([text], rest) for text, rest in zip(own, rests, strict=True)])
 
 
 def named_line(label, named, right, present):

@@ -14,7 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from authclust.reading import limits
+from authclust.reading import archives, limits
 from tests.reading.savers import as_pdf, zipped
 
 SENTENCE = "The ferry was late again, so we didn’t wait but walked along the harbour wall. "
@@ -47,6 +47,14 @@ def prose(lines):
 def word(tags):
     body = "<p><r><t>Some words here.</t></r></p>" * int(tags / 3)
     return zipped({"word/document.xml": f"<document><body>{body}</body></document>"})
+
+
+def dump(size):
+    """Reddit's comments, each with 10 kB that is not kept, in frames of a thousand."""
+    comment = {"subreddit": "a", "created_utc": 1, "body": SENTENCE, "awards": ["a" * 10_000]}
+    for start in range(0, int(size / 10_000), 1000):
+        lines = (json.dumps(comment | {"id": start + n}) + "\n" for n in range(1000))
+        yield archives.zstd.compress("".join(lines).encode())
 
 
 def cases(share):
@@ -88,6 +96,8 @@ def cases(share):
             ]
             * int(share * limits.ARCHIVE_UNPACKED_BYTES / 10_001_000)
         ),
+        # This one is past the limit on unpacking, which does not hold for a stream.
+        "dump.zst": lambda: dump(1.25 * share * limits.ARCHIVE_UNPACKED_BYTES),
         "members.zip": lambda: [
             zipped({f"{n}.txt": SENTENCE for n in range(int(share * limits.ARCHIVE_MEMBERS))})
         ],

@@ -9,12 +9,13 @@ from statistics import fmean
 
 import numpy as np
 
+from authclust.core.records import SURE
 from authclust.datasets.labelled import load_labelled
 from authclust.linking.cutting import cut_into
 from authclust.linking.method import Text
 from authclust.linking.pairs import Pairs
 from authclust.linking.reuse import WithoutSharedText
-from authclust.linking.style import SURE, Style
+from authclust.linking.style import Style
 from authclust.linking.style.limits import Limits
 from authclust.linking.thinning import components, thin
 from authclust.training.episodes import episodes
@@ -251,27 +252,6 @@ def approximation(size=20_000):
     print(f"    and in one cluster: {joined.mean():.1%}")
 
 
-def drift(size=5000, added=400):
-    """How far the scores of added posts are from those of a relink."""
-    rows = data.rows("blogs-fit.jsonl.xz", size + added)
-    texts, method = [Text(row["text"]) for row in rows], WithoutSharedText(Style())
-    linked = method.link(texts[:size], neighbours=10)
-    grown = method.extend(linked, texts[size:], present=np.ones(size, bool), neighbours=10).pairs
-    anew = method.link(texts, neighbours=10).pairs
-    _, one, other = np.intersect1d(grown.keys(), anew.keys(), return_indices=True)
-    scores = np.array([grown.score[one], anew.score[other]])[:, grown.second[one] >= size]
-    likely, authors = scores[:, scores.max(axis=0) >= 0.5], column(rows, "author")
-    moved = np.abs(likely[0] - likely[1])
-    print(
-        f"{added} added to {size:,}: {len(moved)} new links of 0.5 or more differ by "
-        f"{moved.mean():.3f} on average, and 95% by under {np.quantile(moved, 0.95):.3f}"
-    )
-    for name, pairs in (("added", grown), ("relinked", anew)):
-        sure = pairs[(pairs.score >= SURE) & (pairs.second >= size)]
-        correct = np.sum(authors[sure.first] == authors[sure.second])
-        print(f"    {name}: {len(sure)} sure, {correct} right")
-
-
 def reliability():
     from matplotlib.figure import Figure
 
@@ -293,7 +273,7 @@ def reliability():
 
 if __name__ == "__main__":
     every = (suites, lengths, genres, given_genres, federalist, disguise, machine)
-    every += (approximation, drift, reliability, held_out)
+    every += (approximation, reliability, held_out)
     checks = {check.__name__: check for check in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checks", nargs="*", help=f"any of {', '.join(checks)}; all by default")

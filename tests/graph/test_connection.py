@@ -1,23 +1,28 @@
 """A server named by NEO4J_URI."""
 
 import socket
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 import pytest
 
 from authclust import (
     AuthclustError,
+    AuthclustWarning,
     ConflictError,
     Connection,
     Corpus,
     LinkOptions,
     UnavailableError,
+    add_user,
     corpora,
+    verify_audit,
 )
 from authclust import server as local
 from authclust.graph.connection import connect
 from authclust.server import settings
 from tests.corpora import cypher, documents, run_apart
+from tests.web.running import serving
 
 
 @pytest.fixture
@@ -57,6 +62,15 @@ def test_a_wrong_password(named):
     assert "refused the password" in ran.err
 
 
+def test_another_programs_wrong_password_locks_nobody_out(corpus):
+    """The service of another home may still be trying a port that this server has taken."""
+    right = Connection.default()
+    for _ in range(5):
+        with pytest.raises(AuthclustError, match="refused the password"):
+            corpora(connection=replace(right, password="another home's"))
+    assert len(corpus.add(documents(2)).added) == 2
+
+
 @pytest.mark.parametrize("scheme", ["bolt", "neo4j"])
 def test_an_unreachable_server(named, scheme):
     with socket.create_server(("127.0.0.1", 0)) as closed:
@@ -92,11 +106,17 @@ def test_a_read_only_database_can_be_listed_and_backed_up(tmp_path, monkeypatch)
         corpus, usual = Corpus(), settings.neo4j_conf
         corpus.add(documents(4), linking=LinkOptions(methods=["spatium"]))
         clusters = corpus.clusters()
+        corpus.grant(add_user("ann", password="correct horse").name, "viewer")
         cypher("MATCH (c:Corpus) SET c.writer = 'one that was killed'")
         local.stop()
         monkeypatch.setattr(settings, "neo4j_conf", lambda ports, **_: usual(ports, read_only=True))
         assert corpus.clusters() == clusters
-        corpus.backup(tmp_path / "backup")
+        with pytest.warns(AuthclustWarning, match="not in the audit log"):
+            corpus.backup(tmp_path / "backup")
+        assert verify_audit().intact
+        with serving("--read-only") as service, service.as_(None) as ann:
+            ann.client.post("/sign-in", data={"name": "ann", "password": "correct horse"})
+            assert ann.get("/document", id="d0000")["text"]
         with pytest.raises(ConflictError, match="is read-only"):
             corpus.relink()
     finally:

@@ -133,15 +133,6 @@ def test_a_newer_schema_is_refused(corpus):
         cypher(setting, name=corpus.name, version=schema.VERSION)
 
 
-def test_an_older_schema_is_migrated_once(corpus, monkeypatch):
-    corpus.add(documents(2))
-    cypher("MATCH (c:Authclust {name: $name}) SET c.schema = 0", name=corpus.name)
-    migrated = []
-    monkeypatch.setitem(schema.MIGRATIONS, 0, lambda _, name: migrated.append(name))
-    assert len(corpus.documents()) == len(corpus.documents()) == 2
-    assert migrated == [corpus.name]
-
-
 def head(corpus):
     return cypher("MATCH (c:Authclust {name: $name}) RETURN properties(c)", name=corpus.name)[0][0]
 
@@ -195,3 +186,12 @@ def test_reads_share_a_view_only_within_a_revision(corpus):
         assert [link.verdict for link in corpus.links()] == [None]
         corpus.verdict("same", "d0000", "d0001")
         assert [link.verdict for link in corpus.links()] == ["same"]
+
+
+def test_the_options_outlast_the_corpus_node(corpus):
+    options = LinkOptions(methods=["spatium"], neighbours=3, settings={"spatium": {"terms": 50}})
+    corpus.add(documents(6), linking=options)
+    cypher("MATCH (c:Authclust {name: $name}) DELETE c", name=corpus.name)
+    corpus.relink()
+    info = corpus.info()
+    assert (info.methods, info.neighbours, info.settings) == (("spatium",), 3, options.settings)

@@ -122,3 +122,17 @@ def test_a_worker_of_another_version_is_refused(address, corpus, tmp_path):
         with pytest.raises(UnavailableError, match="another version"):
             corpus.relink(scheduler=address)
     assert graph(corpus.name) == before
+
+
+@pytest.mark.parametrize("address", ["tcp://cluster.invalid:8786", "cluster.invalid:8786"])
+def test_texts_do_not_cross_a_network_unencrypted(address):
+    with pytest.raises(UsageError, match="unencrypted"), on_scheduler(address):
+        pass
+
+
+def test_tls_that_is_not_set_up_is_named():
+    with (
+        pytest.raises(UsageError, match="TLS is not set up"),
+        on_scheduler(unused_address().replace("tcp", "tls")),
+    ):
+        pass

@@ -35,7 +35,7 @@ def test_new_risen_and_fallen(corpus, request, size):
     before, revision = scores(corpus), corpus.info().revision
     assert_true_to(corpus.changes(), {}, before)
     moved = Document("d0001", written(2, 999), language="en")
-    told = corpus.add([moved, *documents(1, authors=10, start=60)]).pairs
+    told = corpus.add([moved, *documents(1, authors=10, start=60)], replace=True).pairs
     assert_true_to(told, before, scores(corpus))
     assert {"new", "fallen"} <= {change.change for change in told}
     assert corpus.changes() == corpus.changes(since=revision) == list(told)

@@ -116,3 +116,37 @@ def test_an_excerpt_marks_the_words(case):
         case.search("?!")
     with pytest.raises(TooLargeError):
         case.search("cat " * 200)
+
+
+def test_a_name_is_found_with_an_apostrophe_before_or_after_it(corpus):
+    texts = ["Jonathan Harker's diary", "Le chien d’Orlov dort", "Harker met Jonathan", "Harkers"]
+    corpus.add([Document(str(at), text, language="en") for at, text in enumerate(texts)])
+    searches = ["Harker", "orlov", '"Jonathan Harker"', '"orlov dort"', "Harker’s"]
+    assert [sorted(hit.id for hit in corpus.search(words)) for words in searches] == [
+        ["0", "2"],
+        ["1"],
+        ["0"],
+        ["1"],
+        ["0"],
+    ]
+
+
+def test_a_day_or_a_month_matches_the_times_within_it(corpus):
+    values = [
+        datetime.datetime(2024, 3, 1, 10),
+        datetime.datetime(2024, 3, 1, 23, 59, tzinfo=datetime.UTC),
+        datetime.date(2024, 3, 1),
+        datetime.date(2024, 3, 10),
+        "2024-03-01 was a Friday",
+    ]
+    given = zip(documents(5), values, strict=True)
+    corpus.add(replace(one, metadata={"date": value}) for one, value in given)
+    for value, numbers in [
+        ("2024-03-01", [0, 1, 2]),
+        (datetime.date(2024, 3, 10), [3]),
+        ("2024-03", [0, 1, 2, 3]),
+        ("2024-03-01 10:00", [0]),
+        ("2024-03-01T10:00:00", [0]),
+        ("2024-03-0", []),
+    ]:
+        assert [int(one.id[1:]) for one in corpus.documents(where={"date": value})] == numbers

@@ -5,11 +5,13 @@ import html
 import io
 import json
 import re
+import struct
 import textwrap
 import zipfile
 from email.message import EmailMessage
 
 import docx
+from msgforge._builder import _OleWriter
 from reportlab.pdfgen.canvas import Canvas
 
 
@@ -105,3 +107,41 @@ def zipped(members):
             is_json = isinstance(content, list | dict)
             archive.writestr(name, json.dumps(content) if is_json else content)
     return stream.getvalue()
+
+
+def as_outlook(properties, recipients=()):
+    """A .msg with these MAPI properties. A key is a number and a type, as in 0x1000001F."""
+    writer = _OleWriter()
+
+    def store(storage, values, header):
+        entries = b""
+        for key, value in values.items():
+            if isinstance(value, str):
+                value = value.encode("utf-16-le")
+            if isinstance(value, bytes):
+                writer.add_stream(storage, f"__substg1.0_{key:08X}", value)
+                value = len(value)
+            entries += struct.pack("<IIQ", key, 6, value)
+        writer.add_stream(storage, "__properties_version1.0", bytes(header) + entries)
+
+    store(writer.root, properties, 32)
+    for number, values in enumerate(recipients):
+        store(writer.add_storage(writer.root, f"__recip_version1.0_#{number:08X}"), values, 8)
+    return writer.build()
+
+
+def mail(body, *, sender="Nora Quill <nora@example.org>", **headers):
+    """A message's source. `in_reply_to="<1@x>"` gives the header In-Reply-To."""
+    lines = [f"{name.replace('_', '-').title()}: {value}" for name, value in headers.items()]
+    return "\n".join([f"From: {sender}", *lines, "", body, ""])
+
+
+def mailbox(*mails):
+    return "".join(f"From a@example.org Thu Mar 14 10:12:00 2024\n{each}\n" for each in mails)
+
+
+def multipart(subtype, *parts, **headers):
+    """Each part is its Content-Type, with any further headers, and its body."""
+    body = "".join(f"--{subtype}\nContent-Type: {kind}\n\n{text}\n" for kind, text in parts)
+    kind = f"multipart/{subtype}; boundary={subtype}"
+    return mail(f"{body}--{subtype}--", content_type=kind, **headers)

@@ -1,6 +1,8 @@
 import bz2
 import gzip
+import hashlib
 import io
+import json
 import lzma
 import tarfile
 from pkgutil import resolve_name
@@ -8,7 +10,7 @@ from pkgutil import resolve_name
 import pytest
 
 from authclust.reading import archives, formats, is_gone, limits
-from tests.reading.savers import as_word, zipped
+from tests.reading.savers import as_word, mail, mailbox, zipped
 
 TEXT = "The ferry was late again."
 COMPRESSORS = {
@@ -105,3 +107,45 @@ def test_too_many_members_or_levels_are_refused(cause_of, monkeypatch):
     assert "6 levels deep" in cause_of("a.zip", data)
     monkeypatch.setattr(limits, "ARCHIVE_MEMBERS", 2)
     assert "3 members" in cause_of("a.zip", zipped(dict.fromkeys("abc", TEXT)))
+
+
+def dump(number):
+    post = {"id": number, "subreddit": "a", "created_utc": 1, "body": TEXT * 9}
+    return f"{json.dumps(post)}\n"
+
+
+def letter(number):
+    return mailbox(mail(TEXT * 9, message_id=f"<{number}>"))
+
+
+@pytest.mark.parametrize("item", [dump, letter])
+@pytest.mark.parametrize("suffix", [*COMPRESSORS, "zip"])
+def test_a_mailbox_or_dump_is_streamed_past_the_limit_on_unpacking(
+    reading_of, monkeypatch, item, suffix
+):
+    monkeypatch.setattr(archives, "_IN_MEMORY", 2000)
+    monkeypatch.setattr(archives, "_BLOCK", 1000)
+    monkeypatch.setattr(limits, "JSON_CHARACTERS", 2000)
+    monkeypatch.setattr(limits, "ARCHIVE_UNPACKED_BYTES", 5000)
+    data = "".join(map(item, range(1, 100))).encode()
+    packed = zipped({"RC": data}) if suffix == "zip" else COMPRESSORS[suffix](data)
+    reading = reading_of(f"RC.{suffix}", packed)
+    assert ([int(d.id) for d in reading.documents], reading.refused) == (list(range(1, 100)), [])
+    assert reading.documents[0].source_sha256 == hashlib.sha256(packed).hexdigest()
+    monkeypatch.setattr(limits, "KEPT_CHARACTERS", 3000)
+    reading = reading_of(f"RC.{suffix}", packed)
+    assert (8 < len(reading.documents) < 14, "limit is 3,000" in reading.refused[0].cause) == (
+        True,
+        True,
+    )
+
+
+def test_another_member_past_that_limit_is_refused_alone(reading_of, monkeypatch):
+    monkeypatch.setattr(archives, "_IN_MEMORY", 2000)
+    monkeypatch.setattr(archives, "_BLOCK", 1000)
+    monkeypatch.setattr(limits, "JSON_CHARACTERS", 2000)
+    monkeypatch.setattr(limits, "ARCHIVE_UNPACKED_BYTES", 5000)
+    reading = reading_of(
+        "a.zip", zipped({f"{n}.txt": TEXT * 999 for n in range(5)} | {"z.txt": TEXT})
+    )
+    assert (len(reading.refused), [each.text for each in reading.documents]) == (5, [TEXT])

@@ -111,6 +111,9 @@ def test_other_peoples_text_goes_even_where_it_is_the_longer(document_of, other)
     [
         '<div class="dialog">',
         '<div id="select">',
+        '<div class="overflow-hidden hidden-xs">',
+        '<div class="d-none d-md-block">',
+        '<div class="hidden md:block">',
         '<style>.shut .more {display:none}</style><div class="more">',
         '<section id="my-comments-on-the-plan"><h2></h2>',
         '<style>.tab{display:none} .tab.on{display:block}</style><div class="tab on">',
@@ -151,3 +154,37 @@ def test_markdown_without_its_editors_extensions(document_of, front):
     )
     document = document_of("a.md", front + text)
     assert (document.text, document.metadata["author"]) == ("It was cold. {{x}}\n\nVery.", "Ann")
+
+
+@pytest.mark.parametrize(
+    "hiding",
+    [
+        *(
+            f'class="note {name}"'
+            for name in ("hidden", "is-hidden", "visuallyhidden", "a-offscreen")
+        ),
+        *(
+            f'class="{name}"'
+            for name in ("show-for-sr", "u-hide", "element-invisible", "invisible")
+        ),
+        'class="far"',
+        'class="clipped"',
+        'class="screen"',
+        'class="linked"',
+        'style="position:absolute; left:-9999px"',
+    ],
+)
+def test_text_that_a_class_or_a_saved_style_sheet_hides_goes(document_of, tmp_path, hiding):
+    (tmp_path / "a_files").mkdir()
+    (tmp_path / "a_files/site.css").write_text(".linked{display:none}")
+    sheet = (
+        ".far{position:absolute;left:-10000px} .clipped{clip:rect(0,0,0,0)} "
+        ".clipped:focus{clip:auto}@media screen {.screen{display:none}}"
+    )
+    head = f'<link rel="stylesheet" href="./a_files/site.css?v=2"><style>{sheet}</style>'
+    page = f"{head}<article><p>{LONGER}<span {hiding}> Not shown.</span></p></article>"
+    assert document_of("a.html", page).text == LONGER
+    if "linked" not in hiding:
+        assert (
+            document_of("a.eml", f"From: a@b.org\nContent-Type: text/html\n\n{page}").text == LONGER
+        )

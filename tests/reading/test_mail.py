@@ -250,6 +250,7 @@ def test_an_html_mail_keeps_its_text_beside_a_plain_footer(document_of):
     ("charset", "data", "text"),
     [
         ("utf-8", "Très bien, à demain é".encode()[:-1], "Très bien, à demain \ufffd"),
+        ("utf-8", "Très bien, à demain. Ça va".encode("utf-7"), "Très bien, à demain. Ça va"),
         ("iso-8859-9", "Yarın “görüşürüz”".encode("cp1254"), "Yarın “görüşürüz”"),
         ("ks_c_5601-1987", "똠방각하 안녕".encode("cp949"), "똠방각하 안녕"),
     ],
@@ -259,7 +260,7 @@ def test_a_charset_means_what_mail_programs_take_it_for(document_of, charset, da
     assert document_of("a.eml", head + data).text == text
 
 
-def test_a_message_that_is_signed_but_not_encrypted_is_read(document_of):
+def test_a_message_that_is_signed_but_not_encrypted_is_read(document_of, cause_of, monkeypatch):
     content = {"content_type": "data", "content": f"Content-Type: text/plain\n\n{OWN}".encode()}
     signed = {"version": "v1", "digest_algorithms": [], "signer_infos": []}
     wrapper = cms.ContentInfo(
@@ -268,6 +269,10 @@ def test_a_message_that_is_signed_but_not_encrypted_is_read(document_of):
     message = EmailMessage()
     message.set_content(wrapper.dump(), "application", "pkcs7-mime", filename="smime.p7m")
     assert document_of("a.eml", message.as_bytes()).text == OWN
+    monkeypatch.setitem(sys.modules, "asn1crypto", None)
+    assert "pip install 'authclust[smime]'" in cause_of("a.eml", message.as_bytes())
+    message.set_param("smime-type", "enveloped-data")
+    assert "encrypted" in cause_of("a.eml", message.as_bytes())
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from authclust.reading import limits
 from authclust.reading.prose import layout as pdf_reader
 from authclust.reading.prose import ocr
 from authclust.reading.prose.printed import Line, running_text
-from tests.reading.savers import as_pdf, saved
+from tests.reading.savers import as_pdf, saved, zipped
 
 SCAN = None
 
@@ -203,3 +203,33 @@ def test_without_tesseract_a_scan_is_refused_with_how_to_install_it(cause_of, pi
     monkeypatch.setenv("PATH", "")
     assert "install Tesseract" in cause_of("a.pdf", scanned(picture))
     assert "authclust[ocr]" in cause_of("a.png", b"\x89PNG")
+
+
+@pytest.mark.skipif(not ocr.is_available(), reason="Tesseract is not installed")
+@pytest.mark.parametrize(("name", "white"), [("a.png", 65535), ("a.tiff", 4095)])
+def test_a_scan_in_16_bits_reads_as_in_8(document_of, picture, name, white):
+    stream = io.BytesIO()
+    deep = picture.convert("I").point(lambda grey: grey * (white / 255 * 0.9) + white / 10)
+    deep.convert("I;16").save(stream, name[2:])
+    assert document_of(name, stream.getvalue()).text.split() == " ".join(LINES).split()
+
+
+def letter(number):
+    def draw(canvas):
+        canvas.drawString(100, 800, "Harbour Council, Water Lane")
+        canvas.drawString(100, 760, "Dear Sir,")
+        canvas.drawString(100, 720, f"This is letter {number}.")
+        canvas.drawString(100, 40, "Registered in the county, no. 1234")
+
+    return drawn(draw)
+
+
+def test_a_letterhead_goes_once_several_files_show_it(documents_of):
+    letters = {f"{number}.pdf": letter(number) for number in range(3)}
+    documents = documents_of("a.zip", zipped(letters))
+    assert [d.text.split() for d in documents] == [
+        f"Dear Sir, This is letter {n}.".split() for n in range(3)
+    ]
+    assert documents[0].omitted[0].text == "Harbour Council, Water Lane"
+    copies = documents_of("a.zip", zipped(dict.fromkeys(letters, letters["0.pdf"])))
+    assert "Harbour" in copies[0].text

@@ -42,6 +42,8 @@ SAME_TABLE = {
     "semicolons.csv": delimited(ROWS, ";").encode("cp1252"),
     "hint.csv": "sep=|\n" + delimited(ROWS, "|"),
     "unicode.tsv": delimited(ROWS, "\t").encode("utf-16"),
+    "unicode.txt": delimited(ROWS, "\t").encode("utf-16"),
+    "no-suffix": delimited(ROWS),
     "title.csv": "Posts, as exported\nText\n\n" + delimited(ROWS, ";"),
     "padded-title.csv": delimited([["Posts", "", ""], ["Exported", "May", ""], *ROWS]),
     "gaps.csv": delimited([ROWS[0], [], ROWS[1], ["", "", ""], ROWS[0], ROWS[2]]),
@@ -276,3 +278,40 @@ def test_a_table_reads_the_same_across_the_blocks_of_its_stream(
 )
 def test_what_a_language_cell_names(document_of, cell, code):
     assert document_of("a.jsonl", lines([{"text": ONE, "lang": cell}])).language == code
+
+
+def load_file(rows, quote="þ", separator="\x14"):
+    cells = ([f"{quote}{cell}{quote}".replace("\n", "®") for cell in row] for row in rows)
+    return "".join(f"{separator.join(row)}\r\n" for row in cells)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("marks", ["þ\x14", "þ¶", "^|"])
+@pytest.mark.parametrize("heading", ["EXTRACTEDTEXT", "Full Text", "OCR"])
+def test_a_load_file_is_a_table(documents_of, encoding, marks, heading):
+    rows = [["Control Number", "author", heading], *ROWS[1:]]
+    documents = documents_of("a.dat", load_file(rows, *marks).encode(encoding))
+    found = [(each.id, each.metadata, each.text) for each in documents]
+    assert found == [("007", {"author": "Zoë"}, ONE), ("8", {"author": "Bob"}, TWO)]
+
+
+def test_spaces_after_the_rows_of_a_load_file(documents_of):
+    assert [d.text for d in documents_of("a.dat", load_file(ROWS).replace("\r", "  \r"))] == [
+        ONE,
+        TWO,
+    ]
+
+
+def test_a_load_file_gives_its_fields_to_the_text_files_that_it_names(reading_of):
+    rows = [
+        ["BEGDOC", "CUSTODIAN", "TEXTPATH"],
+        *([f"A{n}", "Zoë", f".\\TEXT\\A{n}.txt"] for n in (1, 2)),
+    ]
+    reading = reading_of(
+        "a.zip", zipped({"VOL/DATA/a.dat": load_file(rows), "VOL/TEXT/A1.txt": ONE})
+    )
+    assert [(d.id, d.metadata) for d in reading.documents] == [
+        ("a.zip/VOL/TEXT/A1.txt", {"begdoc": "A1", "custodian": "Zoë"})
+    ]
+    [refusal] = reading.refused
+    assert (refusal.source[-12:], "A2.txt" in refusal.cause) == ("a.dat, row 3", True)

@@ -1,9 +1,10 @@
 import datetime
+from pathlib import PurePath
 
 import pytest
 
 from authclust.core.errors import AuthclustError
-from authclust.reading import ReadOptions, read
+from authclust.reading import ReadOptions, file_name, read, read_json, read_memory
 
 
 def read_with(folder, table, **options):
@@ -30,3 +31,16 @@ def test_fields_are_added_by_id(tmp_path, prefix):
 def test_an_unusable_table_stops_the_run(tmp_path, table, cause):
     with pytest.raises(AuthclustError, match=cause):
         read_with(tmp_path, table)
+
+
+@pytest.mark.parametrize("spelled", [str, PurePath])
+def test_any_path_like_value_is_a_path(tmp_path, spelled):
+    (tmp_path / "a.txt").write_text("Some words.")
+    (tmp_path / "meta.json").write_text('[{"id": "a.txt", "author": "Ann"}]')
+    table = spelled(tmp_path / "meta.json")
+    for reading in (
+        read([spelled(tmp_path)], ReadOptions(metadata=table)),
+        read_memory([{"id": "a.txt", "text": "Some words."}], ReadOptions(metadata=table)),
+    ):
+        assert [each.metadata for each in reading.documents] == [{"author": "Ann"}]
+    assert read_json(file_name(table)) == read_json(table) == [{"id": "a.txt", "author": "Ann"}]

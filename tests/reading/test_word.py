@@ -56,6 +56,7 @@ def test_one_letter_reads_alike_in_each_office_format(document_of, name):
     )
     omitted = {(part.reason, part.text) for part in document.omitted}
     assert omitted >= {("page header", "Not for circulation"), ("comment", "Was it?")}
+    assert omitted >= {("deleted text", "warm and"), ("hidden text", "secret")}
 
 
 def word(body, **parts):

@@ -7,15 +7,28 @@ import neo4j
 import yaml
 
 from authclust import server as local
+from tests.surface import commands
 
 COMPOSE = Path(__file__).parents[2] / "docker-compose.yml"
 SERVICES = yaml.safe_load(COMPOSE.read_bytes())["services"]
 SERVICE = SERVICES["neo4j"]
 
 
-def test_ports_are_published_on_loopback_only():
-    ports = [port for service in SERVICES.values() for port in service["ports"]]
+def test_ports_are_published_on_loopback_only_unless_the_proxy_is_asked_for():
+    assert {name: own.get("profiles") for name, own in SERVICES.items()} == {
+        "neo4j": None,
+        "serve": None,
+        "proxy": ["team"],
+    }
+    ports = [port for name in ("neo4j", "serve") for port in SERVICES[name]["ports"]]
     assert [port.split(":")[0] for port in ports] == ["127.0.0.1"] * 3
+
+
+def test_the_service_takes_its_options_and_answers_to_the_proxy():
+    _, name, *options = SERVICES["serve"]["command"]
+    given = dict(commands())[name].make_context(name, options).params
+    [domain] = given["allow_host"]
+    assert {f"--from={domain}", f"--to=serve:{given['port']}"} < {*SERVICES["proxy"]["command"]}
 
 
 def test_the_password_has_no_default():

@@ -3,7 +3,7 @@
 import pytest
 
 from authclust.core.errors import UsageError
-from authclust.text.language import detect_language, language_code
+from authclust.text.language import detect_language, language_code, usual_language
 
 SENTENCES = {
     "en": "The shop was closed, so we went home.",
@@ -28,10 +28,35 @@ def test_one_sentence_is_enough(code):
 
 
 @pytest.mark.parametrize(
-    "text", ["lol ok", "sO sIaN lEh dUnNo wAt 2 dO hAhA", "omg u r sooo l8", "!!!", "😀" * 50, "42"]
+    "text",
+    [
+        "lol ok",
+        "ok",
+        "no",
+        "sO sIaN lEh dUnNo wAt 2 dO hAhA",
+        "omg u r sooo l8",
+        "!!!",
+        "😀" * 50,
+        "42",
+    ],
 )
 def test_slang_and_noise_are_not_stranded(text):
     assert detect_language(text) == "en"
+
+
+@pytest.mark.parametrize(
+    ("code", "texts"),
+    [
+        ("es", ["jaja ok", "no", "vale, nos vemos luego", "estoy en casa", "😀"]),
+        ("de", ["ja ok", "bin im Bus", "bis gleich dann", "was war das", "42"]),
+        ("sv", ["ok", "vi ses snart", "jag är hemma nu", "tack så mycket"]),
+    ],
+)
+def test_a_few_words_take_their_accounts_language(code, texts):
+    assert "en" in map(detect_language, texts)
+    assert usual_language(texts) == usual_language(reversed(texts)) == code
+    assert {detect_language(text, code) for text in texts} == {code}
+    assert [detect_language(SENTENCES[other], code) for other in ("en", "el")] == ["en", "el"]
 
 
 @pytest.mark.parametrize(("opening", "body"), [("en", "de"), ("fr", "en")])

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy import special
 
-from authclust.linking.groups.identifying import log_ratios, other_genre
+from authclust.linking.groups.candidates import Scores, other_genre
+from authclust.linking.groups.case import empirical_bounds
 from authclust.linking.groups.model import Model
 from authclust.training.groups import training
 from authclust.training.groups.cases import by_topic, cases, draw, split
@@ -65,7 +66,7 @@ def test_texts_are_ordered_by_topic():
 
 @pytest.mark.parametrize(("own", "strangers"), [(30, 300), (200, 50)])
 def test_perfect_trials_bound_a_ratio_by_their_number(own, strangers):
-    lower, upper = training.empirical_bounds(np.full(own, 1e6), np.full(strangers, 1e-6))
+    lower, upper = empirical_bounds(np.full(own, 1e6), np.full(strangers, 1e-6))
     assert (1 / lower, upper) == pytest.approx((own, strangers), rel=0.05)
 
 
@@ -73,7 +74,7 @@ def test_the_bounds_agree_with_lir():
     bayes = pytest.importorskip("lir.algorithms.bayeserror")
     random = np.random.default_rng(0)
     logs = np.append(random.normal(3, 6**0.5, 300), random.normal(-3, 6**0.5, 900))
-    found = training.empirical_bounds(np.exp(logs[:300]), np.exp(logs[300:]))
+    found = empirical_bounds(np.exp(logs[:300]), np.exp(logs[300:]))
     expected = bayes.elub(logs / np.log(10), (np.arange(1200) < 300).astype(int), add_misleading=1)
     assert np.log10(found) == pytest.approx(expected, abs=0.03)
 
@@ -99,7 +100,8 @@ def test_a_fitted_model_tells_new_authors_apart_and_survives_json(sources):
                 logits = one.context.score_round(round_, scorer, one.pairs, logits)
         else:
             features, same = one.lineup.pair_features(one.questions), one.wrote
-            logits = log_ratios(model, one.lineup, features, other_genre(model, features))
+            chances, same = other_genre(model, features), same[:, : one.lineup.candidates]
+            logits = Scores.of(model, one.lineup, features, chances, 0 * chances).log_ratios()
         found[type(one)].append((special.expit(logits).ravel(), same.ravel()))
     for parts in found.values():
         scores, same = map(np.concatenate, zip(*parts, strict=True))

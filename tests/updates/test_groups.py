@@ -210,3 +210,27 @@ def test_an_addition_to_a_large_corpus_compares_only_its_groups(corpus, as_if_la
         [document.id, document.metadata["account"]] for document in corpus.documents()
     )
     assert sum(edge[0] == "GROUP_LINK" for edge in edges) == len(after)
+
+
+def test_a_verdict_follows_a_renamed_group_and_lapses_with_its_texts(case):
+    def moved(name, author):
+        case.add([replace(d, metadata={"account": name}) for d in account(f"u{author}", author)])
+
+    case.verdict("same", "u1", "u2", by="account", note="one phone", who="Ann")
+    case.verdict("same", "u3", "u4", by="account")
+    case.verdict("same", "u5", "u6", by="account")
+    moved("renamed", 1)
+    assert ["renamed", "u2"] in joined(case)
+    moved("u7", 3)
+    case.add(
+        [replace(d, text=written(99, at)) for at, d in enumerate(account("u5", 5))], replace=True
+    )
+    history = case.verdicts(by="account")
+    assert [(v.document1, v.state, v.cause) for v in history] == [
+        ("u1", "lapsed", "'u1' was renamed 'renamed'."),
+        ("renamed", "current", ""),
+        ("u3", "lapsed", "The texts of 'u3' went to other groups, such as 'u7'."),
+        ("u5", "lapsed", "The texts of 'u5' were removed or replaced."),
+    ]
+    assert (history[1].by, history[1].note, history[1].at) == ("Ann", "one phone", history[0].at)
+    assert not any({"u5", "u6"} <= set(members) for members in joined(case))

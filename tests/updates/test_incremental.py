@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from authclust import Document, LinkOptions
+from authclust import AuthclustWarning, Document, LinkOptions
 from authclust.graph.queries import query
 from authclust.graph.reader import read
 from authclust.state import cache
@@ -28,7 +28,7 @@ def test_any_sequence_of_changes_leaves_the_graph_of_one_ingest(new_corpus, seed
             given = [
                 Document(i, t, language=la) for i, t, la in zip(ids, texts, languages, strict=True)
             ]
-            corpus.add(given)
+            corpus.add(given, replace=True)
             held |= {document.id: document for document in given}
     (at_once := new_corpus()).add(chance.sample(list(held.values()), len(held)))
     assert graph(corpus.name) == graph(at_once.name)
@@ -72,11 +72,11 @@ def assert_consistent(corpus):
     assert cypher(doubles, name=corpus.name) == []
 
 
-def test_a_large_corpus_is_extended_until_a_tenth_has_changed(large, new_corpus):
+def test_a_large_corpus_is_extended_until_too_much_has_changed(large, new_corpus):
     before = {method: scores(large, method) for method in METHODS}
     large.add(documents(4, authors=10, start=100))
     large.remove("d0005", "d0006")
-    large.add([Document("d0007", written(3, 999), language="en")])
+    large.add([Document("d0007", written(3, 999), language="en")], replace=True)
     large.add([Document("copy", written(1, 1), language="en")])
     assert large.info().changed_share == 0.08
     assert_consistent(large)
@@ -96,6 +96,21 @@ def test_a_large_corpus_is_extended_until_a_tenth_has_changed(large, new_corpus)
     stored = [large.show(d.id) for d in large.documents()]
     (at_once := new_corpus()).add([Document(d.id, d.text, language="en") for d in stored])
     assert graph(large.name) == graph(at_once.name)
+
+
+def test_a_corpus_that_grows_large_keeps_only_the_methods_that_were_named(new_corpus, monkeypatch):
+    monkeypatch.setattr("authclust.state.methods._MOST_FOR_ALL_PAIRS", 12)
+    unnamed, named, older = new_corpus(), new_corpus(), new_corpus()
+    for corpus in (unnamed, named, older):
+        corpus.add(documents(12), linking=LinkOptions(methods=METHODS if corpus is named else None))
+    cypher("MATCH (c:Corpus {name: $name}) REMOVE c.default_methods", name=older.name)
+    with pytest.warns(AuthclustWarning, match="Above 12 texts, beta-compact and spatium are left"):
+        for corpus in (unnamed, named, older):
+            corpus.add(documents(1, start=12))
+    assert [len(own.info().methods) for own in (unnamed, named, older)] == [1, 3, 3]
+    assert not cypher("MATCH ({corpus: $name})-[r:Z_LINK]-() RETURN r", name=unnamed.name)
+    unnamed.relink(LinkOptions(methods=METHODS))
+    assert graph(unnamed.name) == graph(named.name)
 
 
 def test_a_verdict_on_a_large_corpus_changes_no_score(large):
@@ -146,3 +161,16 @@ def test_edges_grow_linearly(corpus):
     corpus.add(documents(150, authors=2, words=60), linking=LinkOptions(neighbours=3))
     for method in METHODS:
         assert 150 <= len(corpus.links(method=method)) <= 150 * 4
+
+
+def test_a_footer_that_an_addition_shares_leaves_the_stored_text_too(corpus, as_if_large):
+    footer = "Sent from the mail of the town hall, which answers within ten days of any letter."
+    given = documents(101, authors=10, words=40)
+    for at in (1, 100):
+        given[at] = replace(given[at], text=f"{given[at].text}\n{footer}")
+    corpus.add(given[:100])
+    corpus.add(given[100:])
+    assert corpus.info().changed_share > 0
+    found = corpus.explain("d0001", "d0011").sides[0]
+    assert [found.text[m.start : m.end] for m in found.marks if m.kind == "shared"] == [footer]
+    assert_consistent(corpus)

@@ -61,7 +61,8 @@ def test_only_new_and_changed_texts_are_parsed(corpus, tmp_path, monkeypatch):
     revision = corpus.info().revision
     assert len(corpus.ingest(tmp_path).unchanged) == 4
     assert corpus.info().revision == revision
-    write_files(tmp_path, [Document("d0000", "A changed text."), Document("new", "A new text.")])
+    edited = f"{written(0, 0)} A changed end."
+    write_files(tmp_path, [Document("d0000", edited), Document("new", "A new text.")])
     parse, parsed = tokens.parse, []
     monkeypatch.setattr(
         tokens, "parse", lambda given, **how: parse((parsed.append(t) or t for t in given), **how)
@@ -72,7 +73,7 @@ def test_only_new_and_changed_texts_are_parsed(corpus, tmp_path, monkeypatch):
         ("d0000.txt",),
         3,
     )
-    assert sorted(parsed) == ["A changed text.", "A new text."]
+    assert sorted(parsed) == sorted([edited, "A new text."])
 
 
 def test_one_id_from_two_files(corpus, tmp_path):
@@ -85,15 +86,14 @@ def test_one_id_from_two_files(corpus, tmp_path):
         )
     )
     together = corpus.ingest(one, same, other)
-    assert (together.added, [r.source for r in together.refused]) == (
-        ("a.txt",),
-        [str(other / "a.txt")],
-    )
+    assert (together.added, together.kept_beside) == (("a.txt", "a.txt~2"), {"a.txt~2": "a.txt"})
     assert corpus.ingest(same).unchanged == ("a.txt",)
-    assert "--replace" in corpus.ingest(other).refused[0].cause
+    assert corpus.ingest(other).unchanged == ("a.txt~2",)
+    corpus.remove("a.txt~2")
     assert corpus.show("a.txt").text == "First text."
+    (other / "a.txt").write_text("Third text.")
     assert corpus.ingest(other, replace=True).updated == ("a.txt",)
-    assert corpus.show("a.txt").text == "Second text."
+    assert corpus.show("a.txt").text == "Third text."
 
 
 def test_gone_files_are_reported_or_pruned(corpus, tmp_path):
@@ -113,7 +113,7 @@ def test_a_moved_folder_is_followed(corpus, tmp_path):
     corpus.ingest(old := write_files(tmp_path / "old", documents(2)))
     new = old.rename(tmp_path / "new")
     assert len(corpus.ingest(new).unchanged) == 2
-    write_files(new, [Document("d0000", "Edited since the move.")])
+    write_files(new, [Document("d0000", f"{written(0, 0)} Edited since the move.")])
     assert corpus.ingest(new).updated == ("d0000.txt",)
 
 
@@ -254,11 +254,12 @@ def test_tables_that_each_number_their_rows_keep_their_ids(corpus, tmp_path):
     assert corpus.ingest(tmp_path / "a.csv").unchanged == ("a.csv/1", "a.csv/2", "a.csv/3")
 
 
-def test_an_edited_row_in_a_later_export_is_not_a_new_document(corpus, tmp_path):
-    (tmp_path / "a.csv").write_text("id,text\n1,One.\n2,Two.\n")
-    (tmp_path / "b.csv").write_text("id,text\n1,One.\n2,Edited.\n")
+def test_an_edited_row_in_another_export_is_kept_beside_the_first(corpus, tmp_path):
+    (tmp_path / "a.csv").write_text("id,text\n1,One.\n2,It was two days ago.\n")
+    (tmp_path / "b.csv").write_text("id,text\n1,One.\n2,It was three days ago.\n")
     changes = corpus.ingest(tmp_path)
-    assert (changes.added, len(changes.refused)) == (("1", "2"), 1)
+    assert (changes.added, changes.refused) == (("1", "2", "2~2"), ())
+    assert len(corpus.ingest(tmp_path).unchanged) == 3
 
 
 CHAT = "25/03/2024, 19:05 - Ann: one\n25/03/2024, 19:06 - Bob: two\n"
@@ -291,13 +292,18 @@ def test_files_that_an_earlier_version_read_update_their_documents(corpus, tmp_p
     with pytest.warns(AuthclustWarning) as said:
         changes = corpus.ingest(tmp_path)
     assert any("--by author" in str(each.message) for each in said)
-    assert (len(changes.added), changes.removed, changes.refused) == (2, ("chat.txt",), ())
+    assert (len(changes.added), changes.removed, changes.refused) == (2, (), ())
     assert changes.updated == ("66b1c4deb41cc233", "ff3fa526c05a3b5b", "101")
     assert changes.omitted == {"quoted reply": ("66b1c4deb41cc233",)}
     assert corpus.show("ff3fa526c05a3b5b").text == "Fish & chips"
-    # The repost stayed for its verdict.
+    assert [verdict.state for verdict in corpus.verdicts()] == ["current"]
+    # The chat and the repost are documents no longer, and go when the user asks.
     again = corpus.ingest(tmp_path, prune=True)
-    assert (len(again.unchanged), again.added, again.removed) == (5, (), ("eb644f4f3a4c8fb1",))
+    assert (len(again.unchanged), again.added, again.removed) == (
+        5,
+        (),
+        ("chat.txt", "eb644f4f3a4c8fb1"),
+    )
 
 
 def test_a_language_that_does_not_fit_the_script_gets_a_warning(corpus):

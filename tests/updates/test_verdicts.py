@@ -3,7 +3,15 @@ from contextlib import suppress
 
 import pytest
 
-from authclust import AuthclustError, AuthclustWarning, ConflictError, Document, NotFoundError
+from authclust import (
+    AuthclustError,
+    AuthclustWarning,
+    ConflictError,
+    Document,
+    LinkOptions,
+    NotFoundError,
+    collect_warnings,
+)
 from authclust.graph.reader import read
 from authclust.state import cache
 from tests.corpora import cypher, documents, stages, written
@@ -28,7 +36,7 @@ def test_every_method_obeys_and_no_score_changes(case):
     case.verdict("different", "d0000", "d0004")
     case.verdict("same", "d0001", "d0002")
     assert scores.items() <= {(k.document1, k.document2): k.score for k in case.links()}.items()
-    case.add([Document("d0001", written(1, 777)), *documents(3, start=24)])
+    case.add([Document("d0003", written(3, 777)), *documents(3, start=24)], replace=True)
     case.relink()
     for method in METHODS:
         assert not together(case, "d0000", "d0004", method=method)
@@ -69,7 +77,43 @@ def test_a_verdict_may_cross_languages(case):
     case.verdict("same", "dutch", "d0000")
     assert together(case, "dutch", "d0004")
     case.remove("dutch")
-    assert (case.verdicts(), case.info().stale) == ([], False)
+    assert ([v.state for v in case.verdicts()], case.info().stale) == (["lapsed"], False)
+
+
+def test_a_verdict_lapses_with_its_text_and_is_not_undone_into_force(case):
+    case.verdict("different", "d0001", "d0002", note="first")
+    case.verdict("same", "d0001", "d0002", note="then")
+    case.verdict("same", "d0003", "d0006")
+    with pytest.warns(AuthclustWarning, match="1 verdict lapsed. 'd0001' was edited"):
+        case.add([Document("d0001", f"{written(1, 1)} And one more line.")])
+    assert not together(case, "d0001", "d0002") and together(case, "d0003", "d0006")
+    assert [(v.state, v.note, v.cause) for v in case.verdicts()] == [
+        ("replaced", "first", "'d0001' was edited."),
+        ("lapsed", "then", "'d0001' was edited."),
+        ("current", "", ""),
+    ]
+    with pytest.raises(NotFoundError):
+        case.undo_verdict("d0001", "d0002")
+
+
+def test_each_person_undoes_their_own_verdict(case):
+    pair = "d0001", "d0002"
+    by_ann = case.verdict("same", *pair, note="one letterhead", who="Ann")
+    case.verdict("different", *pair, who="Bob")
+    assert case.undo_verdict(*pair, who="Bob") == by_ann and together(case, *pair)
+    with pytest.raises(NotFoundError, match="no verdict by 'Bob'"):
+        case.undo_verdict(*pair, who="Bob")
+
+    case.verdict("different", *pair, who="Bob")
+    again = case.verdict("same", *pair, who="Ann")
+    assert case.undo_verdict(*pair, who="Bob") == again and together(case, *pair)
+    assert [(v.by, v.state) for v in case.verdicts()] == [
+        ("Ann", "replaced"),
+        ("Bob", "undone"),
+        ("Bob", "undone"),
+        ("Ann", "current"),
+    ]
+    assert case.verdicts()[1].cause.startswith("Bob undid it on")
 
 
 @pytest.mark.parametrize("action", ["relink", "apply_verdicts"])
@@ -133,7 +177,7 @@ def test_undoing_puts_back_what_held_before(case):
     case.verdict("different", "d0000", "d0004")
     assert case.undo_verdict("d0004", "d0000").kind == "clear"
     assert together(case, "d0000", "d0004")
-    assert len(case.verdicts()) == 5
+    assert [v.state for v in case.verdicts()] == ["current", "undone", "undone", "current"]
 
 
 def test_decided_pairs_are_marked_and_leave_the_queue(case):
@@ -158,3 +202,23 @@ def test_decided_pairs_are_marked_and_leave_the_queue(case):
         ("d0000", "d0012"): ("different", True),
     }
     assert case.links(undecided=True) == [link for link in case.links() if not link.verdict]
+
+
+def test_two_people_disagree_until_one_gives_way(corpus):
+    corpus.add(documents(4), linking=LinkOptions(methods=["spatium"]))
+
+    def after(kind, who, ends=("d0000", "d0001")):
+        with collect_warnings() as said:
+            if kind == "undo":
+                corpus.undo_verdict(*ends, who=who)
+            else:
+                corpus.verdict(kind, *ends, who=who)
+        found = [[(v.by, v.kind) for v in pair.verdicts] for pair in corpus.disagreements()]
+        return found, any("has said" in warning for warning in said)
+
+    assert after("different", "Ann") == after("same", "Ann") == ([], False)
+    opposed = [[("Ann", "same"), ("Bob", "different")]]
+    assert after("different", "Bob", ("d0001", "d0000")) == (opposed, True)
+    assert after("same", "Bob") == ([], False)
+    assert after("undo", "Bob") == (opposed, False)
+    assert after("clear", "Bob") == ([], False)

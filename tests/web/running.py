@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import time
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import httpx2
@@ -14,6 +14,12 @@ from playwright.sync_api import sync_playwright
 from tests.corpora import command
 
 CHROMIUM = shutil.which("chromium")
+DROP = """files => {
+  const dataTransfer = new DataTransfer();
+  for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
+  dispatchEvent(new DragEvent("drop", {dataTransfer, cancelable: true}));
+}"""
+OVERFLOW = "document.documentElement.scrollWidth - innerWidth"
 _QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -38,9 +44,20 @@ class Running:
         until(lambda: self.get(route)["finished_at"], seconds)
         return self.get(route)
 
+    @contextmanager
+    def as_(self, token):
+        """The same service, for a caller with another token, or with none."""
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        with _client(self.url, headers) as client:
+            yield replace(self, token=token, client=client)
+
     def page_url(self, path, **parameters):
         """Give the address of a page, with the token that logs a browser in."""
         return f"{self.url}{path}?{urlencode(parameters | {'token': self.token})}"
+
+
+def _client(url, headers):
+    return httpx2.Client(base_url=url, headers=headers, timeout=200, trust_env=False)
 
 
 def until(condition, seconds=200):
@@ -52,7 +69,7 @@ def until(condition, seconds=200):
 
 
 @contextmanager
-def serving(*options, **environment):
+def serving(*options, command=command, **environment):
     process = subprocess.Popen(
         command("serve", "--port", 0, "--no-browser", *options),
         stdout=subprocess.PIPE,
@@ -63,7 +80,7 @@ def serving(*options, **environment):
         address = urlsplit(process.stdout.readline().split()[-1])
         url, [token] = f"http://{address.netloc}", parse_qs(address.query)["token"]
         headers = {"Authorization": f"Bearer {token}"}
-        with httpx2.Client(base_url=url, headers=headers, timeout=200, trust_env=False) as client:
+        with _client(url, headers) as client:
             yield Running(process, url, token, client)
     finally:
         process.terminate()

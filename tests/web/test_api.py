@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
+from authclust import remove_user, users
 from authclust.core.folders import home
 from tests.corpora import SAMPLE, cypher, documents
 from tests.web.running import until
@@ -90,9 +91,11 @@ def test_uploaded_files_keep_their_names_and_never_replace_others_unasked(servic
     assert result["added"] == ["in box/é.txt"]
     assert [refusal["source"] for refusal in result["refused"]] == ["broken.pdf"]
     assert result["skipped"] == [".DS_Store"]
-    [refusal] = upload({"in box/é.txt": other})["result"]["refused"]
-    assert str(home()) not in str(refusal)
-    assert upload({"in box/é.txt": other}, replace="true")["result"]["updated"] == ["in box/é.txt"]
+    beside = upload({"in box/é.txt": other})
+    assert beside["result"]["kept_beside"] == {"in box/é.txt~2": "in box/é.txt"}
+    assert str(home()) not in str(beside)
+    third = upload({"in box/é.txt": b"A third text."}, replace="true")
+    assert third["result"]["updated"] == ["in box/é.txt~2"]
 
 
 def test_a_read_does_not_make_groups_but_a_job_does(service, corpus):
@@ -196,6 +199,7 @@ def test_a_body_that_does_not_fit_is_refused(service, name, body):
 
 def test_generated_requests_get_the_answers_that_the_schema_promises(service, corpus):
     corpus.add(documents(8))
+    known = {user.name for user in users()}
     corpus.prepare(by="author")
     schema = schemathesis.openapi.from_dict(service.client.get("/openapi.json").json())
     operations = [result.ok() for result in schema.get_all_operations()]
@@ -220,7 +224,7 @@ def test_generated_requests_get_the_answers_that_the_schema_promises(service, co
         @given(operation.as_strategy())
         def check(request):
             # Any other corpus would only be not found, or be created and left behind.
-            if operation.path not in ("/health", "/api/v1/corpora", "/api/v1/jobs/{id}"):
+            if any(parameter.name == "corpus" for parameter in operation.query):
                 request.query = {**request.query, "corpus": corpus.name}
             if isinstance(request.body, dict):
                 request.body.pop("corpus", None)
@@ -235,6 +239,8 @@ def test_generated_requests_get_the_answers_that_the_schema_promises(service, co
         operations, key=lambda operation: 202 in map(int, operation.definition.raw["responses"])
     ):
         try_out(operation)
+    for name in {user.name for user in users()} - known:
+        remove_user(name)
     for job in jobs:
         ended = until(
             lambda job=job: (found := service.get(f"/jobs/{job}"))["finished_at"] and found

@@ -162,8 +162,9 @@ def test_a_large_body_is_refused_before_it_is_sent(service, route, most):
 
 def test_an_upload_may_have_thousands_of_files_but_must_be_well_formed(service, name):
     files = [("files", (f"{number}.txt", b"")) for number in range(1_200)]
-    answer = service.client.post("/api/v1/files", params={"corpus": name}, files=[*files, files[0]])
-    assert "Two of the files are named '0.txt'" in answer.json()["detail"]
+    last = ("files", ("../last.txt", b""))
+    answer = service.client.post("/api/v1/files", params={"corpus": name}, files=[*files, last])
+    assert "cannot be named '../last.txt'" in answer.json()["detail"]
     headers = {"Content-Type": "multipart/form-data; boundary=b"}
     assert service.client.post("/api/v1/files", content=b"no", headers=headers).status_code == 422
 

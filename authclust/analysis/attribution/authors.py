@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from authclust.analysis.attribution import PRIOR_OF_NONE, THRESHOLD, known
-from authclust.analysis.attribution.posterior import posterior
+from authclust.analysis.attribution.posterior import closest, posterior
 from authclust.analysis.attribution.questions import (
     COPY,
     NOT_COMPARED,
@@ -14,12 +14,19 @@ from authclust.analysis.attribution.questions import (
     TOO_SHORT,
     Questioned,
 )
-from authclust.analysis.attribution.records import Candidate, Identification, Identified, Overlap
+from authclust.analysis.attribution.records import (
+    Candidate,
+    Closest,
+    Identification,
+    Identified,
+    SharedWith,
+)
 from authclust.core.errors import AuthclustError, UsageError
 from authclust.core.progress import stage
 from authclust.graph.view import Entry, View
 from authclust.linking.groups import Attributed, attribute
 from authclust.linking.spec import FEW_WORDS
+from authclust.state.case_cache import CaseCache
 from authclust.state.texts import Texts
 
 # From this share of its words on, a text is called a copy.
@@ -43,6 +50,10 @@ _FORCED = (
 _NO_STRANGERS = (
     "Too few other writers show what is usual in its kind of text, so a likeness may be the "
     "genre's and not the writer's. The ratios are held low for that reason."
+)
+_UNCALIBRATED = (
+    "The known texts are too few to calibrate on, so the ratios are those of the shipped model, "
+    "which cannot know how alike these candidates are."
 )
 _SAME_GENRE = "It would help most to have texts of its own genre by every candidate."
 _LONGER = (
@@ -74,7 +85,7 @@ def among_authors(
 
     answers: dict[Questioned, Identified] = {}
     warnings: list[str] = []
-    fetched = Texts(view, ())
+    fetched, fits = Texts(view, ()), CaseCache(view.head.uid)
     with stage("Comparing with the known authors", len(batches)) as advance:
         for (language, hidden), asked in batches.items():
             left = [value for value, ids in labelled.items() if not hidden.issuperset(ids)]
@@ -86,7 +97,9 @@ def among_authors(
             authors = known.authors_in(view, labelled, language, less=hidden)
             groups, background = known.texts_of(view, authors.values(), language, fetched)
             questioned = [text.text for text in asked]
-            found = attribute(questioned, groups, background=background) if groups else None
+            found = (
+                attribute(questioned, groups, background=background, fits=fits) if groups else None
+            )
             advance(1)
             if found is None or not found.compared.any():
                 caution = NOT_COMPARED.format("No candidate has a text", language)
@@ -128,11 +141,13 @@ class _Ranking:
     def answers(self, prior_of_none: float, threshold: float, top: int) -> Iterator[Identified]:
         found, names = self.found, list(self.authors)
         columns = np.flatnonzero(found.compared)
-        believed = posterior(found.ratios[:, columns], found.bounds[:, columns], prior_of_none)
+        believed = posterior(found.unbounded[:, columns], found.bounds[:, columns], prior_of_none)
+        shares = closest(found.unbounded[:, columns], found.bounds[:, columns])
         ratios, chosen = believed.ratios, believed.named(threshold, found.words)
         for row, text in enumerate(self.asked):
             ranked = []
-            for at in np.argsort(-believed.probabilities[row], kind="stable"):
+            order = np.lexsort((-found.unbounded[row, columns], -believed.probabilities[row]))
+            for at in order:
                 name = names[columns[at]]
                 genres = [entry.genre for entry in self.authors[name]]
                 other = bool(found.other_genre[row, columns[at]]) or text.differs_from(genres)
@@ -147,12 +162,15 @@ class _Ranking:
                 TOO_SHORT: found.words[row] < FEW_WORDS,
                 OTHER_GENRE: any(candidate.other_genre for candidate in ranked),
                 _NO_STRANGERS: found.few_strangers[row],
+                _UNCALIBRATED: not found.trials[row],
                 _SPLIT: not named and sum(best) > threshold and self._both_fit(row),
                 _FORCED: named and found.ratios[row, columns[chosen[row]]] <= 1,
                 _OWN_LABEL: any(candidate.name in labels for candidate in ranked[:2]),
             }
             yield text.answer(
                 named=named,
+                closest=Closest(ranked[0].name, float(shares[row, order[0]])),
+                trials=int(found.trials[row]),
                 candidates=tuple(ranked[:top]),
                 others=float(sum(candidate.probability for candidate in ranked[top:])),
                 none=float(believed.none[row]),
@@ -166,7 +184,7 @@ class _Ranking:
         """Whether two candidates are each clearly likelier than a stranger."""
         return bool((self.found.ratios[row] > 2).sum() > 1)
 
-    def _overlaps(self, row: int) -> tuple[Overlap, ...]:
+    def _overlaps(self, row: int) -> tuple[SharedWith, ...]:
         """In `found.shared`, the questioned texts are numbered after the candidates."""
         names, shared = [*self.authors, *(text.id for text in self.asked)], self.found.shared
         own = len(self.authors) + row
@@ -174,7 +192,7 @@ class _Ranking:
         others = edges.first + edges.second - own
         most = _COPIED * self.asked[row].words
         return tuple(
-            Overlap(names[other], int(words), bool(words >= most))
+            SharedWith(names[other], int(words), bool(words >= most))
             for other, words in zip(others, edges.details.get("words", ()), strict=True)
         )
 

@@ -21,11 +21,12 @@ from authclust.analysis.attribution.records import (
     ClusterMatch,
     Identification,
     Identified,
-    Overlap,
+    SharedWith,
 )
 from authclust.core.errors import UsageError
 from authclust.core.progress import stage
 from authclust.graph.view import View
+from authclust.linking.evidence import likelihood_ratio
 from authclust.linking.groups import attribute
 from authclust.linking.method import Linked, NeedsRelink
 from authclust.linking.pairs import Pairs
@@ -33,6 +34,7 @@ from authclust.linking.registry import DEFAULT
 from authclust.linking.spec import FEW_WORDS
 from authclust.queries.listing import warnings_of
 from authclust.state import scored
+from authclust.state.case_cache import CaseCache
 from authclust.state.sections import Scorer, Section, in_linking_order, scorers
 
 FITS = 0.5
@@ -90,7 +92,10 @@ def _placed(
         return linked, ids, max(at for at, id_ in enumerate(ids) if id_ == text.id)
     with suppress(NeedsRelink):
         extended = scorer.method.extend(
-            linked, [text.text], present=section.present, neighbours=scorer.neighbours
+            linked,
+            [replace(text.text, questioned=True)],
+            present=section.present,
+            neighbours=scorer.neighbours,
         )
         return extended, ids, len(ids)
     entries = in_linking_order(view.index.values(), references=True)[text.text.language]
@@ -120,7 +125,7 @@ def _belongs(
     if next(iter(closest)) not in authors:
         return False
     groups, background = known.texts_of(view, authors.values(), language)
-    found = attribute([text.text], groups, background=background)
+    found = attribute([text.text], groups, background=background, fits=CaseCache(view.head.uid))
     [named] = posterior(found.ratios, found.bounds).named(THRESHOLD)
     return bool(named == list(authors).index(next(iter(closest))))
 
@@ -128,7 +133,7 @@ def _belongs(
 def _candidate(
     text: Questioned, id_: str, score: float, prior: float | None, genre: str | None
 ) -> Candidate:
-    ratio = score / (1 - score) * (1 - prior) / prior if prior else None
+    ratio = likelihood_ratio(score, prior)
     return Candidate(id_, score, prior, ratio, 1, text.differs_from([genre]))
 
 
@@ -152,7 +157,7 @@ def _answer(
         for id_, score in list(scores.items())[:top]
     )
     overlaps = tuple(
-        Overlap(id_, int(words), bool(copy))
+        SharedWith(id_, int(words), bool(copy))
         for id_, words, copy in zip(
             partners(shared), shared.details.get("words", ()), shared.proposed, strict=True
         )

@@ -45,6 +45,8 @@ def posterior(ratios: Floats, bounds: Floats, prior_of_none: float = PRIOR_OF_NO
     held at its bound, and the others are scaled by one factor so that all add up to 1.
     """
     prior = (1 - prior_of_none) / ratios.shape[1]
+    if prior_of_none:  # In a closed set only their order and proportions count.
+        ratios = np.clip(ratios, bounds[..., 0], bounds[..., 1])
     least, most = np.moveaxis(special.expit(np.log(bounds) + special.logit(prior)), -1, 0)
     low, high = np.full((2, len(ratios), 1), [[[-60.0]], [[60.0]]])
     for _ in range(64):  # bisection on the logarithm of that factor, for all texts at once
@@ -54,3 +56,8 @@ def posterior(ratios: Floats, bounds: Floats, prior_of_none: float = PRIOR_OF_NO
         over = probabilities.sum(axis=1, keepdims=True) + none > 1
         low, high = np.where(over, low, middle), np.where(over, middle, high)
     return Posterior(prior, probabilities, none[:, 0])
+
+
+def closest(ratios: Floats, bounds: Floats) -> Floats:
+    """Return each candidate's probability if the writer is known to be one of them."""
+    return posterior(ratios, bounds, 0).probabilities if ratios.shape[1] > 1 else ratios**0

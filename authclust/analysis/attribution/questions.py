@@ -20,7 +20,7 @@ from authclust.linking.spec import FEW_WORDS
 from authclust.reading import Reading, ReadOptions, file_name, read
 from authclust.state.texts import Texts
 from authclust.text.language import detect_language
-from authclust.updates import ingest
+from authclust.updates import context, ingest
 
 Item = StrPath | Document | Mapping[str, Any]
 
@@ -207,7 +207,8 @@ def _ids_and_documents(
                 )
             else:
                 folder = file_name(Path(item)).rpartition("/")[0]
-                take(read([Path(item)], options or ReadOptions()), f"{folder}/")
+                reading = read([Path(item)], options or ReadOptions())
+                take(context.in_context(reading, view), f"{folder}/")
     return found
 
 

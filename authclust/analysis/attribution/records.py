@@ -45,6 +45,15 @@ class Candidate(Record):
 
 
 @dataclass(frozen=True)
+class Closest(Record):
+    """The answer to "if it is one of these, which?". It does not say that it is any of them."""
+
+    name: str
+    probability: float
+    """The probability that this candidate wrote the text, given that one of them did."""
+
+
+@dataclass(frozen=True)
 class ClusterMatch(Record):
     """A stored cluster, named after its smallest id."""
 
@@ -57,7 +66,7 @@ class ClusterMatch(Record):
 
 
 @dataclass(frozen=True)
-class Overlap(Record):
+class SharedWith(Record):
     """Words that the questioned text has in common with a candidate or another questioned text."""
 
     name: str
@@ -84,7 +93,7 @@ class Identified(Record):
     """With `by`, the probability of no candidate. It, `others` and the candidates add up to 1."""
     clusters: tuple[ClusterMatch, ...] = ()
     """Without `by`, the closest clusters."""
-    shared: tuple[Overlap, ...] = ()
+    shared: tuple[SharedWith, ...] = ()
     cautions: tuple[str, ...] = ()
     advice: tuple[str, ...] = ()
     """The further texts that would help, where the evidence leaves the question open."""
@@ -92,6 +101,10 @@ class Identified(Record):
     """With `together`, the ids of the texts that this answer is about."""
     label: str | None = None
     """The candidate under whom a stored text is filed. It was hidden from their known texts."""
+    closest: Closest | None = None
+    """With `by`, the likeliest candidate if the writer is one of them. `named` says if they are."""
+    trials: int = 0
+    """With `by`, how many trials on the known texts calibrated the ratios. It is 0 if too few."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -143,6 +156,7 @@ def _row(text: Identified, candidate: Candidate | None) -> dict[str, Any]:
         "candidate": candidate and candidate.name,
         **{key: candidate and getattr(candidate, key) for key in keys},
         "none": text.none,
+        "closest": text.closest and text.closest.name,
     }
 
 

@@ -13,6 +13,7 @@ from authclust.analysis.attribution import Case, measures
 from authclust.analysis.attribution.posterior import posterior
 from authclust.analysis.attribution.records import Interval, Rates, RatioValidation
 from authclust.linking.groups import Groups, attribute, compare_groups
+from authclust.linking.groups.case import Fits
 from authclust.linking.method import Text
 
 FOLDS = 5
@@ -123,9 +124,13 @@ def resized(texts: Sequence[Text], lengths: Iterator[int]) -> Iterator[Text]:
 
 @dataclass
 class Questioning:
-    """Runs folds of `identify`, and keeps their outcomes."""
+    """Runs folds of `identify`, and keeps their outcomes.
+
+    The folds are nested: each is calibrated anew, on its known texts alone.
+    """
 
     case: Case
+    fits: Fits | None = None
     tally: Tally = field(default_factory=Tally)
     words: list[int] = field(default_factory=list)
     """The length of each text that was questioned."""
@@ -143,11 +148,13 @@ class Questioning:
         ]
         self.sampled |= len(asked) > most
         asked = [asked[at] for at in random.permutation(len(asked))[:most]]
-        found = attribute([text for _, text in asked], fold.known, background=background)
+        found = attribute(
+            [text for _, text in asked], fold.known, background=background, fits=self.fits
+        )
         columns, none = np.flatnonzero(found.compared), self.case.prior_of_none
         if len(columns) < (1 if none else 2):
             return
-        believed = posterior(found.ratios[:, columns], found.bounds[:, columns], none)
+        believed = posterior(found.unbounded[:, columns], found.bounds[:, columns], none)
         outcomes = zip(
             asked, believed.ratios, believed.named(self.case.naming, found.words), strict=True
         )
@@ -184,7 +191,7 @@ def halve(groups: Groups, background: Sequence[Text], turn: int, *, tally: Tally
     parts = [texts[: len(texts) // 2] if n in cut else texts for n, texts in enumerate(groups)]
     parts += [groups[n][len(groups[n]) // 2 :] for n in cut]
     authors = np.array([*range(len(groups)), *cut])
-    pairs = compare_groups(parts, background=background, neighbours=1).pairs
+    pairs = compare_groups(parts, background=background, neighbours=1, evidence="style").pairs
     linked = np.zeros((len(parts), len(parts)), bool)
     linked[pairs.first, pairs.second] = linked[pairs.second, pairs.first] = pairs.proposed
     halves, sizes = np.isin(authors, cut), np.array([_words(texts) for texts in parts])

@@ -15,6 +15,7 @@ from authclust.graph.view import View
 from authclust.linking.groups import Groups, attribute
 from authclust.linking.method import Text
 from authclust.queries.listing import warnings_of
+from authclust.state.case_cache import CaseCache
 from authclust.state.grouping import field_name
 
 _MOST_GROUPS, _MOST_OF_A_GROUP, _MOST_QUESTIONS = 1000, 200, 400
@@ -48,7 +49,8 @@ def validation(
         )
     method, samples, matches = view.head.methods[0], list[str](), set[bool | None]()
     cluster = {id_: ids[0] for ids in view.clusters(method) for id_ in ids}
-    questioning, halves, pairs = trials.Questioning(case), trials.Tally(), trials.Tally()
+    fits, halves, pairs = CaseCache(view.head.uid), trials.Tally(), trials.Tally()
+    questioning = trials.Questioning(case, fits)
     questioned = by_language(like)
     for language in sorted(questioned or {entry.language for entry in view.index.values()}):
         authors = known.authors_in(view, labelled, language)
@@ -67,7 +69,7 @@ def validation(
         ]
         groups, background = known.texts_of(view, chosen, language)
         models = [text.text for text in questioned.get(language, ())]
-        genres, matched = _genres(models, groups, background)
+        genres, matched = _genres(models, groups, background, fits)
         matches.add(matched)
         count = trials.FOLDS if len(groups) <= _FEW_GROUPS else 1
         with stage("Hiding the labels", count) as advance:
@@ -118,7 +120,7 @@ def _written(row: Mapping[str, Any]) -> tuple[str, list[str | int]]:
 
 
 def _genres(
-    like: Sequence[Text], groups: Groups, background: Sequence[Text]
+    like: Sequence[Text], groups: Groups, background: Sequence[Text], fits: CaseCache
 ) -> tuple[frozenset[str], bool | None]:
     """The genres to draw trials from, or none for all, and whether that matches the texts."""
     wanted = {genre for text in like if (genre := trials.genre_of(text))}
@@ -127,8 +129,8 @@ def _genres(
         return frozenset(wanted & stated), wanted <= stated
     if wanted and None not in stated:
         return frozenset(), False
-    detected = like and attribute(like, groups, background=background).other_genre.mean() > 0.5
-    return frozenset(), False if detected else None
+    found = attribute(like, groups, background=background, fits=fits) if like else None
+    return frozenset(), False if found and found.other_genre.mean() > 0.5 else None
 
 
 def _matching(

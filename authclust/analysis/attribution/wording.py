@@ -1,11 +1,12 @@
 """The sentences and tables about a case that the terminal, the report and the web pages share."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from authclust.analysis.attribution import scale
 from authclust.analysis.attribution.records import (
     Identification,
+    Identified,
     Interval,
     Rates,
     RatioValidation,
@@ -17,6 +18,7 @@ RATIO = (
     "as if somebody else did, and 1/10 means the reverse. It is not the chance that they wrote it. "
     f"The words follow {scale.NAME}."
 )
+QUESTIONS = ("Is it any of them?", "If it is one of these, which?")
 INTERVALS = "The range after each rate is its 95% confidence interval."
 
 
@@ -31,6 +33,41 @@ def assumptions(found: Identification | Validation) -> str:
     else:
         prior = "Assumed beforehand: the writer is one of the candidates, each equally likely. "
     return f"{prior}A name needs a probability over {found.threshold:g}."
+
+
+def two_answers(text: Identified, best: str) -> tuple[str, str]:
+    """Answer "is it any of them?" and then "if it is one of these, which?". Always give both.
+
+    `best` is what to call the closest candidate.
+    """
+    assert text.closest is not None
+    share = text.closest.probability
+    if text.named is not None:
+        # A limited report may hide the candidate, and their probability with them.
+        shown = [own.probability for own in text.candidates if own.name == text.named]
+        whether = f"{best} is named{f', with a probability of {_cut(shown[0])}' if shown else ''}."
+    elif text.none:
+        whether = f"Nobody is named: the probability that it is none of them is {_cut(text.none)}."
+    else:
+        whether = "That was assumed, but no one of them is likely enough to be named."
+    if share == 1:
+        return whether, f"{best} is the only candidate."
+    which = "is the closest" if share > 0.5 else "is the closest, though not clearly"
+    return whether, f"{best} {which}, with a probability of {_cut(share)} on that assumption."
+
+
+def _cut(probability: float) -> str:
+    return "under 0.01" if probability < 0.01 else f"{math.floor(100 * probability) / 100:.2f}"
+
+
+def calibration(texts: Sequence[Identified]) -> str:
+    """Say what the ratios of those texts rest on that were calibrated on the case."""
+    counts = sorted({text.trials for text in texts} - {0})
+    trials = " to ".join(f"{count:,}" for count in dict.fromkeys(counts[:1] + counts[-1:]))
+    return (
+        f"The ratios were calibrated and bounded on {trials} trials, in which known texts were "
+        "questioned at this length."
+    ) * bool(counts)
 
 
 def cost(ratios: RatioValidation) -> str:

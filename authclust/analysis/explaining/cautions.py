@@ -9,6 +9,7 @@ from authclust.analysis.explaining.records import Explanation
 from authclust.core.records import Verdict
 from authclust.linking.evidence import Factor
 from authclust.linking.groups import ACROSS_GENRES
+from authclust.linking.groups.traits import SIGNATURE
 from authclust.linking.network import to_probability
 from authclust.linking.registry import gives_probabilities
 from authclust.linking.spec import FEW_DOCUMENTS, FEW_WORDS
@@ -48,10 +49,12 @@ def summary(found: Explanation, references: Sequence[str] = ()) -> str:
         if gives_probabilities(standing.method):
             text += " One of them has no words of its own, or is a copy of a reference text."
     elif gives_probabilities(standing.method):
-        shown = wording.score(standing.score)
-        text = (
-            f"{wording.chance(standing.score)}: the probability is {shown}, by {standing.method}."
-        )
+        source = f", by {standing.method}"
+        if found.routines:
+            source = f" by all the evidence, and {wording.score(found.style_score)} by style alone"
+        ratio = found.style.likelihood_ratio if found.style else None
+        headline = wording.headline(standing.score, ratio)
+        text = f"{headline}: the probability is {wording.score(standing.score)}{source}."
     else:
         text = (
             f"The method {standing.method} scores them {wording.score(standing.score)}, which "
@@ -74,7 +77,7 @@ def about_texts(found: Explanation) -> Iterator[str]:
         yield (
             f"The two hold {found.shared_words:,} words of the same text. That may show contact or "
             "a common source, and is no part of the style score."
-        ) + " The other methods do count it." * bool(found.spatium or found.beta)
+        ) + " The other methods do count it." * bool(found.spatium or found.beta or found.delta)
     if first.genre and second.genre and first.genre.casefold() != second.genre.casefold():
         yield f"The genres differ ({first.genre!r} and {second.genre!r}). {ACROSS_GENRES}"
     if first.ocr or second.ocr:
@@ -96,6 +99,8 @@ def about_style(found: Explanation) -> Iterator[str]:
             "The corpus or authclust has changed since this pair was scored, so the evidence does "
             "not add up to its score; `authclust relink` scores it anew."
         )
+    if any(part.name == SIGNATURE and part.log_odds > _TELLING for part in style.factors):
+        yield "Their signatures are alike, but anybody can copy a signature."
     if (score >= 0.5 or standing.joins) and topic_carries(style.factors):
         yield (
             "This rests on the subject: names and content words count for more than habits of "

@@ -15,13 +15,20 @@ from authclust.core.progress import stage
 from authclust.core.records import Link
 from authclust.graph.groups import GroupView, require_groups
 from authclust.graph.view import View
-from authclust.linking.evidence import Mark
+from authclust.linking.evidence import Mark, Routine
 from authclust.linking.groups import GroupExplainer
-from authclust.linking.groups.evidence import Compared, ReadText, group_evidence, read_texts
+from authclust.linking.groups.evidence import (
+    Compared,
+    ReadText,
+    group_evidence,
+    read_texts,
+    routines,
+)
 from authclust.linking.pairs import Floats
 from authclust.linking.registry import DEFAULT
 from authclust.state import cache, group_cache
 from authclust.state.grouping import members
+from authclust.state.texts import Texts
 
 # Past this many groups, one's scores with all others are slow, and only its links are ranked.
 _WHOLE_ROWS = 300
@@ -53,13 +60,22 @@ class GroupExaminer:
         standing = self._standing(values)
         comparisons = [self._comparison(self._nodes[value]["language"]) for value in values]
         sides = [own.groups[value] for own, value in zip(comparisons, values, strict=True)]
-        explainer, style = comparisons[0].explainer, None
+        explainer, style, by_style, shown = (
+            comparisons[0].explainer,
+            None,
+            None,
+            tuple[Routine, ...](),
+        )
         if standing.score is not None and (shares := explainer.shares(*(s.number for s in sides))):
             others = [own.number for own in comparisons[0].groups.values() if own not in sides]
             prior = self.priors.get(self._nodes[value1]["language"])
             style, read = group_evidence(
                 explainer, sides, others, shares, score=standing.score, prior=prior
             )
+            numbers = (np.array([side.number]) for side in sides)
+            by_style = explainer.scores(*numbers, by_style=True).item()
+            if group_cache.evidence_of(self._view.head) == "all":
+                shown = routines(explainer, sides)
         else:
             read = [read_texts(c.explainer, s) for c, s in zip(comparisons, sides, strict=True)]
         first, second = (
@@ -71,6 +87,8 @@ class GroupExaminer:
             sides=(first, second),
             standings=(standing,),
             style=style,
+            style_score=by_style,
+            routines=shown,
             shared_words=self._shared_words.get(frozenset(values), 0),
             verdicts=cautions.verdicts_on(values, self._groups.verdicts().values()),
         )
@@ -134,12 +152,13 @@ class GroupExaminer:
                 v if kept else None for v, kept in zip(section.ids, section.present, strict=True)
             ]
         own = [entries.get(value, []) if value is not None else [] for value in values]
-        texts, background = known.texts_of(view, own, language)
+        texts, background = known.texts_of(view, own, language, Texts(view, (), activity=True))
         with stage(f"Comparing the groups of {field}"):
             explainer = GroupExplainer(
                 texts,
                 background=background,
                 neighbours=view.head.neighbours,
+                evidence=group_cache.evidence_of(view.head),
                 state=section.linked.state if section else None,
             )
         groups = {

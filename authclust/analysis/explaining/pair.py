@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from authclust.analysis.explaining import cautions
 from authclust.analysis.explaining.excerpts import tidied
 from authclust.analysis.explaining.records import Explanation, Side, Standing
@@ -15,11 +17,9 @@ from authclust.graph.view import View
 from authclust.linking import registry
 from authclust.linking.evidence import Mark
 from authclust.linking.method import ScoredTexts, Text
-from authclust.linking.reuse import passages
+from authclust.linking.reuse import ignored_spans, passages
 
 _KEYS = ("language", "genre", "words", "reference", "text")
-# A footer may have thousands of holders, and any one of them shows where it is.
-_MOST_HOLDERS = 20
 _SCORED_ANEW = (
     "The corpus was scored anew for this evidence, which may differ from the stored links; "
     "`authclust relink` brings those up to date."
@@ -84,20 +84,15 @@ class Examiner:
 
     def _side(self, stored: dict[str, Any], common: Sequence[tuple[int, int]]) -> Side:
         """Describe a document, and mark the `common` passages and those that any other holds."""
-        id_, text, copy_of, holders = stored["id"], stored["text"], None, []
+        id_, text, copy_of, spans = stored["id"], stored["text"], None, list(common)
         for scored in self.scoring.methods.values():
-            if home := scored.find([id_]):
+            if registry.finds_shared_text(scored.name) and (home := scored.find([id_])):
                 section, [at] = home
-                shared = section.linked.shared
-                shared = shared[(shared.first == at) | (shared.second == at)]
-                for edge in shared.best_first().tolist():
-                    other = section.ids[shared.first[edge] + shared.second[edge] - at]
-                    if not shared.proposed[edge]:
-                        holders.append(other)
-                    elif (shared.details["first_holds"][edge] > 0) == (shared.first[edge] == at):
-                        copy_of = other
-        others = self._view.properties(holders[:_MOST_HOLDERS], ["text"])
-        spans = [*common, *(own for other in others for own, _ in passages(text, other["text"]))]
+                spans += ignored_spans(section.linked.state, at)
+                copies = section.linked.shared[section.linked.shared.proposed]
+                holds = np.where(copies.details.get("first_holds", 0), copies.first, copies.second)
+                for other in (copies.first + copies.second - at)[holds == at].tolist():
+                    copy_of = section.ids[other]
         marks = tidied(Mark(*span, "shared") for span in spans)
         about = stored["language"], stored["genre"], stored["words"]
         ocr = is_ocr(stored["metadata"])

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from authclust.analysis.attribution import Case, identify_in, known
 from authclust.analysis.attribution.questions import Questioned
 from authclust.analysis.attribution.records import OCR, Candidate, Identified
+from authclust.analysis.concordance import rates_among
 from authclust.analysis.explaining import wording
 from authclust.analysis.explaining.excerpts import tidied
 from authclust.analysis.explaining.groups import group_side
@@ -15,12 +16,15 @@ from authclust.core.errors import UsageError
 from authclust.core.progress import stage
 from authclust.graph.groups import require_groups
 from authclust.graph.view import View
-from authclust.linking.evidence import Mark
+from authclust.linking.evidence import Mark, StyleEvidence
 from authclust.linking.groups import QuestionExplainer
 from authclust.linking.groups.evidence import Compared, ReadText, group_evidence
 from authclust.linking.registry import DEFAULT
 from authclust.linking.shapley import Shares
+from authclust.state.case_cache import CaseCache
 from authclust.state.texts import Texts
+
+_MOST_RATES = 10
 
 
 @dataclass(frozen=True)
@@ -79,11 +83,24 @@ class QuestionExaminer:
             summary=wording.attribution(value, candidate, place, rivals, answer.named == value),
             standings=(Standing(DEFAULT, score, None, (place, None), rivals, False, named),),
             style=style,
+            usage=self._usage(text, style, [*dict.fromkeys([value, *ranked])]) if style else {},
             copies=any(overlap.copy for overlap in answer.shared if overlap.name == value),
             shared_words=sum(overlap.words for overlap in answer.shared if overlap.name == value),
             verdicts=(),
             warnings=(*answer.cautions, *ocr, *answer.advice),
         )
+
+    def _usage(
+        self, text: Questioned, style: StyleEvidence, names: Sequence[str]
+    ) -> dict[str, dict[str, float]]:
+        """Count each habit in the leading candidates' known texts."""
+        index, candidates = self._view.index, self._comparison(text).candidates
+        texts = {
+            name: [own.text for own in self._fetched.of([index[i] for i in candidates[name].ids])]
+            for name in names[:_MOST_RATES]
+        }
+        phrases = [*(habit.text for habit in style.habits), *(rate.word for rate in style.rates)]
+        return dict(rates_among(phrases, texts))
 
     def _comparison(self, text: Questioned) -> _Comparison:
         language, hidden = key = self._key(text)
@@ -95,7 +112,10 @@ class QuestionExaminer:
             )
             with stage("Weighing the evidence"):
                 explainer = QuestionExplainer(
-                    [t.text for t in texts], groups, background=background
+                    [t.text for t in texts],
+                    groups,
+                    background=background,
+                    fits=CaseCache(self._view.head.uid),
                 )
             candidates = {
                 name: Compared(at, [entry.id for entry in entries])

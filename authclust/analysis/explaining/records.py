@@ -1,11 +1,12 @@
 """An explanation, as plain records. A tuple of two holds the first text's, then the second's."""
 
 import datetime
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from authclust.core.display import Record
 from authclust.core.records import Verdict
-from authclust.linking.evidence import Distance, Mark, Overlap, StyleEvidence
+from authclust.linking.evidence import Distance, Mark, Overlap, Routine, StyleEvidence, WordScore
 
 
 @dataclass(frozen=True)
@@ -70,8 +71,15 @@ class Explanation(Record):
     summary: str = ""
     standings: tuple[Standing, ...]
     style: StyleEvidence | None = None
+    style_score: float | None = None
+    """Of two groups, the probability from style alone."""
+    routines: tuple[Routine, ...] = ()
+    """Of two groups, what their behaviour was compared by."""
     spatium: tuple[Distance, ...] = ()
     beta: Overlap | None = None
+    delta: tuple[WordScore, ...] = ()
+    usage: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """For a questioned text, each habit's uses per 1,000 words by each leading candidate."""
     copies: bool = False
     """Whether the two are the same text, wholly or nearly."""
     shared_words: int

@@ -4,13 +4,25 @@ The terminal, the report and the web pages share them. Nothing is rounded toward
 """
 
 import math
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from authclust.analysis.attribution import scale
 from authclust.analysis.attribution.records import Candidate
 from authclust.analysis.explaining.records import Explanation, Standing
 from authclust.core.formatting import counted
-from authclust.linking.evidence import Distance, Example, Habit, Overlap, Rate, StyleEvidence
+from authclust.linking.evidence import (
+    RATIO_BOUNDS,
+    Distance,
+    Example,
+    Factor,
+    Habit,
+    Overlap,
+    Rate,
+    Routine,
+    StyleEvidence,
+    WordScore,
+)
 
 _FACTORS = {
     "character 4-grams": "Spelling and parts of words",
@@ -29,12 +41,18 @@ _FACTORS = {
     "likeness to other texts": "Whether they resemble the same other texts",
     "links to other texts": "Whether they match the same texts, or match others better",
     "rivals and limits": "Rival candidates, and the limit on what may be claimed",
+    "Delta on common words": "The commonest words, as this case's trials weigh them",
+    "Delta on character 3-grams": "Runs of three characters, as this case's trials weigh them",
+    "threads": "Threads in common",
+    "active span": "When each began and ended",
+    "layout": "Layout of lines and spaces",
 }
 _KINDS = {
     "habit": "habits",
     "topic": "the subject",
     "both": "habits or the subject",
     "company": "other texts",
+    "behaviour": "behaviour",
 }
 # A factor of less than this moves the odds by under a fifth.
 _SLIGHT = 0.18
@@ -108,6 +126,15 @@ def chance(probability: float) -> str:
     return next((words for least, words in steps if probability > least), "One author is unlikely")
 
 
+def headline(probability: float, ratio: float | None) -> str:
+    """Where the evidence points one way and the probability the other, say both at once."""
+    if ratio and ratio >= _EVEN and probability <= 0.5:
+        return "The evidence leans towards one author, but too little to make that likely"
+    if ratio and 1 / ratio >= _EVEN and probability > 0.5:
+        return "The evidence leans towards two authors, but one is still likelier in this corpus"
+    return chance(probability)
+
+
 def strength(style: StyleEvidence) -> str:
     """Say what was assumed before reading, and how far the texts themselves change that."""
     if style.prior is None or style.likelihood_ratio is None:
@@ -122,6 +149,8 @@ def strength(style: StyleEvidence) -> str:
         f"What these texts show is {figure(max(value, 1 / value))} times likelier with {likelier} "
         f"than with {other} (likelihood ratio {ratio(value)}: {support})."
     )
+    if value in RATIO_BOUNDS:
+        said += " Validation supports no ratio beyond that, whatever the score suggests."
     if value > 1 and style.log_odds < 0:
         said += " That is too little to outweigh how rare such pairs are."
     elif value < 1 and style.log_odds > 0:
@@ -160,6 +189,19 @@ def overlap(found: Overlap) -> str:
     )
 
 
+def delta(words: Sequence[WordScore]) -> str:
+    listed = (f"“{own.word}” ({own.z_scores[0]:+.1f} and {own.z_scores[1]:+.1f})" for own in words)
+    return (
+        "The words that weigh most in Cosine Delta, with their z-scores in A and B, are "
+        f"{', '.join(listed)}. Two scores of one sign bring the texts closer."
+    )
+
+
+def usage(rates: Mapping[str, float]) -> str:
+    listed = (f"{name} {_per_thousand(rate)}" for name, rate in rates.items())
+    return f"Per 1,000 words: {', '.join(listed)}."
+
+
 def distance(found: Distance, letter: str) -> str:
     """Say what SPATIUM measured from the text that is called `letter`."""
     return (
@@ -174,7 +216,7 @@ class Entry(NamedTuple):
     reflects: str
     effect: str
     log_odds: float | None
-    """`None` in the first and last entries, which are odds and not factors."""
+    """`None` in the entries that are odds and not factors, such as the first and the last."""
 
 
 def ledger(style: StyleEvidence) -> list[Entry]:
@@ -183,19 +225,38 @@ def ledger(style: StyleEvidence) -> list[Entry]:
     The first entry joins the prior with the model's answer for texts that have nothing in common.
     """
     start = sum(part.log_odds for part in style.factors if part.kind in ("start", "setting"))
-    parts = [part for part in style.factors if part.kind not in ("start", "setting")]
-    entries = [
-        Entry(_FACTORS.get(p.name, p.name.capitalize()), _KINDS[p.kind], "", p.log_odds)
-        for p in parts
-        if abs(p.log_odds) >= _SLIGHT
-    ]
+    behaviour = [part for part in style.factors if part.kind == "behaviour"]
+    parts = [part for part in style.factors if part.kind not in ("start", "setting", "behaviour")]
+    entries = [_entry(part) for part in parts if abs(part.log_odds) >= _SLIGHT]
     if slight := [part.log_odds for part in parts if abs(part.log_odds) < _SLIGHT]:
-        entries.append(Entry("All the rest together", "", "", sum(slight)))
+        entries.append(
+            Entry("All the rest together", "", times(math.exp(sum(slight))), sum(slight))
+        )
+    if behaviour:
+        by_style = start + sum(part.log_odds for part in parts)
+        entries += [Entry("By style alone", "", odds(by_style), None), *map(_entry, behaviour)]
     return [
         Entry("Start: if they were no more alike than strangers' texts", "", odds(start), None),
-        *(entry._replace(effect=times(math.exp(entry.log_odds or 0))) for entry in entries),
+        *entries,
         Entry("Result", "", odds(style.log_odds), None),
     ]
+
+
+def _entry(part: Factor) -> Entry:
+    name = _FACTORS.get(part.name, part.name.capitalize())
+    return Entry(name, _KINDS[part.kind], times(math.exp(part.log_odds)), part.log_odds)
+
+
+def routine_rows(routines: Sequence[Routine]) -> list[list[str]]:
+    """List in words what either of two groups shows of its behaviour, apart from the hours."""
+    cells = {
+        "Active": [" to ".join(map(str, own.span or ())) for own in routines],
+        "Time zones": [", ".join(own.zones) for own in routines],
+        "Channels": [", ".join(own.channels) for own in routines],
+        "Mail programs": [", ".join(own.mailers) for own in routines],
+        "Signature": [own.signature for own in routines],
+    }
+    return [[name, *own] for name, own in cells.items() if any(own)]
 
 
 def ledger_notes(style: StyleEvidence) -> list[str]:
@@ -205,6 +266,11 @@ def ledger_notes(style: StyleEvidence) -> list[str]:
         notes.append(
             "The learned summary comes from a neural network. It cannot be traced to single "
             "habits, and it may also follow the subject."
+        )
+    if any(part.kind == "behaviour" for part in style.factors):
+        notes.append(
+            "Behaviour weighs by how rare it is in this corpus, and a kind that either side lacks "
+            "counts for nothing. Colleagues share much of it."
         )
     if style.log_odds > math.log(999):
         notes.append("No score claims more than 999 to 1, since more could not be verified.")

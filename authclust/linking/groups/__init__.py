@@ -1,9 +1,11 @@
 """Compare groups of texts with each other, and questioned texts with groups.
 
 `reading` sets aside the text that groups share, and `profiles` pools the rest and featurises it
-as `style` does. `comparing` gives the probability that two groups have one author. `lineup` and
-`identifying` give the likelihood ratio of a questioned text for each candidate. `model` holds
-the networks of both, and `explaining` shares out their results among the evidence.
+as `style` does. `scoring` compares two groups by style, and `behaviour` by the `traits` of their
+posts. `calibrating` fits both to the corpus, and `comparing` gives the probability that two groups
+have one author. `lineup`, `candidates` and `delta` compare a questioned text with each candidate,
+`case` calibrates that on the known texts, and `identifying` gives the likelihood ratios. `model`
+holds the networks, and `explaining` shares out the results among the evidence.
 """
 
 from typing import TYPE_CHECKING
@@ -11,7 +13,7 @@ from typing import TYPE_CHECKING
 import lazy_loader
 
 if TYPE_CHECKING:
-    from authclust.linking.groups.comparing import compare_groups, extend_groups
+    from authclust.linking.groups.comparing import compare_groups, extend_groups, split_outcomes
     from authclust.linking.groups.explaining import GroupExplainer, QuestionExplainer
     from authclust.linking.groups.identifying import Attributed, attribute
     from authclust.linking.groups.reading import Groups
@@ -27,6 +29,7 @@ __all__ = [
     "attribute",
     "compare_groups",
     "extend_groups",
+    "split_outcomes",
 ]
 
 ACROSS_GENRES = (
@@ -38,7 +41,7 @@ ACROSS_GENRES = (
 __getattr__, _, _ = lazy_loader.attach(
     __name__,
     submod_attrs={
-        "comparing": ["compare_groups", "extend_groups"],
+        "comparing": ["compare_groups", "extend_groups", "split_outcomes"],
         "explaining": ["GroupExplainer", "QuestionExplainer"],
         "identifying": ["Attributed", "attribute"],
         "reading": ["Groups"],

@@ -1,15 +1,25 @@
 """The evidence of a comparison of groups, in the record that `style` gives for two documents."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
+from itertools import product
 from typing import NamedTuple
 
-from authclust.linking.evidence import Mark, StyleEvidence
+from authclust.linking.evidence import FactorKind, Mark, Routine, StyleEvidence
+from authclust.linking.groups import traits
+from authclust.linking.groups.behaviour import KINDS, in_order
+from authclust.linking.groups.delta import MEASURES
 from authclust.linking.groups.explaining import GroupExplainer, QuestionExplainer
+from authclust.linking.method import Text
 from authclust.linking.shapley import Shares
 from authclust.linking.style.factors import style_evidence
 from authclust.linking.style.habits import Side
 from authclust.linking.style.origins import Source
 
+_KINDS: dict[str, FactorKind] = dict.fromkeys(KINDS, "behaviour")
+_KINDS |= dict(zip(MEASURES, ("habit", "both"), strict=True))
+_MOST_VALUES, _MOST_SIGNATURES = 3, 50
 _OTHERS_CHARACTERS = 600_000
 """About so much of the other groups' text shows how often writers usually use a word."""
 
@@ -51,9 +61,41 @@ def group_evidence(
     ]
     usual = _sample(explainer, others)
     record, marks = style_evidence(
-        shares, explainer.vectoriser, read, score=score, prior=prior, others=usual
+        shares, explainer.vectoriser, read, score=score, prior=prior, others=usual, kinds=_KINDS
     )
     return record, [[ReadText(one, marks[one]) for one in side.sources] for side in read]
+
+
+def routines(explainer: GroupExplainer, sides: Sequence[Compared]) -> tuple[Routine, Routine]:
+    """Describe the behaviour of two groups, for a reader to check."""
+    accounts = [in_order([*filter(None, explainer.read(side.number))]) for side in sides]
+    choices = (_commonest(traits.closings(posts), _MOST_SIGNATURES) or [""] for posts in accounts)
+
+    def likeness(pair: tuple[str, ...]) -> float:
+        one, other = map(traits.signature, pair)
+        return sum(min(one[word], other[word]) for word in one.keys() & other.keys())
+
+    first, second = map(_routine, accounts, max(product(*choices), key=likeness))
+    return first, second
+
+
+def _routine(posts: Sequence[Text], signature: str) -> Routine:
+    times = [post.activity.time for post in posts if post.activity.time]
+    days = [date(time.year, time.month, time.day) for time in times]
+    clocks = [time for time in times if isinstance(time, datetime)]
+    hours = Counter(map(traits.hour_of, clocks))
+    return Routine(
+        hours=tuple(hours[hour] for hour in range(24)) if hours else (),
+        span=(min(days), max(days)) if days else None,
+        zones=_commonest(f"{time:%z}"[:5] for time in clocks),
+        channels=_commonest(post.activity.channel for post in posts),
+        mailers=_commonest(post.activity.mailer for post in posts),
+        signature=signature,
+    )
+
+
+def _commonest(values: Iterable[str], most: int = _MOST_VALUES) -> tuple[str, ...]:
+    return tuple(value for value, _ in Counter(filter(None, values)).most_common(most))
 
 
 def _sample(explainer: GroupExplainer | QuestionExplainer, groups: Sequence[int]) -> list[str]:

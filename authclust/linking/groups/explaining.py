@@ -6,12 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from authclust.linking.blocks import slices
-from authclust.linking.groups.comparing import Comparison, ProfilePairs, compare_groups
-from authclust.linking.groups.identifying import Attribution, log_ratios, other_genre
+from authclust.linking.groups.behaviour import KINDS
+from authclust.linking.groups.candidates import Scores, other_genre
+from authclust.linking.groups.case import Fits, trial_length
+from authclust.linking.groups.comparing import Comparison, compare_groups
+from authclust.linking.groups.delta import MEASURES
+from authclust.linking.groups.identifying import Attribution
 from authclust.linking.groups.lineup import Questions
 from authclust.linking.groups.model import shipped
 from authclust.linking.groups.profiles import Profiles
 from authclust.linking.groups.reading import Groups, Reading
+from authclust.linking.groups.scoring import ProfilePairs
+from authclust.linking.groups.settings import Evidence
 from authclust.linking.method import State, Text
 from authclust.linking.pairs import BoolArray, Floats, Ints, grid, pair_key
 from authclust.linking.shapley import Shares, shapley
@@ -63,34 +69,44 @@ class GroupExplainer(_Explainer):
         *,
         background: Sequence[Text] = (),
         neighbours: int | None,
+        evidence: Evidence = "all",
         state: State | None = None,
     ) -> None:
         if state is None:
-            state = compare_groups(groups, background=background, neighbours=neighbours).state
+            state = compare_groups(
+                groups, background=background, neighbours=neighbours, evidence=evidence
+            ).state
         self._comparison = restore(Comparison, state, "groups") if state else None
-        profiles = self._comparison.profiles if self._comparison else None
+        profiles = self._comparison.style.profiles if self._comparison else None
         super().__init__(Reading.of(groups, background).texts, profiles)
         self._numbers = {at: number for at, number in self._numbers.items() if groups[at]}
 
-    def scores(self, rows: Ints, columns: Ints) -> Floats:
+    def scores(self, rows: Ints, columns: Ints, *, by_style: bool = False) -> Floats:
         """Return each row's score with each column, and NaN where one has nothing to read."""
-        if self._comparison is None:
+        if (comparison := self._comparison) is None:
             return np.full((len(rows), len(columns)), np.nan)
         pairs = self._pairs(rows.tolist(), columns.tolist())
-        scored = self._comparison.scored(pairs, self._comparison.logits(pairs))
-        return grid(self._comparison.renumbered(scored), rows, columns)
+        scored = comparison.renumbered(comparison.scored(pairs, comparison.style_logits(pairs)))
+        return grid(scored, rows, columns, scored.details["style_score"] if by_style else None)
 
     def shares(self, first: int, second: int) -> Shares | None:
-        """Share out the pair's logit. A part that is not revealed is as strangers have it."""
+        """Share out the pair's logit. A part of style that is not revealed is as strangers have it.
+
+        Each kind of behaviour that both groups show adds a part of its own.
+        """
         comparison = self._comparison
         if comparison is None or not len((pair := self._pairs([first], [second])).first):
             return None
 
         def logits(trials: BoolArray) -> Floats:
             values = np.where(trials[:, _PART_OF_VALUE], pair.values, CHANCE)
-            return comparison.logits(replace(pair[np.zeros(len(trials), np.int64)], values=values))
+            repeated = pair[np.zeros(len(trials), np.int64)]
+            return comparison.style_logits(replace(repeated, values=values))
 
-        return shapley(_PARTS, logits)
+        style = shapley(_PARTS, logits)
+        [ratios] = comparison.log_ratios(pair, comparison.style_logits(pair)).tolist()
+        shown = {kind: own for kind, own in zip(KINDS, ratios, strict=True) if not np.isnan(own)}
+        return Shares(style.base, {**style.parts, **shown})
 
     def _pairs(self, rows: Sequence[int], columns: Sequence[int]) -> ProfilePairs:
         profiles = self._profiles
@@ -110,37 +126,49 @@ class QuestionExplainer(_Explainer):
     """
 
     def __init__(
-        self, questioned: Sequence[Text], groups: Groups, *, background: Sequence[Text] = ()
+        self,
+        questioned: Sequence[Text],
+        groups: Groups,
+        *,
+        background: Sequence[Text] = (),
+        fits: Fits | None = None,
     ) -> None:
-        self._attribution, self._groups = Attribution(questioned, groups, background), len(groups)
+        self._attribution = Attribution(questioned, groups, background, fits)
+        self._groups = len(groups)
         super().__init__(self._attribution.read, self._attribution.profiles)
         self.attributed = self._attribution.attributed()
 
     def vectors(self, group: int) -> Vectors:
         if group < self._groups:
             return super().vectors(group)
-        return self._attribution.documents([group - self._groups]).vectors
+        text = self._attribution.plain[group - self._groups]
+        return self._profiles.featuriser.transform([text]).vectors
 
     def shares(self, question: int, group: int) -> Shares | None:
         """Share out the natural logarithm of the ratio, as it is before its bounds.
 
-        A part that is not revealed has, with every chunk, the text's mean over the chunks.
+        A part that is not revealed has, with every chunk, the text's mean over the chunks. A Delta
+        is then zero.
         """
         attribution = self._attribution
         if group not in self._numbers or not attribution.plain[question]:
             return None
-        lineup = attribution.lineup
-        [(_, real)] = Questions.blocks(self._profiles, attribution.documents([question]))
-        chances = other_genre(shipped(), lineup.pair_features(real), attribution.stated([question]))
+        candidates, text = attribution.candidates, attribution.plain[question]
+        lineup, fit = candidates.lineup, attribution.fit(len(text))
+        [(_, real)] = Questions.blocks(self._profiles, self._profiles.featuriser.transform([text]))
+        stated = candidates.stated([attribution.genres[question]])
+        chances = other_genre(shipped(), lineup.pair_features(real), stated)
+        deltas, _ = candidates.deltas([text], trial_length(len(text)))
 
         def logs(trials: BoolArray) -> Floats:
             found = []
             for block in slices(len(trials), 32):
-                revealed = trials[block][:, None, _PART_OF_VALUE]
-                values = np.where(revealed, real.values, real.values.mean(axis=1))
+                revealed = trials[block][:, None]
+                values = np.where(revealed[..., _PART_OF_VALUE], real.values, real.values.mean(1))
                 features = lineup.pair_features(replace(real, values=values))
                 fixed = np.repeat(chances, len(values), axis=0)
-                found.append(log_ratios(shipped(), lineup, features, fixed))
+                scores = Scores.of(shipped(), lineup, features, fixed, stated)
+                found.append(fit.log_ratios(scores, deltas * revealed[..., len(_PARTS) :]))
             return np.concatenate(found)[:, self._numbers[group]]
 
-        return shapley(_PARTS, logs)
+        return shapley([*_PARTS, *MEASURES], logs)

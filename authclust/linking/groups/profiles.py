@@ -7,14 +7,14 @@ similarities are the means over their pairs of chunks.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from statistics import median_low
 from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 
 from authclust.linking.blocks import slices
-from authclust.linking.groups.reading import REFERENCE, Reading, digest
-from authclust.linking.method import Text
+from authclust.linking.groups.reading import REFERENCE, Owned, digest
 from authclust.linking.pairs import BoolArray, Float32Array, Ints, pair_ends, pair_key
 from authclust.linking.style.cohort import BLENDS
 from authclust.linking.style.featuriser import Featuriser
@@ -26,12 +26,16 @@ from authclust.linking.style.similarities import (
     VALUE_NAMES,
     Documents,
 )
-from authclust.linking.style.tokens import MOST_CHARACTERS, normalise
+from authclust.linking.style.tokens import normalise
 
 ENOUGH_CHUNKS = 160
 _MOST_CHUNKS_A_GROUP = 24
 _MOST_REFERENCES = 1000
 _CELLS = 1 << 18
+_LONG, _NEVER_CUT = 3, 1_200
+"""A text is cut to so many times its group's median length, or else to so many characters."""
+_MOST_CHARACTERS, _SHORTEST_CUT = 2_000_000, 200
+"""In a group of more characters than this, every text is cut, but none to under the second."""
 
 SUMMARY_NAMES = ("n-grams", "habits", "encoder", "encoder's cosine", "level")
 """Fixed weightings of a pair's similarities. The last two are not normalised by the cohort."""
@@ -68,9 +72,9 @@ class Profiles:
     """For each chunk, its number of words."""
 
     @classmethod
-    def fit(cls, reading: Reading) -> Self | None:
+    def fit(cls, owned: Owned) -> Self | None:
         """Return `None` if no group can be read, or if there are fewer than two chunks."""
-        plain = _normalised(reading)
+        plain = normalised(owned)
         references = sorted(plain.pop(REFERENCE, []), key=digest)[:_MOST_REFERENCES]
         chunks, owners, positions = _chunks(plain, len(plain), references)
         if len(chunks) < 2 or not plain:
@@ -80,9 +84,9 @@ class Profiles:
         lengths = featuriser.documents.vectors.lengths
         return cls(featuriser, featuriser.transform([]), owners, positions, texts, lengths)
 
-    def extended(self, reading: Reading, present: BoolArray) -> Self:
+    def extended(self, owned: Owned, present: BoolArray) -> Self:
         """Add further groups' profiles. `present` says which earlier profiles still count."""
-        plain = _normalised(reading)
+        plain = normalised(owned)
         chunks, owners, positions = _chunks(plain, self.fitted_count, [])
         absent = np.flatnonzero(~np.append(present, True)[self.owners])
         new = self.featuriser.transform(chunks, absent=absent)
@@ -140,10 +144,11 @@ def averaging(owners: Ints, size: int) -> Any:
     return sparse.csr_array((shares, (owners, np.arange(len(owners)))), (size, len(owners)))
 
 
-def _normalised(reading: Reading) -> dict[int, list[str]]:
+def normalised(owned: Owned) -> dict[int, list[str]]:
+    """Return what is read of each owner's texts, for the owners who have anything to read."""
     plain = {
         owner: [read for text in texts if text and (read := normalise(text))]
-        for owner, texts in reading.texts.items()
+        for owner, texts in owned.items()
     }
     return {owner: texts for owner, texts in plain.items() if texts}
 
@@ -163,8 +168,8 @@ def _chunks(
 
 
 def _split(texts: Sequence[str], count: int) -> list[str]:
-    """Pool whole texts into up to `count` chunks of about one length."""
-    texts = sorted(texts, key=digest)
+    """Pool texts into up to `count` chunks of about one length."""
+    texts = _evened(sorted(texts, key=digest))
     if len(texts) <= count:
         return texts
     members: list[list[int]] = [[] for _ in range(count)]
@@ -173,5 +178,14 @@ def _split(texts: Sequence[str], count: int) -> list[str]:
         shortest = sizes.index(min(sizes))
         members[shortest].append(at)
         sizes[shortest] += len(texts[at])
-    pooled = (" ".join(texts[at] for at in sorted(own)) for own in members)
-    return [text if len(text) <= MOST_CHARACTERS else normalise(Text(text)) for text in pooled]
+    return [" ".join(texts[at] for at in sorted(own)) for own in members]
+
+
+def _evened(texts: Sequence[str]) -> list[str]:
+    """Cut the middle out of a text that is much longer than its group's others.
+
+    It may be a pasted article, which would otherwise fill the profile.
+    """
+    usual = median_low(map(len, texts))
+    most = min(max(_LONG * usual, _NEVER_CUT), max(_MOST_CHARACTERS // len(texts), _SHORTEST_CUT))
+    return [t if len(t) <= most else f"{t[: most - most // 4]} {t[-most // 4 :]}" for t in texts]

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -15,6 +15,8 @@ from authclust.linking.reuse.state import ReuseState, Roles, WordIndex
 from authclust.linking.reuse.words import Span, Words
 
 Groups = Sequence[Sequence[Text]]
+Owned = Mapping[int, Sequence[Text | None]]
+"""Texts by the position of their group. See `Reading.texts`."""
 
 REFERENCE = -1
 """The owner of a reference text, which is in no group."""
@@ -47,10 +49,14 @@ class Reading:
         texts, owners, places = _in_hash_order(given)
         words = Words.read([text.text for text in texts])
         shelf = WordIndex.of(words)
-        found = finding.compare(texts, words, shelf.sketches)
+        found = finding.compare(texts, words, shelf.sketches, dated=True)
         # Reference texts were ranked last above. Later texts need not take their place.
         nobody = np.zeros(len(texts), bool)
-        roles = Roles(found.representative, finding.seniority(words.counts), nobody, ~nobody)
+        hidden = finding.hidden(found.held, found.spans, 0, 0)
+        seniority = finding.seniority(words.counts)
+        roles = Roles(
+            found.representative, seniority, nobody, ~nobody, finding.times(texts), hidden
+        )
         index = TextIndex(ReuseState(shelf, WordIndex.of(Words.of([])), roles), owners)
         read = _unshared(given, places, found.spans, index)
         return cls(read, _between_groups(found.edges, index, since=0), index)
@@ -68,7 +74,7 @@ class Reading:
         # The copies of a text that has gone now stand for themselves.
         sources = np.where(kept[roles.representative], roles.representative, np.arange(len(kept)))
         memory = replace(index.memory, roles=replace(roles, representative=sources, present=kept))
-        memory, spans, edges = additions.add(memory, Pairs.empty(), texts, kept)
+        memory, spans, edges = additions.add(memory, Pairs.empty(), texts, kept, frozen=True)
         index = TextIndex(memory, np.append(index.owners, owners))
         read = _unshared(given, places, spans, index)
         return cls(read, _between_groups(edges, index, since=len(present)), index)

@@ -1,4 +1,4 @@
-"""The shipped model's file, and the version that tells when stored results are out of date."""
+"""The shipped models' files, and the version that tells when stored results are out of date."""
 
 import hashlib
 from importlib import resources
@@ -6,5 +6,7 @@ from importlib import resources
 from authclust.linking import reuse, style
 
 SHIPPED = resources.files(__package__) / "model.json"
-_DIGEST = hashlib.sha256(SHIPPED.read_bytes().strip() + style.VERSION.encode()).hexdigest()
+WEIGHTS = resources.files(__package__) / "behaviour.json"
+_CONTENTS = SHIPPED.read_bytes().strip() + WEIGHTS.read_bytes().strip()
+_DIGEST = hashlib.sha256(_CONTENTS + style.VERSION.encode()).hexdigest()
 VERSION = f"{style.FEATURES}-{_DIGEST[:12]}+{reuse.VERSION}"

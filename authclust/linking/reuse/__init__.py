@@ -7,9 +7,9 @@
 from authclust.linking.reuse.alignment import passages
 from authclust.linking.reuse.finding import Reuse, find_shared_text
 from authclust.linking.reuse.method import WithoutSharedText
-from authclust.linking.reuse.state import inner_state
+from authclust.linking.reuse.state import ignored_spans, inner_state
 
-VERSION = "1"
+VERSION = "2"
 """Changes whenever the same texts would give other spans, edges or state."""
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "Reuse",
     "WithoutSharedText",
     "find_shared_text",
+    "ignored_spans",
     "inner_state",
     "passages",
 ]

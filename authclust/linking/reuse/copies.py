@@ -1,14 +1,13 @@
 """Group copies under representatives. MinHash (Broder 1997) says which texts to compare."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
 from itertools import chain
 
 import numpy as np
 
 from authclust.linking.pairs import BoolArray, Ints
 from authclust.linking.reuse.letters import BASE
-from authclust.linking.reuse.likeness import SHORTEST_NEAR_COPY, copied_words
+from authclust.linking.reuse.likeness import SHORTEST_NEAR_COPY, copied_words, notes_in_template
 from authclust.linking.reuse.words import Hashes, Words, among
 
 _BANDS = 32
@@ -55,27 +54,30 @@ def _enough(holding: BoolArray, counts: Ints) -> BoolArray:
     return enough
 
 
-def find_copies(
-    words: Words, sketches: Hashes, order: Ints, settled: Sequence[int] = ()
-) -> tuple[Ints, Ints]:
+def find_copies(words: Words, sketches: Hashes, order: Ints) -> tuple[Ints, Ints]:
     """Return each text's representative (itself if it is no copy), and how many words it copies.
 
-    The first texts have the `settled` representatives; the others are taken in `order`. A text is
-    compared with the representative and never with a copy alone, so chains of edits cannot drift.
+    The texts are taken in `order`. A text is compared with the representative and never with a copy
+    alone, so chains of edits cannot drift.
     """
     representative = np.arange(len(words.counts))
-    representative[: len(settled)] = settled
     copied = np.zeros(len(words.counts), np.int64)
     keys = np.sort(sketches, axis=None)
     repeated = _holding(sketches, keys[1:][keys[1:] == keys[:-1]])
-    suspect = _enough(repeated, words.counts)
-    suspect[: len(settled)] = True
+    suspect, texts = _enough(repeated, words.counts), words.each()
     # A key that only one text has can bring no other to it, and would cost a bucket.
-    groups = _Groups(words.each(), sketches * repeated)
+    groups, members = _Groups(texts, sketches * repeated), defaultdict(list)
     for text in order[suspect[order]].tolist():
-        if text >= len(settled):
-            representative[text], copied[text] = groups.find(text)
+        representative[text], copied[text] = groups.find(text)
         groups.add(text, int(representative[text]), int(copied[text]))
+        members[int(representative[text])].append(text)
+    for own in members.values():
+        if len(own) > 2 and (notes := notes_in_template([texts[text] for text in own])):
+            first: dict[bytes, int] = {}
+            for text, note in zip(own, notes, strict=True):
+                source = first.setdefault(note, text)
+                copied[text] = 0 if source == text else copied_words(texts[text], texts[source])
+                representative[text] = source if copied[text] else text
     return representative, copied
 
 

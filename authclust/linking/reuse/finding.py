@@ -1,14 +1,16 @@
 """What a list of texts share: copies first, then passages among the texts that are left."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 import numpy as np
 
 from authclust.linking.method import Text
-from authclust.linking.pairs import BoolArray, Ints, Pairs
+from authclust.linking.pairs import BoolArray, Floats, Ints, Pairs
 from authclust.linking.reuse.copies import find_copies, sketch
-from authclust.linking.reuse.quotations import Held, find_quotations
+from authclust.linking.reuse.quotations import Held, find_quotations, is_opening_phrase
 from authclust.linking.reuse.words import Hashes, Span, Words, character_spans
 
 
@@ -23,6 +25,7 @@ class Reuse:
     edges: Pairs
     """The score is the share of the holder's words, and `proposed` marks a copy. The details are
     `words`, and `first_holds`: 1 if `second` is the representative, 0 if `first` is."""
+    held: Mapping[int, Held]
 
 
 def find_shared_text(texts: Sequence[Text]) -> Reuse:
@@ -31,17 +34,54 @@ def find_shared_text(texts: Sequence[Text]) -> Reuse:
     return compare(texts, words, sketch(words))
 
 
-def compare(texts: Sequence[Text], words: Words, sketches: Hashes) -> Reuse:
+def compare(texts: Sequence[Text], words: Words, sketches: Hashes, *, dated: bool = False) -> Reuse:
+    """A text that is quoted whole keeps its words, unless it is the later one.
+
+    With `dated`, it must be known to be the earlier.
+    """
     reference = references(texts)
     rank = ranks(reference, seniority(words.counts))
     representative, copied = find_copies(words, sketches, np.argsort(rank))
     original = representative == np.arange(len(texts))
-    held = find_quotations(words, np.where(original, rank, -1), original)
+
+    def may_be_source(quoted: int, quoting: int) -> bool:
+        first, second = times([texts[quoted], texts[quoting]])
+        return bool(first < second if dated else not first > second)
+
+    held = find_quotations(words, np.where(original, rank, -1), may_be_source)
     return Reuse(
         spans(texts, held, offset=0),
         representative,
         edges(representative, copied, held, words.counts, reference),
+        held,
     )
+
+
+def times(texts: Sequence[Text]) -> Floats:
+    """Return when each was written, in seconds, or NaN. A time with no zone is taken as UTC."""
+    seconds = np.full(len(texts), np.nan)
+    for at, text in enumerate(texts):
+        with suppress(ValueError):
+            if text.date:
+                moment = datetime.fromisoformat(text.date.partition("[")[0])
+                seconds[at] = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    return seconds
+
+
+def hidden(
+    held: Mapping[int, Held], found: Sequence[Sequence[Span]], start: int, offset: int
+) -> Ints:
+    """Return a row for each span: its text's position, its words and its characters.
+
+    The texts of `found` are in `held` from `start` on, and have the positions from `offset` on.
+    """
+    rows = []
+    for at, own in enumerate(found):
+        ranges = held[start + at].ranges if start + at in held else []
+        # An opening phrase is shared, and yet none of its characters are ignored.
+        characters = [(0, 0)] * (len(ranges) - len(own)) + list(own)
+        rows += [(offset + at, *a, *b) for a, b in zip(ranges, characters, strict=True)]
+    return np.array(rows, np.int64).reshape(-1, 5)
 
 
 def references(texts: Sequence[Text]) -> BoolArray:
@@ -59,10 +99,15 @@ def ranks(reference: BoolArray, senior: Ints) -> Ints:
 
 
 def spans(texts: Sequence[Text], held: Mapping[int, Held], offset: int) -> list[tuple[Span, ...]]:
-    return [
-        tuple(character_spans(text.text, held[at].ranges)) if at in held else ()
-        for at, text in enumerate(texts, offset)
-    ]
+    """Return the characters to ignore in each text. Its `held` are numbered from `offset` on."""
+    found: list[tuple[Span, ...]] = []
+    for at, text in enumerate(texts, offset):
+        ranges = held[at].ranges if at in held else []
+        own = character_spans(text.text, ranges) if ranges else []
+        found.append(
+            tuple(own[1:] if own and is_opening_phrase(text.text, ranges[0], own[0]) else own)
+        )
+    return found
 
 
 def edges(

@@ -1,5 +1,8 @@
 """Whether one text is a copy of another. A copy joins a cluster, so doubt says no."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+
 import numpy as np
 
 from authclust.linking.pairs import BoolArray
@@ -15,6 +18,7 @@ COPY_SHARE = 0.8
 _SOLID = 10
 # Two texts that each have this many words of their own in one place were written apart.
 _NOTE_AT_EDGE, _NOTE_INSIDE = 3, 25
+_FILLED = 3
 
 
 def copied_words(text: Hashes, original: Hashes) -> int:
@@ -26,7 +30,7 @@ def copied_words(text: Hashes, original: Hashes) -> int:
         return 0
     # Long texts share short phrases by chance, so they must match in longer ones.
     size = max(3, longer.bit_length() // 2 - 1)
-    ours, theirs = _matched(text, original, size), _matched(original, text, size)
+    ours, theirs = matched(text, original, size), matched(original, text, size)
     if ours.sum() < COPY_SHARE * len(ours) or theirs.sum() < COPY_SHARE * len(theirs):
         return 0
     # In a book, a rewritten paragraph is still only an edit.
@@ -45,7 +49,34 @@ def copied_words(text: Hashes, original: Hashes) -> int:
     return int(ours.sum())
 
 
-def _matched(text: Hashes, other: Hashes, size: int) -> BoolArray:
+def notes_in_template(texts: Sequence[Hashes]) -> list[bytes] | None:
+    """Return what each of some near copies has in the gaps of a template, if they fill one in.
+
+    The template is what most of them have. A gap is a place where three have a note of their own,
+    which edits of one text seldom do.
+    """
+    distinct = {text.tobytes(): text for text in texts}
+    if len(distinct) < _FILLED:
+        return None
+    every = np.concatenate([np.unique(shingles(text, 3)) for text in distinct.values()])
+    phrases, counts = np.unique(every, return_counts=True)
+    template = phrases[2 * counts > len(distinct)]
+    own: dict[bytes, dict[bytes, bytes]] = {}
+    notes: dict[bytes, set[bytes]] = defaultdict(set)
+    for key, text in distinct.items():
+        known = covered(np.flatnonzero(among(shingles(text, 3), template)), 3, len(text))
+        own[key] = {}
+        for start, end in zip(*runs(~known), strict=True):
+            place = text[max(start - 3, 0) : start].tobytes()
+            own[key][place] = text[start:end].tobytes()
+            notes[place].update([own[key][place]] * int(end - start >= _NOTE_AT_EDGE))
+    gaps = [place for place, written in notes.items() if len(written) >= _FILLED]
+    filled = (b"|".join(own[text.tobytes()].get(gap, b"") for gap in gaps) for text in texts)
+    return list(filled) if gaps else None
+
+
+def matched(text: Hashes, other: Hashes, size: int) -> BoolArray:
+    """Return which words of `text` lie in a run of `size` words that `other` has too."""
     found = among(shingles(text, size), np.sort(shingles(other, size)))
     return covered(np.flatnonzero(found), size, len(text))
 
@@ -60,12 +91,12 @@ def _only_tops_differ(text: Hashes, other: Hashes) -> bool:
     return bool(footer) and set(text[:-footer].tolist()).isdisjoint(other[:-footer].tolist())
 
 
-def _longest_own(matched: BoolArray) -> int:
+def _longest_own(found: BoolArray) -> int:
     """Return the most unmatched words in a mostly unmatched stretch between solid matches."""
-    starts, ends = runs(matched)
+    starts, ends = runs(found)
     solid = ends - starts >= _SOLID
-    begin, end = np.append(0, ends[solid]), np.append(starts[solid], len(matched))
-    unmatched = np.append(0, np.cumsum(~matched))
+    begin, end = np.append(0, ends[solid]), np.append(starts[solid], len(found))
+    unmatched = np.append(0, np.cumsum(~found))
     own = unmatched[end] - unmatched[begin]
     return int(own[3 * own >= 2 * (end - begin)].max(initial=0))
 
@@ -76,9 +107,9 @@ def _letterhead(text: Hashes, other: Hashes) -> int:
     return int(np.argmax(text[:length] != other[:length]))
 
 
-def _opening(text: Hashes, matched: BoolArray) -> list[int]:
+def _opening(text: Hashes, found: BoolArray) -> list[int]:
     """Return the words before the first solid match."""
-    starts, ends = runs(matched)
+    starts, ends = runs(found)
     solid = starts[ends - starts >= _SOLID]
     words: list[int] = text[: solid[0] if len(solid) else len(text)].tolist()
     return words

@@ -29,6 +29,8 @@ class WithoutSharedText:
             finding.seniority(words.counts),
             finding.references(texts),
             np.ones(len(texts), bool),
+            finding.times(texts),
+            finding.hidden(found.held, found.spans, 0, 0),
         )
         originals = [_ignoring(texts[at], found.spans[at]) for at in roles.originals().tolist()]
         inner = self.method.link(originals, neighbours=neighbours)
@@ -38,10 +40,12 @@ class WithoutSharedText:
     def extend(
         self, linked: Linked, texts: Sequence[Text], *, present: BoolArray, neighbours: int | None
     ) -> Linked:
-        """Stored texts keep the spans they had: hiding a passage in the new text is enough."""
         before = ReuseState.load(linked.state)
         with stage("Finding shared text"):
-            known, spans, edges = additions.add(before, linked.shared, texts, present)
+            frozen = any(text.questioned for text in texts)
+            known, spans, edges = additions.add(
+                before, linked.shared, texts, present, frozen=frozen
+            )
         state, inside = inner_state(linked.state)
         original = before.roles.representative == np.arange(len(present))
         own = original[linked.pairs.first] & original[linked.pairs.second]

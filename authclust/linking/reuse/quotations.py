@@ -1,9 +1,12 @@
-"""Passages that two or more texts hold word for word."""
+"""Passages that two or more texts hold word for word.
 
+Footers, signatures and letterheads are shorter than quotations, so fewer words make a passage near
+the start or the end of a text. A greeting or a sign-off of up to four words is never one.
+"""
+
+import re
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import groupby
-from operator import itemgetter
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,80 +15,123 @@ from authclust.linking.pairs import BoolArray, Ints
 from authclust.linking.reuse.words import Shingles, Span, Words, among, runs
 
 PASSAGE = 40
-"""The fewest words that make a passage."""
+"""The fewest words that make a passage anywhere in a text."""
+NEAR_EDGE = 8
+"""The fewest among its first or last `EDGE` words."""
+AT_EDGE = 5
+"""The fewest that make one as its very first or last words."""
+EDGE = PASSAGE + NEAR_EDGE
 
 _SIEVE_BITS = 24
+_GOES_ON = re.compile(r"[\w,][^\S\n]*\w")
 
 
 class Held(NamedTuple):
     """What one text shares."""
 
     ranges: list[Span]
-    """Its shared words."""
+    """Its shared words that are no evidence of its style."""
     credited: dict[int, int]
-    """How many of them it has from each representative. No word counts twice."""
+    """How many shared words it has from each representative. No word counts twice."""
 
 
-def find_quotations(words: Words, rank: Ints, wanted: BoolArray) -> dict[int, Held]:
-    """Find what each `wanted` text shares. A passage's holder of lowest `rank` represents it.
+def windows(words: Words, *, inside: bool = True) -> Iterator[tuple[Shingles, Ints, Ints, int]]:
+    """Yield each run of words that would be a passage if another text had it too.
 
-    Texts of negative rank take no part.
+    They come in batches: their hashes, their texts, their places there, and their one size.
+    Without `inside`, only those near the edges come.
     """
+    if inside:
+        yield from ((*batch, PASSAGE) for batch in words.shingles(PASSAGE))
+    edges, skipped = words.edges(EDGE)
+    for hashes, text, place in edges.shingles(NEAR_EDGE):
+        is_whole = (skipped[text] == 0) | (place <= EDGE - NEAR_EDGE) | (place >= EDGE)
+        place = place + skipped[text] * (place >= EDGE)
+        yield hashes[is_whole], text[is_whole], place[is_whole], NEAR_EDGE
+    for size in range(AT_EDGE, NEAR_EDGE):
+        text = np.flatnonzero(words.counts >= size)
+        for place in (np.zeros_like(text), words.counts[text] - size):
+            yield words.at(text, place, size), text, place, size
+
+
+def find_quotations(
+    words: Words, rank: Ints, may_be_source: Callable[[int, int], bool]
+) -> dict[int, Held]:
+    """Find what each text shares. A passage's holder of lowest `rank` represents it.
+
+    Texts of negative rank take no part. A text that others quote whole keeps the words that only
+    those have, if it `may_be_source` of each.
+    """
+    which, text, place, size = _shared(words, rank >= 0)
+    holdings = np.unique(which << 32 | text)
+    holder, starts = holdings & 0xFFFFFFFF, np.flatnonzero(np.diff(holdings >> 32, prepend=-1))
+    holders = np.diff(starts, append=len(holdings))
+    lowest = np.minimum.reduceat(rank[holder], starts) if len(starts) else starts
+    order = np.flatnonzero(holders[which] > 1)
+    order = order[np.argsort(text[order], kind="stable")]
+    texts, firsts = np.unique(text[order], return_index=True)
+    hits = dict(zip(texts.tolist(), np.split(order, firsts[1:]), strict=False))
     by_rank = dict(zip(rank.tolist(), range(len(rank)), strict=True))
+    each = words.each() if hits else []
+
+    def quoting(at: int, own: Ints) -> list[int]:
+        """The longer texts that hold all of this one."""
+        longest = own[size[own] == size[own].max()]
+        rarest = which[longest[np.argmin(holders[which[longest]])]]
+        others = holder[starts[rarest] : starts[rarest] + holders[rarest]].tolist()
+        whole = each[at].tobytes()
+        return [t for t in others if len(each[t]) > len(each[at]) and whole in each[t].tobytes()]
+
     held = {}
-    for text, stretches in groupby(_stretches(words, rank, wanted), itemgetter(0)):
+    for at, own in hits.items():
+        shared, credited = np.zeros(words.counts[at], bool), {}
         by_source = defaultdict(list)
-        for _, source, start, end in stretches:
-            by_source[source].append(slice(start, end))
-        shared = np.zeros(words.counts[text], bool)
-        credited = {}
+        for source, start, length in zip(
+            *(c.tolist() for c in (lowest[which[own]], place[own], size[own])), strict=True
+        ):
+            by_source[source].append(slice(start, start + length))
         for source in sorted(by_source):
-            fresh = 0
+            before = int(shared.sum())
             for stretch in by_source[source]:
-                fresh += int(np.count_nonzero(~shared[stretch]))
                 shared[stretch] = True
             # Holders of a footer often agree on a word or two before it, which is no new passage.
-            if source != rank[text] and fresh >= PASSAGE // 2:
+            if source != rank[at] and (fresh := int(shared.sum()) - before) >= NEAR_EDGE:
                 credited[by_rank[source]] = fresh
-        starts, ends = runs(shared)
-        held[text] = Held(list(zip(starts.tolist(), ends.tolist(), strict=True)), credited)
+        if (
+            shared.all()
+            and (quoters := quoting(at, own))
+            and all(may_be_source(at, t) for t in quoters)
+        ):
+            theirs = np.sort(np.concatenate([np.unique(which[hits[t]]) for t in quoters]))
+            among_them = theirs.searchsorted(which[own], "right") - theirs.searchsorted(which[own])
+            shared[:] = False
+            for hit in own[holders[which[own]] > 1 + among_them].tolist():
+                shared[place[hit] : place[hit] + size[hit]] = True
+        held[at] = Held(list(zip(*(ends.tolist() for ends in runs(shared)), strict=True)), credited)
     return held
 
 
-def _stretches(words: Words, rank: Ints, wanted: BoolArray) -> Iterator[tuple[int, ...]]:
-    """Yield each run of shared words: its text, the lowest rank that holds it, start and end."""
-    repeated = _repeated(words, rank)
-    if not len(repeated):
-        return
-    # Most shingles occur once, and a table of leading bits turns them away faster than a search.
-    shift = np.uint64(64 - _SIEVE_BITS)
-    sieve = np.zeros(1 << _SIEVE_BITS, bool)
-    sieve[repeated >> shift] = True
-    lowest, highest = np.full(len(repeated), rank.max()), np.full(len(repeated), 0)
-    hits = []
-    for hashes, text, place in words.shingles(PASSAGE):
-        hit = np.flatnonzero(sieve[hashes >> shift] & (rank[text] >= 0))
-        hit = hit[among(hashes[hit], repeated)]
-        which, text = np.searchsorted(repeated, hashes[hit]), text[hit]
-        np.minimum.at(lowest, which, rank[text])
-        np.maximum.at(highest, which, rank[text])
-        hits.append(np.array([which, text, place[hit]], np.int32)[:, wanted[text]])
-    for batch in hits:
-        which, text, place = batch[:, lowest[batch[0]] != highest[batch[0]]]
-        if len(which):
-            source = lowest[which]
-            breaks = (np.diff(text) != 0) | (np.diff(source) != 0) | (np.diff(place) != 1)
-            first, last = np.append(True, breaks), np.append(breaks, True)
-            rows = (text[first], source[first], place[first], place[last] + PASSAGE)
-            yield from zip(*(column.tolist() for column in rows), strict=True)
+def is_opening_phrase(text: str, words: Span, characters: Span) -> bool:
+    """Whether a short passage only begins a sentence that goes on, which is a habit."""
+    rest = text[characters[1] - 1 :]
+    return words[0] == 0 and words[1] < NEAR_EDGE and bool(_GOES_ON.match(rest))
 
 
-def _repeated(words: Words, rank: Ints) -> Shingles:
-    every, filled = np.empty(len(words.hashes), np.uint64), 0
-    for hashes, text, _ in words.shingles(PASSAGE):
-        taken = hashes[rank[text] >= 0]
-        every[filled : filled + len(taken)] = taken
-        filled += len(taken)
-    every = every[:filled]
+def _shared(words: Words, taking_part: BoolArray) -> Ints:
+    """Return four rows on the windows that recur: which each is, its text, place and size."""
+    every = np.concatenate([hashes[taking_part[text]] for hashes, text, _, _ in windows(words)])
     every.sort()
-    return every[runs(every[1:] == every[:-1])[0]]
+    repeated = every[runs(every[1:] == every[:-1])[0]]
+    del every
+    found = [np.zeros((4, 0), np.int64)]
+    if len(repeated):
+        # Most windows occur once, and a table of leading bits turns them away faster than a search.
+        shift = np.uint64(64 - _SIEVE_BITS)
+        sieve = np.zeros(1 << _SIEVE_BITS, bool)
+        sieve[repeated >> shift] = True
+        for hashes, text, place, size in windows(words):
+            hit = np.flatnonzero(sieve[hashes >> shift] & taking_part[text])
+            hit = hit[among(hashes[hit], repeated)]
+            which = np.searchsorted(repeated, hashes[hit])
+            found.append(np.array([which, text[hit], place[hit], np.full(len(hit), size)]))
+    return np.hstack(found)

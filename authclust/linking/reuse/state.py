@@ -1,15 +1,15 @@
 """What is kept of each text, so that later ones can be compared with it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Self
 
 import numpy as np
 
 from authclust.linking.method import State
-from authclust.linking.pairs import BoolArray, Ints
+from authclust.linking.pairs import BoolArray, Floats, Ints
 from authclust.linking.reuse.copies import may_be_copies, sketch
-from authclust.linking.reuse.quotations import PASSAGE
+from authclust.linking.reuse.quotations import PASSAGE, windows
 from authclust.linking.reuse.words import Hashes, Words, among
 
 _INNER = "inner."
@@ -31,6 +31,13 @@ class WordIndex:
         blocks = [hashes[place % _BLOCK == 0] for hashes, place in _blocks(words)]
         return cls(words.hashes, words.counts, sketch(words), Words.of(blocks).hashes)
 
+    def without(self, texts: BoolArray) -> Self:
+        """Return the index with these texts blanked, since words can be guessed from hashes."""
+        if not texts.any():
+            return self
+        hashes = np.where(np.repeat(texts, self.counts), np.uint32(0), self.hashes)
+        return replace(self, hashes=hashes)
+
     def then(self, other: Self) -> Self:
         names = [field.name for field in fields(self)]
         return type(self)(*(np.concatenate([getattr(s, n) for s in (self, other)]) for n in names))
@@ -44,6 +51,9 @@ class Roles:
     seniority: Ints
     reference: BoolArray
     present: BoolArray
+    times: Floats
+    hidden: Ints
+    """What is ignored in the texts, as `finding.hidden` gives it."""
 
     def originals(self) -> Ints:
         """Return the positions of the texts that the inner method has, in its order."""
@@ -91,6 +101,11 @@ class ReuseState:
         hits = among(np.concatenate((self.base.blocks, self.added.blocks)), wanted)
         found = np.zeros(len(counts), bool)
         found[np.searchsorted(np.cumsum(counts // _BLOCK), np.flatnonzero(hits), "right")] = True
+        edges = np.sort(np.concatenate([w[0] for w in windows(Words.of(texts), inside=False)]))
+        for offset, index in ((0, self.base), (len(self.base.counts), self.added)):
+            stored = Words(np.asarray(index.hashes), index.counts)
+            for hashes, text, _, _ in windows(stored, inside=False) if len(edges) else ():
+                found[offset + text[among(hashes, edges)]] = True
         return found
 
     def may_be_copies(self, keys: Hashes) -> BoolArray:
@@ -104,6 +119,12 @@ def inner_state(state: State) -> tuple[State, Ints]:
     A copy has its representative's position there.
     """
     return _under(_INNER, state), ReuseState.load(state).roles.inner_positions()
+
+
+def ignored_spans(state: State, position: int) -> list[tuple[int, int]]:
+    """Return the characters of a text that were ignored, since other texts have them too."""
+    rows = ReuseState.load(state).roles.hidden
+    return [(start, end) for start, end in rows[rows[:, 0] == position, 3:].tolist() if end]
 
 
 def _under(prefix: str, state: State) -> State:

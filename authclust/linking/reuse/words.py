@@ -50,6 +50,22 @@ class Words:
         bounds = [0, *np.cumsum(self.counts).tolist()]
         return [self.hashes[start:end] for start, end in pairwise(bounds)]
 
+    def edges(self, size: int) -> tuple[Self, Ints]:
+        """Return each text's first and last `size` words, and how many lie between them."""
+        kept = np.minimum(self.counts, 2 * size)
+        skipped, place = self.counts - kept, places(kept)
+        place += np.repeat(skipped, kept) * (place >= size)
+        place += np.repeat(np.cumsum(self.counts) - self.counts, kept)
+        return type(self)(self.hashes[place], kept), skipped
+
+    def at(self, text: Ints, place: Ints, size: int) -> Shingles:
+        """Return a hash of the `size` words from each of these places."""
+        starts = (np.cumsum(self.counts) - self.counts)[text] + place
+        hashes = np.full(len(text), size, np.uint64)
+        for step in range(size):
+            hashes = (hashes + self.hashes[starts + step]) * np.uint64(BASE)
+        return hashes
+
     def shingles(self, size: int) -> Iterator[tuple[Shingles, Ints, Ints]]:
         """Yield every run of `size` words, in batches: its hash, its text and its place there."""
         done = 0

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import lazy_loader
 
-from authclust.linking.spec import SURE, MethodOptions, MethodSpec
+from authclust.linking.spec import MethodOptions, MethodSpec
 
 if TYPE_CHECKING:
     from authclust.linking.method import Method
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from authclust.linking.style.model import Model
     from authclust.linking.style.version import FEATURES, SHIPPED, VERSION
 
-__all__ = ["FEATURES", "SHIPPED", "SPEC", "SURE", "VERSION", "Model", "Style"]
+__all__ = ["FEATURES", "SHIPPED", "SPEC", "VERSION", "Model", "Style"]
 
 # Every command reads the spec, so whatever needs NumPy or a model file is imported on first use.
 __getattr__, _, _ = lazy_loader.attach(

@@ -1,25 +1,31 @@
-"""Score more texts against a corpus whose statistics and logits stay frozen."""
+"""Score more texts as a relink would, against a corpus whose statistics stay frozen.
+
+They are searched for as any text is. An earlier text that may be theirs gains a neighbour, so its
+own near pairs go through the rounds again with them. The scores of earlier pairs stay as they are.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import special
 
 from authclust.linking.pairs import BoolArray, Float32Array, Floats, Ints, Pairs
 from authclust.linking.style.arrays import stack
-from authclust.linking.style.candidates import exact_candidates
+from authclust.linking.style.candidates import Earlier
 from authclust.linking.style.clusters import cluster
 from authclust.linking.style.cohort import Genres
 from authclust.linking.style.features import Graph, habit_margins, habit_scores, supports
-from authclust.linking.style.featuriser import PairBatch, candidate_count
-from authclust.linking.style.limits import NEAR
+from authclust.linking.style.featuriser import PairBatch
+from authclust.linking.style.kernels import best_of_each, find
+from authclust.linking.style.limits import NEAR, Limits
 from authclust.linking.style.model import Model
 from authclust.linking.style.scoring import RoundLogits, cautious, infer, probabilities
-from authclust.linking.style.similarities import Comparer, Documents, Similarities
+from authclust.linking.style.similarities import Documents, Similarities
 from authclust.linking.style.state import DocumentTable, FittedState
 
-# A new pair this likely has its two clusters reconsidered.
-_RECLUSTERING = 0.05
+# A new pair this likely has its texts' near pairs and their clusters reconsidered.
+_MATERIAL = 0.05
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,7 @@ def add(
     is_target: BoolArray,
     present: BoolArray,
     neighbours: int | None,
+    limits: Limits,
 ) -> Revision:
     """Add normalised texts, none empty. `present` says which earlier rows still count."""
     featuriser, since = fitted.featuriser, len(present)
@@ -57,41 +64,65 @@ def add(
         since + np.arange(len(new)),
     )
     table, present = stack([fitted.table, own]), np.append(present, np.ones(len(new), bool))
-    similarities = _candidates(featuriser.comparer(fitted.added, new), table, present, neighbours)
-    near = similarities.nearest(NEAR, since=since)
-    batch = PairBatch(similarities, near, table.document_features, featuriser.corpus_features)
-
-    graphs = fitted.rounds_logits.graph, fitted.added_graph
-    involved = np.zeros(len(present), bool)
-    involved[similarities.first] = involved[similarities.second] = True
-    frozen = RoundLogits(
-        stack([graph.touching(involved) for graph in graphs]), fitted.rounds_logits.summaries
-    )
-    logits, rounds_logits = infer(model, batch, frozen)
-    wanted = table.is_target[similarities.first] & table.is_target[similarities.second]
-    pairs = _with_logits(similarities[wanted], logits[wanted], supports(similarities, wanted))
-
+    removed = fitted.as_of(~present & (table.labels >= 0), since)
+    removed = replace(removed, logits=np.full_like(removed.logits, np.nan))
     grown = replace(
-        fitted,
-        table=table,
-        added=Documents.join([fitted.added, new]),
-        added_graph=stack([fitted.added_graph, rounds_logits.graph]),
+        _with_graph(fitted, removed, since), table=table, added=Documents.join([fitted.added, new])
     )
-    return _recluster(model, grown, pairs, present)
+
+    earlier = Earlier(since, *_columns(*fitted.scored_graphs()))
+    rows, targets = np.flatnonzero(present), np.flatnonzero(present & table.is_target)
+    similarities = featuriser.candidates(
+        rows, neighbours, limits, grown.added, targets=targets, earlier=earlier
+    )
+    similarities, logits, graph = _inferred(model, grown, similarities, since)
+
+    wanted = table.is_target[similarities.first] & table.is_target[similarities.second]
+    wanted &= similarities.second >= since
+    pairs = _with_logits(similarities[wanted], logits[wanted], supports(similarities, wanted))
+    return _recluster(model, _with_graph(grown, graph, since), pairs, present)
 
 
-def _candidates(
-    comparer: Comparer, table: DocumentTable, present: BoolArray, neighbours: int | None
-) -> Similarities:
-    """Compare each new text with every stored one, which is linear in the size of the corpus."""
-    since = len(present) - len(comparer.parts[-1])
-    wanted = np.flatnonzero(present & table.is_target)
-    count = candidate_count(len(wanted), neighbours) or len(wanted)
-    keys = exact_candidates(comparer, wanted, count, since=since)
-    if len(wanted) < present.sum():
-        near = exact_candidates(comparer, np.flatnonzero(present), NEAR, since=since)
-        keys = np.union1d(keys, near)
-    return comparer.pairs(keys)
+def _columns(*parts: Similarities | Graph) -> tuple[Ints, Ints, Float32Array]:
+    """Return the two ends and the candidate score of all these pairs."""
+    columns = zip(*((own.first, own.second, own.candidate_score) for own in parts), strict=True)
+    first, second, scores = map(np.concatenate, columns)
+    return first, second, scores
+
+
+def _with_graph(fitted: FittedState, more: Graph, since: int) -> FittedState:
+    added_since = np.append(fitted.added_since, np.full(len(more.first), since))
+    return replace(fitted, added_graph=stack([fitted.added_graph, more]), added_since=added_since)
+
+
+def _inferred(
+    model: Model, fitted: FittedState, new: Similarities, since: int
+) -> tuple[Similarities, Float32Array, Graph]:
+    """Return the pairs that the graph lacked, their logits, and all the near pairs that were run.
+
+    Two earlier texts can be such a pair, if they are both close to a new one.
+    """
+    featuriser, table = fitted.featuriser, fitted.table
+
+    def ends(*pairs: Similarities | Graph) -> BoolArray:
+        rows = np.concatenate([end for own in pairs for end in (own.first, own.second)])
+        return np.bincount(rows, minlength=len(table.labels)) > 0
+
+    def run(pairs: Similarities, near: BoolArray, frozen: Graph) -> tuple[Float32Array, Graph]:
+        batch = PairBatch(pairs, near, table.document_features, featuriser.corpus_features)
+        logits, found = infer(model, batch, RoundLogits(frozen, fitted.rounds_logits.summaries))
+        return logits[: len(new)], found.graph
+
+    around = fitted.as_of(ends(new), since)
+    new = new[find(around.keys(), new.keys()) < 0]
+    near = np.isin(np.arange(len(new)), best_of_each(*_columns(new, around), NEAR)[0])
+    _, tried = run(new, near, around)
+
+    moved = ends(tried[special.expit(tried.logits[:, 1:].max(axis=1)) >= _MATERIAL])
+    again = featuriser.comparer(fitted.added).pairs(around.touching(moved).keys())
+    around = fitted.as_of(ends(new, again), since)
+    frozen = around[~(moved[around.first] | moved[around.second])]
+    return new, *run(stack([new, again]), np.append(near, np.ones(len(again), bool)), frozen)
 
 
 def _with_logits(pairs: Similarities | Graph, logits: Float32Array, support: Float32Array) -> Pairs:
@@ -123,13 +154,12 @@ def _recluster(model: Model, fitted: FittedState, new: Pairs, present: BoolArray
         scores = probabilities(logits, pairs.first, pairs.second, table.lengths, size)
         return Pairs(pairs.first, pairs.second, scores, np.full(len(pairs), proposed))
 
-    likely = new[expected(new) >= _RECLUSTERING]
+    likely = new[expected(new) >= _MATERIAL]
     affected = np.concatenate((likely.first, likely.second, np.flatnonzero(~present)))
     counted = present & table.is_target
     touched = np.isin(table.labels, table.labels[affected]) & counted
 
-    graphs = fitted.rounds_logits.graph, fitted.added_graph
-    graph = stack([part.touching(touched) for part in graphs])
+    graph = fitted.as_scored(touched)
     pairs = Pairs.union([_with_logits(graph, graph.logits[:, -1], graph.support), new])
     pairs = pairs[counted[pairs.first] & counted[pairs.second]]
     ends, shown = (pairs.first, pairs.second), scored(pairs, proposed=False).score

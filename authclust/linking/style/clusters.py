@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse, special
 
+from authclust.core.records import SURE
 from authclust.linking.pairs import BoolArray, Floats, Ints
-from authclust.linking.spec import SURE
 
 _NEGLIGIBLE = 0.005
 _WEAKEST_JOIN = 0.03

@@ -14,7 +14,6 @@ from authclust.linking.method import State
 from authclust.linking.pairs import BoolArray, Float32Array, Floats, Ints, Pairs, grid
 from authclust.linking.reuse import inner_state
 from authclust.linking.shapley import Shares, shapley
-from authclust.linking.style.arrays import stack
 from authclust.linking.style.candidates import distinct_keys
 from authclust.linking.style.features import Graph, habit_scores, supports
 from authclust.linking.style.featuriser import PairBatch
@@ -76,8 +75,9 @@ class Explainer:
             fitted, ends = self.fitted, (similarities.first, similarities.second)
             logits = self._infer(similarities, graph, fitted.table.document_features, near=False)
             # The rounds revised a near pair together with its neighbours, and kept the result.
-            kept = np.intersect1d(similarities.keys(), graph.keys(), return_indices=True)
-            logits[kept[1]] = graph.logits[kept[2], -1]
+            near = fitted.as_scored(self._chosen(own))
+            kept = np.intersect1d(similarities.keys(), near.keys(), return_indices=True)
+            logits[kept[1]] = near.logits[kept[2], -1]
             scores = probabilities(
                 self._cautious(logits, similarities),
                 *ends,
@@ -159,14 +159,7 @@ class Explainer:
 
     def _graph(self, rows: Ints) -> Graph:
         """The near pairs of these rows, as they stood when the latest of them was scored."""
-        fitted = self.fitted
-        chosen = np.zeros(len(fitted.table.positions), bool)
-        chosen[rows] = True
-        added, last = fitted.added_graph, int(rows.max())
-        # Each addition appended its pairs in key order, so the new rows of one are interleaved.
-        while len(within := np.flatnonzero(added.second <= last)):
-            if (reached := int(added.second[: within[-1] + 1].max())) <= last:
-                break
-            last = reached
-        later = added.touching(chosen)
-        return stack([fitted.rounds_logits.graph.touching(chosen), later[later.second <= last]])
+        return self.fitted.as_of(self._chosen(rows), int(rows.max()))
+
+    def _chosen(self, rows: Ints) -> BoolArray:
+        return np.isin(np.arange(len(self.fitted.table.positions)), rows)

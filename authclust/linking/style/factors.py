@@ -1,7 +1,7 @@
 """A pair's Shapley values, habits and rates as one record, for documents and groups alike."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from authclust.linking.evidence import Factor, FactorKind, Mark, StyleEvidence, likelihood_ratio
 from authclust.linking.shapley import Shares
@@ -23,13 +23,16 @@ def style_evidence(
     score: float,
     prior: float | None,
     others: Sequence[str] = (),
+    kinds: Mapping[str, FactorKind] = {},
 ) -> tuple[StyleEvidence, dict[Source, list[Mark]]]:
     """Return the record, and the habits' marks in each text as it was read.
 
     `others` are normalised texts by other writers, if the sides' authors are known apart from them.
+    `kinds` has those of any parts that `style` does not have for two documents.
     """
     start = math.log(prior / (1 - prior)) if prior and prior < 1 else shares.base
-    parts = [Factor(name, _KINDS.get(name, "company"), part) for name, part in shares.parts.items()]
+    kinds = {**_KINDS, **kinds}
+    parts = [Factor(name, kinds.get(name, "company"), part) for name, part in shares.parts.items()]
     parts.append(Factor("setting", "setting", shares.base - start))
     parts.sort(key=lambda part: -part.log_odds)
     habits, marks = Habits(vectoriser, sides, others).rare()

@@ -13,7 +13,7 @@ import numpy as np
 from authclust.linking.blocks import map_tasks, slices
 from authclust.linking.pairs import BoolArray, Float32Array, Ints
 from authclust.linking.style.arrays import stack
-from authclust.linking.style.candidates import approximate_candidates, exact_candidates
+from authclust.linking.style.candidates import Earlier, approximate_candidates, exact_candidates
 from authclust.linking.style.cohort import (
     BLEND_NAMES,
     BLENDS,
@@ -118,8 +118,7 @@ class Featuriser:
     ) -> tuple[Self, PairBatch]:
         """Also return the model's input: all pairs if the texts are few, and else the candidates.
 
-        `targets` are the rows that are no reference texts. Their pairs are also searched apart,
-        so that reference texts cannot crowd them out. Without `use_encoder`, the candidate
+        `targets` are the rows that are no reference texts. Without `use_encoder`, the candidate
         score ignores the encoder.
         """
         featuriser, tile = cls._fit(texts, genres, use_encoder, encoder, limits)
@@ -128,10 +127,7 @@ class Featuriser:
             similarities = picked(tile, rows, rows, featuriser.weights)
         else:
             del tile
-            similarities = featuriser.candidates(rows, neighbours, limits)
-        if targets is not None and len(targets) < len(rows) > limits.exact:
-            theirs = featuriser.candidates(targets, neighbours, limits)
-            similarities = Similarities.union([similarities, theirs])
+            similarities = featuriser.candidates(rows, neighbours, limits, targets=targets)
         described = featuriser.document_features(featuriser.documents)
         near = similarities.nearest(NEAR)
         return featuriser, PairBatch(similarities, near, described, featuriser.corpus_features)
@@ -158,15 +154,32 @@ class Featuriser:
         layout = self.vectoriser.layout
         return Comparer([self.documents, *more], layout, self.cohort, self.weights, tile_size)
 
-    def candidates(self, rows: Ints, neighbours: int | None, limits: Limits) -> Similarities:
-        """Return the pairs of rising `rows` that are to be scored."""
-        comparer = self.comparer(tile_size=limits.tile)
-        count = candidate_count(len(rows), neighbours, limits.exact)
-        if count is None:
-            return comparer.all_pairs(rows)
-        if limits.exhaustive or neighbours is None:
-            return comparer.pairs(exact_candidates(comparer, rows, count))
-        return approximate_candidates(comparer, self.vectoriser, rows, neighbours)
+    def candidates(
+        self,
+        rows: Ints,
+        neighbours: int | None,
+        limits: Limits,
+        *more: Documents,
+        targets: Ints | None = None,
+        earlier: Earlier | None = None,
+    ) -> Similarities:
+        """Return the pairs of rising `rows` that are to be scored. See `comparer` for `more`.
+
+        The `targets` are also searched apart, so that reference texts cannot crowd them out.
+        """
+        comparer, known = self.comparer(*more, tile_size=limits.tile), earlier or Earlier()
+
+        def among(own: Ints) -> Similarities:
+            count = candidate_count(len(own), neighbours, limits.exact)
+            if count is None:
+                return comparer.all_pairs(own, since=known.since)
+            if limits.exhaustive or neighbours is None:
+                return comparer.pairs(exact_candidates(comparer, own, count, since=known.since))
+            return approximate_candidates(comparer, self.vectoriser, own, neighbours, known)
+
+        if targets is not None and len(targets) < len(rows) > limits.exact:
+            return Similarities.union([among(rows), among(targets)])
+        return among(rows)
 
     def document_features(self, documents: Documents) -> Float32Array:
         """Return each document's length, and how typical and how varied its similarities are."""

@@ -94,6 +94,7 @@ class Style:
             is_target=is_target,
             present=present[fitted.table.positions],
             neighbours=neighbours,
+            limits=self.limits,
         )
         table, old = revision.fitted.table, linked.pairs
         stale = np.isin(old.first, table.positions[revision.touched])

@@ -76,7 +76,7 @@ class Source:
             visible[start:end] = " " * (end - start)
         pieces, spans = [], []
         for run in _RUN.finditer("".join(visible)):
-            plain = run[0].isascii() and run[0].isprintable()
+            plain = run[0].isascii() and run[0].isprintable() and "&" not in run[0]
             if piece := run[0] if plain else normalise(Text(run[0])):
                 pieces.append(piece)
                 if len(piece) == len(run[0]):

@@ -10,10 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
+from authclust.core.records import SURE
 from authclust.linking.blocks import map_tasks, slices
 from authclust.linking.network import Network, to_probability
 from authclust.linking.pairs import Float32Array, Floats, Ints
-from authclust.linking.spec import FEW_DOCUMENTS, FEW_WORDS, SURE
+from authclust.linking.spec import FEW_DOCUMENTS, FEW_WORDS
 from authclust.linking.style.arrays import stack
 from authclust.linking.style.features import (
     SHARE_ROOT,

@@ -109,12 +109,10 @@ class Similarities:
     def keys(self) -> Ints:
         return pair_key(self.first, self.second)
 
-    def nearest(self, count: int, *, since: int = 0) -> BoolArray:
-        """Return which pairs are among the `count` closest of any document from `since` on."""
+    def nearest(self, count: int) -> BoolArray:
+        """Return which pairs are among the `count` closest of any document."""
         best = np.zeros(len(self) + 1, bool)
-        best[
-            kernels.best_of_each(self.first, self.second, self.candidate_score, count)[0][since:]
-        ] = True
+        best[kernels.best_of_each(self.first, self.second, self.candidate_score, count)[0]] = True
         return best[:-1]
 
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from authclust.linking.method import Text
 from authclust.linking.pairs import BoolArray, Ints
 from authclust.linking.style.pasted import pasted_spans
+from authclust.text.entities import unescaped
 from authclust.text.scripts import is_unspaced
 
 Hashes = NDArray[np.uint64]
@@ -36,7 +37,7 @@ def normalise(text: Text) -> str:
 
     The ignored spans, and pasted code, logs and tables, are left out.
     """
-    visible = _INVISIBLE.sub("", _without(text.text, text.ignored))
+    visible = _INVISIBLE.sub("", unescaped(_without(text.text, text.ignored)))
     plain = " ".join(unicodedata.normalize("NFKC", visible).split())
     if pasted := pasted_spans(plain):
         plain = " ".join(_without(plain, pasted).split())

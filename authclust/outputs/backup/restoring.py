@@ -6,24 +6,36 @@ import json
 import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from authclust.core.document import Document
 from authclust.core.errors import AuthclustError, ConflictError
 from authclust.core.records import Verdict
+from authclust.graph import annotations
 from authclust.graph.head import Head
+from authclust.graph.values import as_text, as_uploaded, metadata_properties
+from authclust.graph.verdicts import Lapsed
 from authclust.graph.view import Entry
 from authclust.graph.writer import writing
 from authclust.linking.options import LinkOptions
 from authclust.outputs.backup import format
 from authclust.outputs.backup.format import (
+    AnnotationRecord,
+    AuditRecord,
     DocumentRecord,
     Header,
     LinkRecord,
     Record,
+    RemovalRecord,
+    RevisionRecord,
     VerdictRecord,
 )
 from authclust.state import methods
-from authclust.updates.plan import Plan, incoming
+from authclust.team import audit, roles
+from authclust.updates.plan import Incoming, Plan, incoming
+from authclust.updates.regroup import regroup
+from authclust.updates.revise import Request, revise
+from authclust.updates.upkeep import store_group_links
 
 # Well above the longest text that is read, even if JSON escapes every character.
 _LONGEST_LINE = 1 << 29
@@ -70,8 +82,8 @@ def _check_references(header: Header, records: list[Record]) -> None:
     pairs = [
         record.verdict if isinstance(record, VerdictRecord) else record
         for record in records
-        if isinstance(record, LinkRecord)
-        or (isinstance(record, VerdictRecord) and not record.field)
+        if (isinstance(record, LinkRecord) and not record.field)
+        or (isinstance(record, VerdictRecord) and not (record.field or record.lapsed))
     ]
     ends = {id_ for pair in pairs for id_ in (pair.document1, pair.document2)}
     distinct = set(ids) - {""}
@@ -80,9 +92,6 @@ def _check_references(header: Header, records: list[Record]) -> None:
 
 
 def restore(name: str, saved: Saved) -> None:
-    from authclust.updates.regroup import regroup
-    from authclust.updates.revise import Request, revise
-
     header, operation = saved.header, f"restore {saved.sha256}"
     options = LinkOptions(
         methods=header.methods,
@@ -90,67 +99,97 @@ def restore(name: str, saved: Saved) -> None:
         settings=header.settings,
         pipeline=header.pipeline,
     )
-    wanted = methods.configured(Head(name=name, model=header.model, custom=header.custom), options)
-    plan, verdicts = Plan(), []
-    group_verdicts: dict[str, list[Verdict]] = {}
-    links: dict[str, list[tuple[str, str, float]]] = {method: [] for method in header.custom}
-    for record in saved.records:
-        if isinstance(record, DocumentRecord):
-            plan.added.append(incoming(*_document(record), at=record.added_at, new=True))
-        elif isinstance(record, LinkRecord):
-            scored = (record.document1, record.document2, record.score)
-            links.setdefault(record.method, []).append(scored)
-        elif record.field:
-            group_verdicts.setdefault(record.field, []).append(record.verdict)
-        else:
-            verdicts.append(record.verdict)
+    head = Head(name=name, model=header.model, custom=header.custom, watched=header.watched)
+    wanted = methods.configured(head, options)
+    request = _request(saved, wanted)
     with writing(name, create=True) as writer:
         if writer.head.operation == operation and not writer.staleness():
             if writer.head.groups_stale:  # it was killed between its two switches
-                regroup(writer, header.groups, group_verdicts)
-            return
-        if writer.index:
+                regroup(writer, header.groups, request.group_verdicts, recorded=False)
+        # Whoever has made an empty corpus of this name must not be handed the backup's texts.
+        elif writer.index or writer.lapsed() or roles.of(writer):
             raise ConflictError(
-                f"The corpus {name!r} already has documents; restore under another name with "
-                "--corpus, or drop it first."
+                f"The corpus {name!r} already has documents, verdicts or users; restore under "
+                "another name with --corpus, or drop it first."
             )
-        head = replace(
-            wanted,
-            uid=writer.head.uid,
-            generation=writer.head.generation,
-            group_generation=writer.head.group_generation,
-            groups={field: {} for field in header.groups},
-            groups_stale=bool(header.groups),
-        )
-        request = Request(
-            head=head,
-            plan=plan,
-            verdicts=verdicts,
-            group_verdicts=group_verdicts,
-            custom=links,
-            operation=operation,
-        )
-        revise(writer, request)
+        else:
+            head = replace(
+                wanted,
+                uid=writer.head.uid,
+                revision=header.revision,
+                generation=writer.head.generation,
+                group_generation=writer.head.group_generation,
+                groups={field: {} for field in header.groups},
+                groups_stale=bool(header.groups),
+            )
+            revise(writer, replace(request, head=head, operation=operation))
+        links = [own for own in saved.records if isinstance(own, LinkRecord) and own.field]
+        for field, thresholds in header.group_custom.items():
+            for method, threshold in thresholds.items():
+                chosen = (k for k in links if (k.field, k.method) == (field, method))
+                scored = [(k.document1, k.document2, k.score) for k in chosen]
+                store_group_links(writer, field, method, scored, threshold)
+        made: dict[str, str] = {}
+        for record in saved.records:
+            if isinstance(record, AnnotationRecord):
+                annotations.restore(writer, record.annotation, made)
+        log = [record.entry for record in saved.records if isinstance(record, AuditRecord)]
+        audit.restore(name, writer.head.uid, log)
+        audit.record("restore", name, backup_of=header.name, sha256=saved.sha256)
 
 
-def _document(record: DocumentRecord) -> tuple[Document, Entry]:
-    document = Document(
-        record.id,
-        record.text,
-        metadata={key: format.untagged(value) for key, value in record.metadata.items()},
-        omitted=record.omitted,
-        file=record.file,
-        source=record.source,
-        source_sha256=record.source_sha256,
+def _request(saved: Saved, head: Head) -> Request:
+    plan, values = Plan(), set[tuple[str | None, str]]()
+    verdicts: dict[str | None, dict[str | int, Verdict]] = {}
+    links: dict[str, list[tuple[str, str, float]]] = {method: [] for method in head.custom}
+    past: dict[str, list[dict[str, Any]]] = {"LapsedVerdict": [], "Removal": [], "Revision": []}
+    for record in saved.records:
+        if isinstance(record, DocumentRecord):
+            plan.added.append(_document(record))
+            values.add((None, record.id))
+            given = record.metadata.items()
+            values |= {
+                (f, as_text(format.untagged(v))) for f, v in given if f in saved.header.groups
+            }
+    for number, record in enumerate(saved.records):
+        if isinstance(record, LinkRecord) and not record.field:
+            scored = (record.document1, record.document2, record.score)
+            links.setdefault(record.method, []).append(scored)
+        elif isinstance(record, RemovalRecord | RevisionRecord):
+            past[record.record.title()].append(record.model_dump(exclude={"record"}))
+        elif isinstance(record, VerdictRecord):
+            verdict, field = record.verdict, record.field
+            if (
+                not record.lapsed
+                and {(field, verdict.document1), (field, verdict.document2)} <= values
+            ):
+                verdicts.setdefault(field, {})[number] = verdict
+                continue
+            # The groups may not have been brought up to the documents when the backup was made.
+            verdict = verdict if record.lapsed else replace(verdict, state="lapsed")
+            past["LapsedVerdict"].append(Lapsed(verdict, field, record.removed).properties())
+    return Request(
+        head=head,
+        plan=plan,
+        verdicts=verdicts.get(None, {}),
+        group_verdicts={field: own for field, own in verdicts.items() if field},
+        past=past,
+        custom=links,
     )
-    return document, Entry(
-        id=record.id,
+
+
+def _document(record: DocumentRecord) -> Incoming:
+    metadata = {key: format.untagged(value) for key, value in record.metadata.items()}
+    document = Document(record.id, record.text, omitted=record.omitted)
+    entry = Entry(
+        **record.model_dump(include=set(Entry._fields) - {"file"}),
+        file=as_uploaded(record.file),
         sha256=document.sha256,
-        language=record.language,
-        language_given=record.language_given,
-        genre=record.genre,
-        reference=record.reference,
-        file=record.file,
-        metadata_sha256=None,
         cluster=None,
+        date=as_text(metadata["date"]) if "date" in metadata else None,
     )
+    more = record.model_dump(
+        include={"source_sha256", "source_folder", "source_fields", "added_at"}
+    )
+    more |= {"source": as_uploaded(record.source), **metadata_properties(metadata)}
+    return incoming(document, entry, record.stored_at or record.added_at, more)

@@ -49,6 +49,11 @@ def rolling(texts: Sequence[Rolled]) -> Plot:
         f"ratio passes {_NO_SUPPORT}. Windows overlap, so neighbouring points are not separate "
         "evidence, and a change of hands is placed only to within half a window."
     )
+    if shares := [text.first for text in texts if text.first is not None]:
+        caption += (
+            f" In trials on the known texts, such windows put the true writer first in at least "
+            f"{int(100 * min(shares))}%."
+        )
     if len(peaks) > len(names):
         caption += f" The {len(names)} best of {len(peaks):,} candidates are drawn."
     size = 7.5, 0.5 + 2.3 * len(texts) + 0.7 * (len(texts) == 1)

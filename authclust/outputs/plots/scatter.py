@@ -11,7 +11,7 @@ from authclust.outputs.plots.figure import Plot
 from authclust.outputs.plots.selection import QUESTIONED, Selection
 
 _MOST_LABELLED = 100
-_TYPE = 7  # points
+_TYPE = 8  # points
 
 
 def coordinates(distances: Floats) -> tuple[Floats, Floats]:

@@ -28,7 +28,7 @@ SCORE_LIMIT = 1e-4
 """Scores are taken to lie no nearer than this to 0 and to 1."""
 
 QUESTIONED, NO_VALUE = Look("questioned", INK, "*"), Look("", GREY, ".")
-_MOST_IN_LEGEND, _LABEL_WIDTH = 24, 26
+_MOST_IN_LEGEND, _LABEL_WIDTH = 36, 26
 _BUILT_IN = ("cluster", "genre", "language")
 # For a field of numbers or dates, from low to high.
 _RANGE_COLOURS = ("#440154", "#3b528b", "#21918c", "#4f9d2f", "#c99700")
@@ -76,8 +76,7 @@ def select(
     marked = {text.id for text in questioned if text not in outside}
     palette = _palette({id_: value for id_, value in values.items() if id_ not in marked})
     looks = [QUESTIONED if id_ in marked else palette.get(id_, NO_VALUE) for id_ in stored]
-    legend = list(dict.fromkeys(palette.values()))
-    legend = [QUESTIONED] * bool(questioned) + (legend if len(legend) <= _MOST_IN_LEGEND else [])
+    legend = [QUESTIONED] * bool(questioned) + _legend(list(dict.fromkeys(palette.values())))
 
     z_scores = None
     method = options.method or (
@@ -175,9 +174,18 @@ def _palette(values: Mapping[str, Any]) -> dict[str, Look]:
     else:
         order = sorted(counts, key=lambda key: (-counts[key], len(str(key)), key))
         labels = shortened([printable(str(key)) for key in order], _LABEL_WIDTH)
-        looks = {key: look(labels[number], number) for number, key in enumerate(order)}
+        looks = {
+            key: look(label, number) if number < _MOST_IN_LEGEND else Look(label, GREY)
+            for number, (key, label) in enumerate(zip(order, labels, strict=True))
+        }
     rank = {key: number for number, key in enumerate(looks)}
     return {id_: looks[keys[id_]] for id_ in sorted(keys, key=lambda id_: rank[keys[id_]])}
+
+
+def _legend(looks: list[Look]) -> list[Look]:
+    """Only the commonest values have looks of their own, so that the key can hold them all."""
+    rest = len(looks) - _MOST_IN_LEGEND
+    return [*looks[:_MOST_IN_LEGEND], Look(f"{rest:,} others", GREY)] if rest > 1 else looks
 
 
 def distance_of(scores: Floats) -> Floats:

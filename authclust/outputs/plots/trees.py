@@ -11,13 +11,13 @@ from matplotlib.figure import Figure
 from authclust.analysis import delta
 from authclust.analysis.delta import Tree
 from authclust.linking.pairs import Floats
-from authclust.outputs.plots.figure import INK, Look, Plot
+from authclust.outputs.plots.figure import COLOURS, INK, Look, Plot
 from authclust.outputs.plots.selection import NO_VALUE, QUESTIONED, Selection, distance_of
 
 _MOST_IN_ROWS = 100
 _SCORES = np.array([0.001, 0.01, 0.1, 0.5, 0.9, 0.99, 0.999])
 # Sizes of type are in points, and the others in inches.
-_ROW, _ROW_TYPE, _ARC, _ARC_TYPE = 0.135, 8, 0.095, 6.5
+_ROW, _ROW_TYPE, _ARC, _ARC_TYPE = 0.135, 8, 0.115, 8
 
 
 class _Line(NamedTuple):
@@ -52,8 +52,8 @@ def consensus(chosen: Selection) -> Plot:
 def _plot(name: str, caption: str, chosen: Selection, tree: Tree) -> Plot:
     count = len(tree.leaves)
     looks = [chosen.looks[leaf] for leaf in tree.leaves]
-    # The value is spelt out where there is room, and where no legend could hold all the colours.
-    spelt = count <= _MOST_IN_ROWS or not {*chosen.legend} - {QUESTIONED}
+    # The value is spelt out where there is room, and where its colour is another's too.
+    spelt = count <= _MOST_IN_ROWS or len({*chosen.legend} - {QUESTIONED}) > len(COLOURS)
     labels = [
         f"{chosen.labels[leaf]}  ({look.label})" if spelt and look.label else chosen.labels[leaf]
         for leaf, look in zip(tree.leaves, looks, strict=True)
@@ -135,7 +135,7 @@ def _in_rows(
         if line.support is not None:
             axes.annotate(
                 f"{int(100 * line.support)}", (line.heights[0], line.places[0]), (-2, 1),
-                textcoords="offset points", ha="right", va="bottom", size=6.5, color=INK,
+                textcoords="offset points", ha="right", va="bottom", size=8, color=INK,
             )  # fmt: skip
 
 
@@ -164,7 +164,7 @@ def _in_circle(
                 x,
                 y,
                 f"{int(100 * line.support)}",
-                size=5.5,
+                size=7,
                 ha="center",
                 va="center",
                 bbox=box,

@@ -16,6 +16,7 @@ from authclust.outputs.plots import ratios
 from authclust.outputs.plots.figure import Plot
 from authclust.outputs.report import Request, provenance, selection
 from authclust.outputs.report.questioned import Casework, casework, without_outsiders
+from authclust.outputs.report.statement import Listed, Statement, statement
 from authclust.outputs.report.subjects import Subjects
 
 _MOST_ROWS = 200
@@ -31,13 +32,6 @@ class Finding(NamedTuple):
     agreeing: Mapping[str, bool]
     detailed: bool
     """Whether its evidence is printed."""
-
-
-class Listed(NamedTuple):
-    """The first rows of a table, and how many it has."""
-
-    rows: Sequence[Any]
-    total: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +61,7 @@ class Contents:
     shared: Listed
     verdicts: Listed
     case: Casework | None
+    statement: Statement | None
     validation: Validation | None
     tippett: Plot | None
     provenance: Sequence[tuple[str, str]]
@@ -83,7 +78,7 @@ class Contents:
 
 
 def gather(subjects: Subjects, request: Request) -> Contents:
-    view, whole = subjects.view, subjects.clusters()
+    view, whole = subjects.view, subjects.clusters(request.min_score)
     scope = _scope(subjects, whole, request)
 
     def inside(*ids: str) -> bool:
@@ -105,13 +100,15 @@ def gather(subjects: Subjects, request: Request) -> Contents:
 
     links = subjects.links(scope, request.top)
     linked = selection.ends_of(links)
-    pictures = selection.pictures_of(subjects, clusters, linked, verdicts, shared)
+    pictures = selection.pictures_of(
+        subjects, clusters, linked, verdicts, shared, request.min_score
+    )
     mapped = (
         everyone if len(everyone) <= selection.MOST_IN_MAP else selection.sample(pictures, linked)
     )
     heat = subjects.table(mapped)
     if scope is not None and len(mapped) == len(everyone):
-        links = selection.every_pair(mapped, heat, subjects.joins(scope))[: request.top]
+        links = selection.every_pair(subjects, mapped, heat)[: request.top]
 
     needed = {frozenset(p.weakest[:2]): p.weakest for p in pictures if p.weakest}
     ranked = {frozenset((link.document1, link.document2)) for link in links}
@@ -121,6 +118,9 @@ def gather(subjects: Subjects, request: Request) -> Contents:
         for link in (*links, *weakest):
             ends = link.document1, link.document2
             evidence = without_outsiders(subjects.explain(*ends), inside)
+            if scope is not None:  # A chat is often named after the other person in it.
+                unnamed = tuple(replace(own, channels=()) for own in evidence.routines)
+                evidence = replace(evidence, routines=unnamed)
             cluster = numbers.get(ends[0]) if numbers.get(ends[0]) == numbers.get(ends[1]) else None
             # Beside questioned texts, two candidates matter only if they may be one person.
             wanted = scope is not None or not findings or link.score >= _SLIGHT
@@ -139,6 +139,7 @@ def gather(subjects: Subjects, request: Request) -> Contents:
     references = sorted(id_ for id_, entry in view.index.items() if entry.reference)
     languages = {side.language for finding in findings for side in finding.evidence.sides}
     drawn = everyone if len(everyone) <= selection.MOST_PLOTTED else mapped
+    hashed = provenance.questioned(subjects, texts)
     return Contents(
         corpus=view.head.name,
         method=subjects.method,
@@ -160,13 +161,14 @@ def gather(subjects: Subjects, request: Request) -> Contents:
         shared=Listed(shared[:_MOST_ROWS], len(shared)),
         verdicts=Listed(verdicts[-_MOST_ROWS:], len(verdicts)),
         case=case,
+        statement=statement(view, case, request, hashed) if case else None,
         validation=validated,
         tippett=ratios.tippett(validated) if validated and validated.ratios else None,
         provenance=provenance.facts(subjects),
         commands=provenance.commands(
             view, request, validated.by if validated else None, scope is not None
         ),
-        questioned=provenance.questioned(subjects, texts),
+        questioned=hashed,
         documents=Listed(provenance.documents(subjects, documents, scope is None), len(documents)),
         references=Listed(
             provenance.documents(subjects, references if scope is None else [], True),

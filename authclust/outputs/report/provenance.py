@@ -49,11 +49,11 @@ def documents(subjects: Subjects, ids: Sequence[str], unlimited: bool) -> list[d
 
     A limited report has no field but the groups' own, since a mail's fields may name anybody.
     """
-    keys = ("language", "genre", "words", "source", "sha256", "source_sha256")
+    keys = ("language", "genre", "words", "sha256", "source_sha256")
     found = list(subjects.view.properties(ids[:_MOST_DOCUMENTS], keys, metadata=True))
+    sources = subjects.view.named_sources(ids[:_MOST_DOCUMENTS], folders=False)
     for document in found:
-        file = subjects.view.index[document["id"]].file
-        document["source"] = document["source"].removeprefix(file.removesuffix(Path(file).name))
+        document["source"] = sources.get(document["id"], "")
         fields = document["metadata"].items()
         document["metadata"] = {k: v for k, v in fields if unlimited or k == subjects.field}
     return found
@@ -105,7 +105,13 @@ def commands(view: View, request: Request, validated: str | None, limited: bool)
             ["validate", *_flags({"by": validated, "like": texts, **assumed, **described})]
         )
     shown = {key: getattr(request, key) for key in ("method", "by", "cluster", "validate", "top")}
-    shown |= {"id": request.ids, "identify": texts, **assumed, **described}
+    shown |= {
+        "min_score": request.min_score or None,
+        "id": request.ids,
+        "identify": texts,
+        **assumed,
+        **described,
+    }
     lines.append(["report", "-o", "report.html", *_flags(shown)])
     return [shlex.join(["authclust", *line]) for line in lines]
 

@@ -15,7 +15,7 @@ from authclust.outputs.plots import ratios
 from authclust.outputs.plots.figure import Plot
 from authclust.outputs.report.subjects import Subjects
 
-_LISTED = 10
+_LISTED, _MOST_CANDIDATES = 10, 200
 # The longest few texts of at least this many words get a rolling plot.
 _MOST_ROLLED, _LONG = 3, 1_000
 
@@ -51,7 +51,7 @@ def casework(subjects: Subjects, case: Case, asked: Asked, inside: Inside, most:
     view, field, texts = subjects.view, subjects.field, asked.accepted()
     if field is None:
         case = replace(case, by=None, without=(), closed=False, prior_none=None)
-    found = identify_in(view, case, asked, _LISTED)
+    found = identify_in(view, case, asked, _MOST_CANDIDATES if field else _LISTED)
     own = {text.id for text in texts}
 
     def limited(whole: Identification) -> Identification:
@@ -73,7 +73,7 @@ def casework(subjects: Subjects, case: Case, asked: Asked, inside: Inside, most:
         for number, name in sorted(wanted, key=lambda pair: pair[0]):
             text, answer = texts[number], found.texts[number]
             if examiner:
-                explained = examiner.explain(text, answer, name)
+                explained = without_outsiders(examiner.explain(text, answer, name), inside)
             else:
                 explained = without_outsiders(subjects.explain(text.id, name), inside)
             evidence.append(Compared(answer, name, explained))
@@ -92,12 +92,16 @@ def casework(subjects: Subjects, case: Case, asked: Asked, inside: Inside, most:
 
 
 def without_outsiders(evidence: Explanation, inside: Inside) -> Explanation:
-    """An explanation names a third document only as the original of a copy."""
+    """An explanation names others as the original of a copy, and rivals with their rates."""
     first, second = (
         side if inside(side.copy_of or side.id) else replace(side, copy_of=None)
         for side in evidence.sides
     )
-    return replace(evidence, sides=(first, second))
+    usage = {
+        habit: {name: rate for name, rate in rates.items() if inside(name)}
+        for habit, rates in evidence.usage.items()
+    }
+    return replace(evidence, sides=(first, second), usage=usage)
 
 
 def _limited(text: Identified, inside: Inside) -> Identified:
@@ -109,6 +113,7 @@ def _limited(text: Identified, inside: Inside) -> Identified:
         named=best if best is None or inside(best) else "",
         candidates=tuple(c for c in text.candidates if inside(c.name)),
         others=None if text.others is None else text.others + hidden,
+        closest=(own := text.closest) and replace(own, name=own.name * inside(own.name)),
         clusters=(),
         label=text.label if text.label and inside(text.label) else None,
         shared=tuple(s if inside(s.name) else replace(s, name="") for s in text.shared),

@@ -34,6 +34,7 @@ def pictures_of(
     linked: Collection[str],
     verdicts: Sequence[Verdict],
     shared: Sequence[SharedText],
+    min_score: float,
 ) -> list[Cluster]:
     """The clusters of the ranked links, those with a verdict, and then the largest."""
     same = [v for v in verdicts if v.state == "current" and v.kind == "same"]
@@ -44,7 +45,11 @@ def pictures_of(
     )
     chosen = sorted(order[:_MOST_CLUSTERS])
     links = subjects.joins({id_ for at in chosen for id_ in clusters[at][0]})
-    joins = [Join(link.document1, link.document2, "link", link.score) for link in links]
+    joins = [
+        Join(link.document1, link.document2, "link", link.score)
+        for link in links
+        if link.score >= min_score
+    ]
     joins += [Join(verdict.document1, verdict.document2, "verdict") for verdict in same]
     if finds_shared_text(subjects.method):
         joins += [Join(s.holder, s.representative, "copy") for s in shared if s.copy]
@@ -68,11 +73,11 @@ def sample(pictures: Sequence[Cluster], linked: Sequence[str]) -> list[str]:
     return ids or list(linked[:MOST_IN_MAP])
 
 
-def every_pair(ids: Sequence[str], scores: Floats, joins: Sequence[Link]) -> list[Link]:
+def every_pair(subjects: Subjects, ids: Sequence[str], scores: Floats) -> list[Link]:
     """Whoever names a few ids wants the weak links too, which the graph does not keep."""
-    accepted = {frozenset((link.document1, link.document2)) for link in joins}
+    accepted = {frozenset((link.document1, link.document2)) for link in subjects.joins(ids)}
     links = [
-        Link(ids[i], ids[j], float(scores[i, j]), {ids[i], ids[j]} in accepted)
+        subjects.decisions.link(ids[i], ids[j], float(scores[i, j]), {ids[i], ids[j]} in accepted)
         for i, j in combinations(range(len(ids)), 2)
         if not np.isnan(scores[i, j])
     ]

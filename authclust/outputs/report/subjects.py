@@ -21,14 +21,14 @@ class Documents:
     noun = "document"
 
     def __init__(self, view: View, method: str) -> None:
-        self.view, self.method = view, method
+        self.view, self.method, self.decisions = view, method, view.decisions
         self.priors = view.head.prior if gives_probabilities(method) else {}
 
     def require(self, ids: Sequence[str]) -> None:
         self.view.require(ids)
 
-    def clusters(self) -> list[list[str]]:
-        return self.view.clusters(self.method)
+    def clusters(self, min_score: float) -> list[list[str]]:
+        return self.view.clusters(self.method, min_score=min_score)
 
     def links(self, among: Collection[str] | None, top: int) -> list[Link]:
         return self.view.links(self.method, among=among, top=top)
@@ -40,7 +40,7 @@ class Documents:
         return self.view.shared_text()
 
     def verdicts(self) -> list[Verdict]:
-        return list(self.view.verdicts().values())
+        return self.view.verdict_history()
 
     def documents(self, ids: Sequence[str]) -> list[str]:
         return list(ids)
@@ -73,6 +73,7 @@ class Groups:
 
     def __init__(self, groups: GroupView) -> None:
         self.view, self.field, self._groups = groups.view, groups.field, groups
+        self.decisions = groups.decisions
         # A field such as `account` names the things themselves, and one such as `from` does not.
         is_noun = re.fullmatch(r"(?!from$)[a-z]{3,}[^\W\d_sxyh]", self.field)
         self.noun = self.field if is_noun else f"{self.field} value"
@@ -82,8 +83,8 @@ class Groups:
     def require(self, ids: Sequence[str]) -> None:
         require_groups(self.field, ids, self._examiner.members)
 
-    def clusters(self) -> list[list[str]]:
-        return self._groups.clusters()
+    def clusters(self, min_score: float) -> list[list[str]]:
+        return self._groups.clusters(min_score=min_score)
 
     def links(self, among: Collection[str] | None, top: int | None) -> list[Link]:
         links, inside = self._examiner.links, set(among or ())
@@ -96,7 +97,7 @@ class Groups:
         return self._groups.shared_text()
 
     def verdicts(self) -> list[Verdict]:
-        return list(self._groups.verdicts().values())
+        return self._groups.verdict_history()
 
     def documents(self, ids: Sequence[str]) -> list[str]:
         return [id_ for value in ids for id_ in self._examiner.members[value]]

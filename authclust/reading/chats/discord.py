@@ -13,6 +13,19 @@ from authclust.reading.source import Source
 
 PACKAGE_COLUMNS = ("ID", "Timestamp", "Contents", "Attachments")
 _WRITTEN = ("Default", "Reply", 0, 19, "0", "19")
+_CSV_COLUMNS = {"author", "date", "content", "attachments", "reactions"}
+# DiscordChatExporter's own wordings, which are always in English.
+_NOTICE = re.compile(
+    r"(?:Joined the server|Pinned a message|Started a thread"
+    r"|Started a call(?: that lasted [\d,]+ minutes)?"
+    r"|Left the group|Added .+ to the group|Removed .+ from the group|(?:Added|Removed) a recipient"
+    r"|Changed the channel (?:name|icon))\.|Changed the channel name: .*"
+)
+
+
+def is_notice(text: str, columns: Iterable[str]) -> bool:
+    """For a row of DiscordChatExporter's CSV, which does not give a message's type."""
+    return bool(_NOTICE.fullmatch(text)) and _CSV_COLUMNS.issubset(columns)
 
 
 def package_records(rows: Iterable[tuple[str, Record]]) -> Iterator[tuple[str, Record]]:
@@ -27,8 +40,11 @@ def _is_in_package(record: Record) -> bool:
 
 def _from_package(record: Record, _chat: Record, source: Source) -> Message:
     """A package holds only its owner's messages, and names the owner once."""
-    owner = source.near("../../account/user.json", "../../Account/user.json")
-    folder = posixpath.basename(posixpath.dirname(source.name))
+    above, folder = posixpath.split(posixpath.dirname(source.name))
+    # The folders are named in the account's language.
+    files = source.tree.matching(posixpath.dirname(above), "*/user.json")
+    owners = (source.tree.digest(file, dict) for file in files)
+    owner = next((each for each in owners if "username" in each), {})
     date = parse_date(record["Timestamp"])
     if isinstance(date, datetime.datetime) and not date.tzinfo:
         date = date.replace(tzinfo=datetime.UTC)
@@ -83,4 +99,7 @@ def _own_words(text: str, omitted: list[Omission]) -> str:
     return posts.without_quoted_lines(text, omitted)
 
 
-SERVICES = (Service(_is_in_package, _from_package), Service(_is_in_channel, _from_channel))
+SERVICES = (
+    Service("discord", _is_in_package, _from_package),
+    Service("discord", _is_in_channel, _from_channel),
+)

@@ -8,9 +8,10 @@ from authclust.reading.source import Source
 NO_MESSAGES = "a part of an export that holds no messages"
 
 # What only the top folder of such an export holds. Its other data files are settings and logs.
+# Discord names its folders in the account's language, and is known by two patterns together.
 _ACCOUNT_EXPORTS = (
     *("data/manifest.js", "data/account.js"),
-    *("messages/index.json", "Messages/index.json"),
+    *("messages/index.json", "Messages/index.json", "*/user.json */c[0-9]*/messages.*"),
     *("your_facebook_activity", "your_activity_across_facebook", "your_instagram_activity"),
 )
 _CHAT_EXPORTS = ("_chat.txt", "result.json", "messages.html", "export_results.html")
@@ -50,6 +51,8 @@ def _lies_under(source: Source, markers: tuple[str, ...]) -> bool:
     folder = source.name
     for _ in range(source.id.count("/") + 1):
         folder = posixpath.dirname(folder)
-        if any(source.tree.has(posixpath.join(folder, marker)) for marker in markers):
+        if any(
+            all(source.tree.matching(folder, each) for each in marker.split()) for marker in markers
+        ):
             return True
     return False

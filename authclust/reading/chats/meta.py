@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from authclust.reading.authors import ACCOUNT_WORDS
 from authclust.reading.chats.message import DELETED, REPOST, SYSTEM, Message, Record, Service
 from authclust.reading.dates import from_epoch
 from authclust.reading.ids import content_id
@@ -22,6 +23,7 @@ _DEED = re.compile(
     r"|started (?:a|an audio|a video) (?:call|chat)|missed .{1,40} call.*|unsent a message"
     r"|pinned a message|created a poll: .*|voted for .* in the poll.*)\.? ?"
 )
+_USERNAME = re.compile(r"(?!true$|false$|\d+$)[a-z\d._]{1,30}")
 _PROFILES = [
     f"{'../' * levels}{folder}{name}.json"
     for levels in (1, 2, 3)
@@ -29,6 +31,7 @@ _PROFILES = [
     for name in (
         "profile_information/profile_information",
         "personal_information/personal_information",
+        "account_information/personal_information",
     )
 ]
 
@@ -97,6 +100,19 @@ def _post_parts(record: Record) -> tuple[str, Any, Any, str] | None:
     return None
 
 
+def _is_translated_comment(record: Record) -> bool:
+    return isinstance(record.get("string_map_data"), dict)
+
+
+def _translated_comment(record: Record, chat: Record, source: Source) -> Message:
+    """Instagram translates the keys. The other value, if any, is the name of the post's owner."""
+    entries = list(record["string_map_data"].values())
+    values = [each["value"] for each in entries if each.get("value") and not each.get("timestamp")]
+    typed = [value for value in values if not _USERNAME.fullmatch(value)] or values[:-1] or [""]
+    keyed = {"Comment": {"value": typed[0]}} | dict(enumerate(entries))
+    return _post({"string_map_data": keyed}, chat, source)
+
+
 def _is_housekeeping(part: Any) -> bool:
     return isinstance(part, dict) and all(key.endswith("timestamp") for key in part)
 
@@ -116,8 +132,16 @@ def _post(record: Record, _chat: Record, source: Source) -> Message:
 
 def _owner(profile: Any) -> dict[str, str]:
     if "profile_user" in profile:
-        return {"name": profile["profile_user"][0]["string_map_data"]["Username"]["value"]}
+        # Whatever the keys' language, it is the first value that can be one.
+        fields = profile["profile_user"][0]["string_map_data"]
+        keys = sorted(fields, key=lambda key: not re.search(ACCOUNT_WORDS, repaired(key).lower()))
+        values = (str(fields[key].get("value")) for key in keys)
+        return {"name": next(filter(_USERNAME.fullmatch, values), "")}
     return {"name": (profile.get("profile_v2") or profile["profile"])["name"]["full_name"]}
 
 
-SERVICES = (Service(_is_chat_message, _chat_message), Service(_is_post, _post))
+SERVICES = (
+    Service("meta", _is_chat_message, _chat_message),
+    Service("meta", _is_post, _post),
+    Service("meta", _is_translated_comment, _translated_comment, files="comments"),
+)

@@ -9,6 +9,7 @@ from authclust.reading.chats.message import BOT, SYSTEM, Message, Record, Servic
 from authclust.reading.dates import from_epoch
 from authclust.reading.ownwords import posts
 from authclust.reading.source import Source
+from authclust.text.entities import unescaped
 
 _WRITTEN = (None, "thread_broadcast", "reply_broadcast", "me_message", "file_share")
 _REFERENCE = re.compile(r"<([@#!]?)([^<>|]+)(?:\|([^<>]*))?>")
@@ -30,7 +31,7 @@ def _message(record: Record, _chat: Record, source: Source) -> Message:
         Omission("shared or linked text", each.get("text") or "")
         for each in record.get("attachments") or ()
     ]
-    text = posts.without_quoted_lines(posts.unescaped(_REFERENCE.sub(as_typed, raw)), omitted)
+    text = posts.without_quoted_lines(unescaped(_REFERENCE.sub(as_typed, raw)), omitted)
     channel = posixpath.basename(posixpath.dirname(source.name))
     skip = SYSTEM if record.get("subtype") not in _WRITTEN else None
     return Message(
@@ -55,4 +56,4 @@ def _handles(users: Any) -> dict[str, Any]:
     return {user.get("id"): user.get("name") for user in users}
 
 
-SERVICES = (Service(_is_message, _message),)
+SERVICES = (Service("slack", _is_message, _message),)

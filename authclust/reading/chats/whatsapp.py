@@ -1,42 +1,12 @@
-"""WhatsApp's "Export chat", from Android and iOS in any locale.
+"""What WhatsApp itself writes into an exported chat. The export does not mark forwards."""
 
-    12/03/2024, 19:03 - Ann: text          (Android)
-    [12.03.24, 19:03:11] Ann: text         (iOS)
-
-A line with no such stamp continues the message above it. The export does not mark forwards.
-"""
-
-import datetime
 import posixpath
 import re
-import unicodedata
-from itertools import pairwise
 
 from authclust.core.document import Omission
-from authclust.reading.chats.message import DELETED, FORWARD, SYSTEM, Message, document
-from authclust.reading.ids import content_id
-from authclust.reading.source import Results, Source
-
-_MARKS = "\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069\ufeff"
-_UNMARKED = dict.fromkeys(map(ord, _MARKS))
-_DATE = r"(?P<date>\d{1,4}\u200f?(?P<mark>[-/.]) ?\d\d?\u200f?[-/.] ?\d{1,4})\.?(?: г\.)?"
-_WORDS = r"(?:[^\W\d_]{1,11}\.?\s?){1,3}"
-_TIME = (
-    rf"(?:(?P<before>{_WORDS}))?(?P<hour>\d\d?)[:.h](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
-    rf"(?:\s?(?P<after>{_WORDS}))??"
-)
-_STAMPS = (
-    re.compile(rf"[{_MARKS}]*\[[{_MARKS}]*{_DATE}[,،]?\s{_TIME}\]\s"),
-    re.compile(rf"[{_MARKS}]*{_DATE}[,،]?\s{_TIME}\s[-–]\s"),
-    re.compile(rf"\[{_TIME},\s{_DATE}\]\s"),  # copied from WhatsApp Web
-)
-# A notice such as: Ann changed the subject to "Plans: March".
-_AUTHOR = re.compile(
-    r"(?!.{0,60}?(?:\S+ ){2}[\"“„«][^:\"”“»]*:)((?:[^\s:]+\s){0,7}[^\s:]+):(?:\s|$)"
-)
-_AFTERNOON = re.compile(r"p\.?\s?m|nachm|abends|tarde|noche|noite|μ\.?μ|下午|晚上|午後|오후|^م|ös")
-_MORNING = re.compile(r"a\.?\s?m|vorm|morgens|nachts|mañana|π\.?μ|上午|凌晨|午前|오전|^ص|öö")
-_NAMED = re.compile(r"whatsapp|(?:^|/)_chat\.txt$", re.IGNORECASE)
+from authclust.reading.chats.message import DELETED, FORWARD, SYSTEM, Message
+from authclust.reading.ownwords import posts
+from authclust.reading.source import Source
 
 # iOS puts a direction mark before all that the app writes. Android uses brackets, or nothing.
 _APPENDED = re.compile(r"(?:^|\s)\u200e(?:<[^<>\n]+>|[^\u200e\n]{1,40})$| <\w[^<>\n@/]* \w+\.?>$")
@@ -46,66 +16,36 @@ _MEDIA = re.compile(
     r"|\w+: https://maps\.google\.com/\S+$|POLL:\n(?s:.*)"
 )
 _DELETED = re.compile(
-    r"(?:null|this message was deleted|you deleted this message|waiting for this message"
-    r"|missed (?:voice|video) call|live location shared"
-    r"|diese nachricht wurde gelöscht|du hast diese nachricht gelöscht|ce message a été supprimé"
-    r"|vous avez supprimé ce message|se eliminó este mensaje|eliminaste este mensaje"
-    r"|mensagem apagada|esta mensagem foi apagada|você apagou esta mensagem"
-    r"|questo messaggio è stato eliminato|hai eliminato questo messaggio"
-    r"|dit bericht is verwijderd|je hebt dit bericht verwijderd|данное сообщение удалено"
-    r"|вы удалили данное сообщение|bu mesaj silindi|pesan ini telah dihapus)\.?",
+    r"(?:null|this message was deleted(?: by .*)?|you deleted this message(?: as admin)?"
+    r"|waiting for this message|missed (?:voice|video) call|live location shared)\.?",
     re.IGNORECASE,
+)
+# Nothing but its wording marks a deleted message on Android. In other languages than English, that
+# is a few words, with one for a message and one for deleting.
+_MESSAGE = re.compile(
+    r"nachricht|mensa[jg]e|message|messaggio|missatge|bericht|wiadomoś|zpráv|správ|üzenet|mesaj"
+    r"|poruk|meddeland|besked|melding|viesti|sõnum|pesan|mesej|tin nhắn|ujumbe|сообщени|повідомленн"
+    r"|съобщени|μήνυμα|הודעה|رسالة|پیام|پیغام|मैसेज|संदेश|ข้อความ|メッセージ|메시지|[消信讯訊]息"
+)
+_DELETING = re.compile(
+    r"gelöscht|supprimé|elimin[aóo]|apag[ao]|esborrat|suprimit|verwijderd|usun[ią]|usunę|odstran"
+    r"|smaz|vymaz|töröl|şters|șters|silindi|sildiniz|izbrisa|obrisa|rader|togs bort|slette|poist"
+    r"|kustut|hapus|padam|xóa|futwa|удал|видал|изтри|διαγρ|διέγρ|נמחק|מחקת|حذف|डिलीट|हटा|मिटा|ลบ"
+    r"|削除|삭제|删除|刪除"
 )
 _CHAT_NAME = re.compile(r"WhatsApp.Chat (?:with|mit|met|-) |.{0,20}WhatsApp (?:con|avec|com) ")
 
 
-def is_chat(source: Source) -> bool:
-    """The file opens with a stamp, and most stamps are followed by a name, unlike a diary's."""
-    lines = source.opening.split("\n")
-    if not _stamp(lines[0]):
+def _is_deleted(text: str) -> bool:
+    if len(text) > 50 or len(text.split()) > 6 or (text[:1].islower() and text != "null"):
         return False
-    rests = [line[stamp.end() :] for line in lines if (stamp := _stamp(line))]
-    signed = sum(bool(_AUTHOR.match(rest)) for rest in rests)
-    return bool(_NAMED.search(source.id)) or signed >= max(len(rests) / 2, min(len(rests), 2))
+    is_worded = _MESSAGE.search(text.lower()) and _DELETING.search(text.lower())
+    return bool(_DELETED.fullmatch(text) or (is_worded and not re.search("[?!,？]", text)))
 
 
-def _stamp(line: str) -> re.Match[str] | None:
-    return next(filter(None, (stamp.match(line) for stamp in _STAMPS)), None)
-
-
-def read(source: Source) -> Results:
-    entries: list[tuple[int, re.Match[str], list[str]]] = []
-    for number, line in enumerate(source.lines(), 1):
-        stamp = _stamp(line.lstrip() if not entries else line)
-        # Lines that were pasted from another chat usually have the other kind of stamp.
-        if stamp and (not entries or stamp.re is entries[0][1].re):
-            entries.append((number, stamp, [stamp.string[stamp.end() :]]))
-        elif entries:
-            entries[-1][2].append(line)
-    dates = _dates([stamp for _, stamp, _ in entries], source)
-    source.supersede(source.id)  # version 0.1 stored the whole chat as one text
-    for (number, stamp, lines), date in zip(entries, dates, strict=True):
-        rest = "".join(lines).rstrip()
-        signed = _AUTHOR.match(lines[0].rstrip("\n"))
-        author = " ".join(signed[1].translate(_UNMARKED).lstrip("~").split()) if signed else None
-        raw = rest[signed.end() :] if signed else rest
-        # From the stamp's digits, so that the id does not depend on how the date is read.
-        digits = " ".join(str(int(each)) for each in re.findall(r"\d+", stamp[0]))
-        message = Message(
-            id=content_id(raw, (author, digits)),
-            raw=raw,
-            text=raw,
-            author=author,
-            date=date,
-            conversation=_conversation(source),
-        )
-        _clean(message)
-        yield document(source, message, f"line {number}")
-
-
-def _clean(message: Message) -> None:
+def clean(message: Message) -> None:
     text = message.raw
-    if _DELETED.fullmatch(text):
+    if _is_deleted(text):
         message.skip = DELETED
     elif re.match(r"\u200e?\[Forwarded\]", text):
         message.skip = FORWARD
@@ -118,54 +58,12 @@ def _clean(message: Message) -> None:
         message.omitted.append(Omission("added by the app", appended[0].strip()))
         text = text[: -len(appended[0])]
     message.text = re.sub("[\u2068\u2069]", "", text).strip()
+    message.text = posts.without_quoted_lines(message.text, message.omitted)
     message.skip = message.skip if message.author else SYSTEM
 
 
-def _conversation(source: Source) -> str:
+def conversation(source: Source) -> str:
     """iOS calls every chat `_chat.txt`, inside an archive that is named after the chat."""
     folder, name = posixpath.split(source.path)
     name = posixpath.basename(folder) if name == "_chat.txt" else name
-    return _CHAT_NAME.sub("", re.sub(r"\.(?:txt|zip)$", "", name), count=1)
-
-
-def _dates(stamps: list[re.Match[str]], source: Source) -> list[datetime.datetime | str]:
-    """Day or month first: whichever makes every date valid, and then keeps them in order."""
-
-    def faults(dates: list[datetime.datetime | None]) -> tuple[int, int]:
-        valid = [date.date() for date in dates if date]
-        return len(dates) - len(valid), sum(later < date for date, later in pairwise(valid))
-
-    first = stamps[0]
-    # Where nothing tells, only the United States writes 3/4/24, 7:02 PM with the month first.
-    american = first["mark"] == "/" and first["after"] in ("AM", "PM") and first["date"][0] != "0"
-    usual, other = (
-        [_date(stamp, day_first=order) for stamp in stamps] for order in (not american, american)
-    )
-    if faults(usual) == faults(other) and usual != other and first["mark"] != ".":
-        source.warn(
-            f"{first['date']!r} could have the day or the month first, and was read with the "
-            f"{'month' if american else 'day'} first"
-        )
-    chosen = min(usual, other, key=faults)
-    return [date or stamp["date"] for date, stamp in zip(chosen, stamps, strict=True)]
-
-
-def _date(stamp: re.Match[str], *, day_first: bool) -> datetime.datetime | None:
-    parts = re.findall(r"\d+", stamp["date"])
-    # Korean dates, 24. 3. 12., have the year first.
-    if len(parts[0]) == 4 or re.search("오[전후]", stamp[0]):
-        year, month, day = map(int, parts)
-    else:
-        day, month, year = map(int, parts)
-        day, month = (day, month) if day_first else (month, day)
-    half = unicodedata.normalize("NFKC", stamp["after"] or stamp["before"] or "").lower()
-    hour = int(stamp["hour"])
-    if _AFTERNOON.search(half):
-        hour = hour % 12 + 12
-    elif _MORNING.search(half):
-        hour %= 12
-    try:
-        clock = (hour, int(stamp["minute"]), int(stamp["second"] or 0))
-        return datetime.datetime(year + 2000 * (year < 100), month, day, *clock)
-    except ValueError:
-        return None
+    return _CHAT_NAME.sub("", re.sub(r"\.(?:txt|zip|log|weechatlog)$", "", name), count=1)

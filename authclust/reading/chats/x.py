@@ -8,6 +8,7 @@ from authclust.reading.chats.message import REPOST, Message, Record, Service
 from authclust.reading.dates import parse_date
 from authclust.reading.ownwords import posts
 from authclust.reading.source import Source
+from authclust.text.entities import unescaped
 
 # X puts those who are answered before a reply, and a link to each picture after a post.
 _ANSWERED = re.compile(r"(?:@\w+ )+")
@@ -23,7 +24,7 @@ def _is_post(record: Record) -> bool:
 def _post(record: Record, _chat: Record, source: Source) -> Message:
     post = record.get("tweet", record)
     raw, date = post["full_text"], parse_date(post.get("created_at") or "")
-    text = posts.unescaped(raw)
+    text = unescaped(raw)
     omitted: list[Omission] = []
     if post.get("in_reply_to_user_id_str") and (answered := _ANSWERED.match(text)):
         omitted.append(Omission("added by the app", answered[0].strip()))
@@ -59,7 +60,7 @@ def _direct(record: Record, chat: Record, source: Source) -> Message:
     return Message(
         id=message["id"],
         raw=raw,
-        text=_with_links(posts.unescaped(raw), message.get("urls"), omitted),
+        text=_with_links(unescaped(raw), message.get("urls"), omitted),
         author=owner.get("username") if sender == owner.get("accountId") else sender,
         author_id=sender,
         date=parse_date(message["createdAt"]),
@@ -86,8 +87,8 @@ def _long_posts(notes: Any) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for note in (each["noteTweet"] for each in notes):
         minute = str(parse_date(note["createdAt"]))[:16]
-        found.setdefault(minute, []).append(posts.unescaped(note["core"]["text"]))
+        found.setdefault(minute, []).append(unescaped(note["core"]["text"]))
     return found
 
 
-SERVICES = (Service(_is_post, _post), Service(_is_direct, _direct))
+SERVICES = (Service("x", _is_post, _post), Service("x", _is_direct, _direct))

@@ -4,23 +4,22 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import IO
 
 from authclust.core.document import Refusal
 from authclust.reading import limits
-from authclust.reading.mail import message
-from authclust.reading.source import Origin, Results, Source, cause
+from authclust.reading.mail import message, mime
+from authclust.reading.source import Results, Source, cause
 
 # The mailbox module would also split at a sentence that starts with "From" and was not escaped.
 _SEPARATOR = re.compile(rb"From (?:.{0,400}\d.{0,99}|\S* ?\r?)\n")
 _USUAL_SEPARATOR = re.compile(rb"From .{0,300}\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .{5,20}\d:\d\d")
 _ANY_HEADER = re.compile(rb"[\w-]+:|>From ")
-_MAIL_HEADER = re.compile(
-    rb"(?i)(?:x-[\w-]+|[\w-]*(?:from|path|received|-id|-to|version|date)):|>From "
-)
+_MAIL_HEADER = re.compile(rb"(?i)(?:x-[\w-]+|[\w-]*(?:from|path|received|-id|-to|version|date)):")
 _MAILDIR = re.compile(r"(?:^|/)(?:cur|new)/\d+\.[^/]+$")
-_LONGEST_LINE = 1 << 20
+_LONGEST_LINE = _BLOCK = 1 << 20
+_ESCAPED = re.compile(rb"\n>(>*From )")
+_ESCAPED_SEPARATORS = re.compile(rb"(?:>From .*\n)*")
 
 
 def read(source: Source) -> Results:
@@ -28,22 +27,19 @@ def read(source: Source) -> Results:
     lines = iter(lambda: stream.readline(_LONGEST_LINE), b"")
     first = next((line for line in lines if line.strip()), b"").removeprefix(codecs.BOM_UTF8)
     if source.suffix == ".emlx" and first.strip().isdigit():  # Apple Mail states the length
-        yield from message.documents(
-            source, message.parse(stream.read(min(int(first), source.size)))
-        )
+        yield from message.documents(source, mime.parse(stream.read(min(int(first), source.size))))
     elif not _SEPARATOR.match(first) or source.suffix == ".eml":
         limits.require(source.size, limits.MESSAGE_BYTES, "the message has {} bytes", "split it")
         # A Maildir renames a file whenever it is read or flagged, so the name cannot be its id.
         place = "message 1" if _MAILDIR.search(source.name) else ""
         if place:
-            source.notes.origins[source.at(place)] = Origin(former_id=source.id)
-        yield from message.documents(source, message.parse(first.lstrip() + stream.read()), place)
+            source.note(place, former_id=source.id)
+        yield from message.documents(source, mime.parse(first.lstrip() + stream.read()), place)
     else:
-        source.supersede(source.id)  # in case version 0.1 took it for one message
-        for number, data in enumerate(_messages(lines), 1):
+        for number, data in enumerate(_messages(stream), 1):
             place = f"message {number}"
             try:
-                yield from message.documents(source, message.parse(data), place)
+                yield from message.documents(source, mime.parse(data), place)
             except Exception as error:  # one damaged message must not stop the rest
                 yield Refusal(source.at(place), cause(error))
 
@@ -58,19 +54,37 @@ def _stream(source: Source) -> IO[bytes]:
     return io.BytesIO(data if b"\n" in data else data.replace(b"\r", b"\n"))
 
 
-def _messages(lines: Iterator[bytes]) -> Iterator[bytes]:
+def _messages(stream: IO[bytes]) -> Iterator[bytes]:
     """Each message after the first separator. One that is too large is cut just past the limit."""
     data = bytearray()
-    line = next(lines, b"")
-    for below in chain(lines, [b""]):
-        # "From 9:00 to 12:00" above "Place: Room 4" is no separator.
-        header = _ANY_HEADER if _USUAL_SEPARATOR.match(line) else _MAIL_HEADER
-        if _SEPARATOR.match(line) and header.match(below):
-            if data.strip():
-                yield bytes(data)
-            data.clear()
-        elif len(data) <= limits.MESSAGE_BYTES and (data or not line.startswith(b">From ")):
-            data += re.sub(rb"^>(>*From )", rb"\1", line) if line.startswith(b">") else line
-        line = below
-    if data.strip():
-        yield bytes(data)
+    rest = b"\n"  # what is not yet searched, from the line feed before it
+    while True:
+        block = stream.read(_BLOCK)
+        rest += block
+        # A separator is judged with the line below it, so the end waits for the next block.
+        end = len(rest) - 1024 if block else len(rest)
+        start = at = 0
+        while 0 <= (at := rest.find(b"\nFrom ", at)) < end:
+            at += 1
+            # "From 9:00 to 12:00" above "Place: Room 4" is no separator.
+            header = _ANY_HEADER if _USUAL_SEPARATOR.match(rest, at) else _MAIL_HEADER
+            if (line := _SEPARATOR.match(rest, at)) and header.match(rest, line.end()):
+                yield from _unescaped(data + rest[start:at])
+                data.clear()
+                start = at = line.end() - 1
+        end = max(start, end)
+        if len(data) <= limits.MESSAGE_BYTES:
+            data += rest[start:end]
+        rest = rest[end:]
+        if not block:
+            yield from _unescaped(data)
+            return
+
+
+def _unescaped(lines: bytearray) -> Iterator[bytes]:
+    """The message in these lines, which follow a line feed, unless they are empty."""
+    data = bytes(lines)
+    if b">From " in data:
+        data = _ESCAPED.sub(rb"\n\1", b"\n" + _ESCAPED_SEPARATORS.sub(b"", data[1:], count=1))
+    if not data.isspace() and data:
+        yield data[1:]

@@ -10,6 +10,7 @@ from authclust.core.document import Omission
 from authclust.reading import limits
 from authclust.reading.dates import parse_date
 from authclust.reading.ownwords import markup
+from authclust.reading.prose import whole
 from authclust.reading.source import Results, Source
 
 # YAML between --- lines, or TOML between +++ lines. Prose between two rules has no field first.
@@ -44,8 +45,8 @@ _RENDERER.disable("footnote_inline")
 
 
 def read(source: Source) -> Results:
-    whole = source.text()
-    text = whole.lstrip("\n")
+    typed = source.text()
+    text = typed.lstrip("\n")
     omitted: list[Omission] = []
     fields: dict[str, str] = {}
     if front := _FRONT_MATTER.match(text):
@@ -54,7 +55,7 @@ def read(source: Source) -> Results:
         fields = {name: value.strip(" \"'") for name, value in _FIELD.findall(front[2])}
     metadata = {name: parse_date(value[:50]) or value for name, value in fields.items()}
     if source.options.verbatim:
-        yield source.document(whole, metadata=metadata)
+        yield source.document(typed, metadata=metadata)
         return
     context: dict[str, object] = {}
     tokens = _RENDERER.parse(_without_extensions(text, omitted), context)
@@ -62,7 +63,7 @@ def read(source: Source) -> Results:
     limits.require(depth, limits.NESTING, "its lists or quotations are {} deep", "flatten them")
     root = markup.parse(_RENDERER.renderer.render(tokens, _RENDERER.options, context))
     text = markup.visible_text(root, _judge, omitted)
-    yield source.document(text, omitted=omitted, metadata=metadata)
+    yield whole.document(source, text, omitted, metadata, is_plain=True)
 
 
 def _judge(element: Any) -> str | None:

@@ -38,7 +38,7 @@ def read_picture(source: Source) -> Results:
             limits.require(len(pages) + 1, limits.PDF_PAGES, "it has {} pages or more", "split it")
             pixels = frame.width * frame.height
             limits.require(pixels, limits.PICTURE_PIXELS, "it has {} pixels", "scale it down")
-            upright = ImageOps.exif_transpose(frame).convert("LA")
+            upright = _in_8_bits(ImageOps.exif_transpose(frame)).convert("LA")
             paper = Image.new("L", upright.size, 255)
             paper.paste(upright, mask=upright)
             pages.append(lines_in(paper, source))
@@ -47,6 +47,15 @@ def read_picture(source: Source) -> Results:
     if not all(pages):
         source.warn(f"no text could be read on page {pages.index([]) + 1}")
     yield document(source, list(filter(None, pages)), {"ocr": True})
+
+
+def _in_8_bits(picture: Any) -> Any:
+    """Pillow would cut off every grey above 255, and leave a white page."""
+    if not picture.mode.startswith(("I", "F")):
+        return picture
+    greys = picture.convert("I").convert("F") if picture.mode != "F" else picture
+    scale = 255 / (greys.getextrema()[1] or 1)
+    return greys.point(lambda grey: grey * scale).convert("L")
 
 
 def lines_in(picture: Any, source: Source) -> list[Line]:

@@ -6,6 +6,7 @@ from authclust.core.document import Omission
 from authclust.core.errors import AuthclustError
 from authclust.reading.ownwords import markup
 from authclust.reading.package import Package
+from authclust.reading.prose import whole
 from authclust.reading.source import Results, Source
 
 _AS_HTML = {"h": "p", "line-break": "br", "ruby-text": "rt"}
@@ -59,4 +60,4 @@ def read(source: Source) -> Results:
         "title": stated.findtext("meta/title"),
         "file_author": stated.findtext("meta/initial-creator"),
     }
-    yield source.document(text, omitted=omitted, metadata=metadata)
+    yield whole.document(source, text, omitted, metadata)

@@ -6,11 +6,14 @@ stays if it stands among those that it took. What the markup itself calls a menu
 quotation is left out either way.
 """
 
+import posixpath
 import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
+from urllib.parse import unquote
 
 import lxml.html
 from lxml import etree
@@ -18,8 +21,9 @@ from lxml import etree
 from authclust.core.document import Omission
 from authclust.core.errors import AuthclustError
 from authclust.reading.chats import exports, telegram
-from authclust.reading.ownwords import markup
-from authclust.reading.prose import plain
+from authclust.reading.ownwords import htmlmail, introductions, markup
+from authclust.reading.ownwords.hidden import Hidden
+from authclust.reading.prose import forum, plain, whole
 from authclust.reading.source import Results, Source
 
 with warnings.catch_warnings():
@@ -52,10 +56,10 @@ _WORD = re.compile("|".join(f"({words})" for words in _BY_WORD.values()))
 _REASONS = list(_BY_WORD)
 # Such a class describes an element's contents or state, and does not name the element.
 _DESCRIBES = re.compile(r"(?:^|[-_])(?:has|with|no|is|tag|category|format)[-_]")
-_SIMPLE_SELECTOR = re.compile(r"(?:[a-z\d]*+(?:[.#][\w-]++)*+[ >]++)*[a-z\d]*([.#][\w-]+)+")
-# What frameworks hide in style sheets that a saved page no longer has.
-_HIDING_CLASSES = {".sr-only", ".visually-hidden", ".screen-reader-text"}
 _CHAT_PAGE = "//div[@class='chatlog'] | //div[contains(@class, '_a6-g')]"
+_OPENING = (
+    "(//body//text()[normalize-space()][not(parent::script or parent::style)])[position() < 60]"
+)
 _AUTHOR = (
     "//meta[translate(@name, 'AUTHORDCE', 'authordce') = 'author' or @property = 'article:author'"
     " or translate(@name, 'AUTHORDCE', 'authordce') = 'dc.creator']/@content"
@@ -85,12 +89,48 @@ def read(source: Source) -> Results:
         "title": " ".join(root.findtext("head/title", "").split()),
         "file_author": str(authors[0]) if authors else None,
     }
+    hidden = Hidden(root, _saved_style_sheets(root, source))
+
+    def unseen(element: Any) -> str | None:
+        return "hidden text" if element in hidden else None
+
+    def in_post(element: Any) -> str | None:
+        return unseen(element) or _BY_TAG.get(element.tag) or _named_in_post(element)
+
     if source.options.verbatim:
         text = markup.visible_text(root, None, omitted)
+    elif len(
+        re.findall("[:：@]", "".join(root.xpath(_OPENING)))
+    ) > 1 and introductions.printed_headers(markup.visible_text(root, unseen, [])):
+        text = htmlmail.text_of(root, omitted, verbatim=False)
+    elif thread := forum.posts_of(root, _named):
+        yield from forum.documents(source, thread, str(metadata["title"]), in_post)
+        return
     else:
-        text = markup.visible_text(root, _Page(root).judge, omitted)
+        text = markup.visible_text(root, _Page(root, hidden).judge, omitted)
         text = plain.without_licence(text, omitted)
-    yield source.document(text, omitted=omitted, metadata=metadata)
+    yield whole.document(source, text, omitted, metadata)
+
+
+def _saved_style_sheets(root: Any, source: Source) -> Iterator[str]:
+    """A browser saves them in a folder beside the page. Nothing above that is opened."""
+    links = root.xpath("//link[@rel='stylesheet'][not(@media='print')]/@href")
+    for link in list(dict.fromkeys(links))[:50]:
+        name = posixpath.normpath(unquote(link.partition("?")[0]))
+        path = posixpath.join(posixpath.dirname(source.name), name)
+        if (
+            name.endswith(".css")
+            and not re.search(r"^/|^\.\.|[:\\\0]", name)
+            and source.tree.has(path)
+        ):
+            with suppress(AuthclustError):
+                yield source.tree.load(path).decode("latin-1")
+
+
+def _named_in_post(element: Any) -> str | None:
+    """What wraps a post's text may be called a comment or a reply."""
+    reason = _named(element)
+    return None if reason == _COMMENTS else reason
 
 
 def _letters(text: str | None) -> str:
@@ -100,12 +140,11 @@ def _letters(text: str | None) -> str:
 class _Page:
     """Decides for each element of a page whether it belongs to the main text."""
 
-    def __init__(self, root: Any) -> None:
-        self.root = root
+    def __init__(self, root: Any, hidden: Hidden) -> None:
+        self.root, self.hidden = root, hidden
         self.elements = list(root.iter())
         self.size = self._totals(lambda element: sum(map(len, map(_letters, _own(element)))))
         self.linked = self._totals(lambda e: self.size[e] if e.tag == "a" and e.get("href") else 0)
-        self.hiding = _hiding_selectors(root)
         # A site that is built by scripts gives its text to readers who have none.
         fallback = [each for each in root.iter("noscript") if self._is_fallback(each)]
         for element in fallback:
@@ -128,7 +167,7 @@ class _Page:
             return None
         size, is_most = self.size[element], 2 * self.found[element] > self.found[self.root]
         is_most = is_most or self.size[element] > 0.8 * self.size[self.root]
-        if element.tag == "noscript" or (self._is_hidden(element) and not is_most):
+        if element.tag == "noscript" or (element in self.hidden and not is_most):
             return "hidden text"
         if element in self.around:
             return None
@@ -199,15 +238,6 @@ class _Page:
             return False
         return size >= 5 * _PARAGRAPH or 2 * size > self.size[self.root] - self.linked[self.root]
 
-    def _is_hidden(self, element: Any) -> bool:
-        """A child selector is taken for a descendant selector, which is near enough."""
-        names = _selector_names(element)
-        for *outer, own in (each for name in names for each in self.hiding.get(name, ())):
-            around = map(_selector_names, element.iterancestors())
-            if own <= names and all(any(part <= up for up in around) for part in reversed(outer)):
-                return True
-        return not _HIDING_CLASSES.isdisjoint(names)
-
     def _totals(self, own: Any) -> dict[Any, int]:
         """For each element, the sum of `own` over all that it shows."""
         totals: dict[Any, int] = {}
@@ -270,35 +300,3 @@ def _named(element: Any) -> str | None:
                 if found := _WORD.fullmatch(word.lower()):
                     return _REASONS[(found.lastindex or 1) - 1]
     return "page header" if {"header", "site-header", "page-header"} & set(names) else None
-
-
-def _selector_names(element: Any) -> set[str]:
-    classes = (f".{name}" for name in element.get("class", "").split())
-    return {element.tag, f"#{element.get('id')}", *classes}
-
-
-def _hiding_selectors(root: Any) -> dict[str, list[list[set[str]]]]:
-    """Selectors such as `main .modal` that a style sheet hides, and that no rule shows.
-
-    They are listed by their last class or id, each as the names that its steps ask for.
-    """
-    sheets = "".join(s.text or "" for s in root.iter("style") if s.get("media") != "print")
-    sheets = re.sub(r"/\*.*?(?:\*/|\Z)|<!--|-->", "", sheets, flags=re.DOTALL)
-    hidden, shown, depth, selectors = set[str](), set[str](), 0, ""
-    for text, brace in re.findall(r"([^{}]*)([{}]|\Z)", sheets):
-        if brace == "{":
-            depth, selectors = depth + 1, text.rpartition(";")[2]
-        elif brace:
-            if not markup.HIDDEN.search(text):
-                if re.search(r"display|visibility", text):
-                    shown.update(re.findall(r"[.#][\w-]+", selectors))
-            elif depth == 1:  # inside @media, it is hidden only on some screens
-                hidden.update(each.strip() for each in selectors.split(","))
-            depth -= 1
-    found = defaultdict(list)
-    for selector in hidden:
-        if len(selector) < 100 and (simple := _SIMPLE_SELECTOR.fullmatch(selector)):
-            steps = [set(re.findall(r"[.#]?[\w-]+", step)) for step in re.split("[ >]+", selector)]
-            if simple[1] not in shown:
-                found[simple[1]].append(steps)
-    return found

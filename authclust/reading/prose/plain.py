@@ -3,6 +3,7 @@
 import re
 
 from authclust.core.document import Omission
+from authclust.reading.prose import whole
 from authclust.reading.source import Results, Source
 
 _EBOOK = r"(?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG"
@@ -26,7 +27,7 @@ def read(source: Source) -> Results:
         text = without_licence(text, omitted)
     fields = dict(_FIELD.findall(omitted[0].text)) if omitted else {}
     metadata = {"title": fields.get("Title"), "file_author": fields.get("Author")} if fields else {}
-    yield source.document(text, omitted=omitted, metadata=metadata)
+    yield whole.document(source, text, omitted, metadata, is_plain=not omitted)
 
 
 def without_licence(text: str, omitted: list[Omission]) -> str:

@@ -9,8 +9,8 @@ from statistics import median
 from typing import Any, NamedTuple
 
 from authclust.core.document import Document, Omission
-from authclust.reading.ownwords import replies
-from authclust.reading.prose import plain
+from authclust.reading.drafts import drafted
+from authclust.reading.prose import plain, whole
 from authclust.reading.source import Source
 
 
@@ -50,13 +50,21 @@ def document(
         return source.document(text, omitted=omitted, metadata=metadata)
     text, furniture = running_text(pages)
     omitted += furniture
-    if printed := replies.printed_headers(text):
-        headers, fields, body = printed
-        omitted.append(Omission("mail headers", headers))
-        metadata = metadata | fields
-        text = replies.own_words(body, omitted, source.options, fields.get("from", ""))
-    text = plain.without_licence(text, omitted)
-    return source.document(text, omitted=omitted, metadata=metadata)
+    found = whole.document(source, plain.without_licence(text, omitted), omitted, metadata)
+    margins = _margins(pages)
+    return drafted(found, margins=margins) if margins else found
+
+
+def _margins(pages: list[list[Line]]) -> tuple[str, ...]:
+    """The lines that would be a header or footer if they repeated, as other files may show."""
+    found = []
+    for lines in (pages[0], pages[-1]):
+        downwards = sorted(lines, key=lambda line: line.depth)
+        size = median(line.height for line in lines)
+        for inwards in (downwards, downwards[::-1]):
+            found += _furniture(inwards, set(lines), size)
+    # A greeting or a sign-off may stand there too.
+    return tuple(dict.fromkeys(line.text for line in found if line.text[-1:] not in ",:!"))
 
 
 def running_text(pages: list[list[Line]]) -> tuple[str, list[Omission]]:
@@ -143,9 +151,9 @@ def _furniture(inwards: list[Line], repeated: set[Line], size: float) -> list[Li
 
 def _unhyphenated(text: str) -> str:
     """A hyphen that ends a line is the typesetter's, unless the text shows otherwise."""
-    whole = re.sub(r"(?<!\w)\w+[-\u2010]\n+\w+", " ", text).lower()
-    words = set(re.findall(r"\w+", whole))
-    compounds = set(re.findall(r"(?<!\w)(\w+)-(?=(\w+))", whole))
+    unbroken = re.sub(r"(?<!\w)\w+[-\u2010]\n+\w+", " ", text).lower()
+    words = set(re.findall(r"\w+", unbroken))
+    compounds = set(re.findall(r"(?<!\w)(\w+)-(?=(\w+))", unbroken))
     # Browsers and word processors break lines only at the author's hyphens, and so do it rarely.
     breaks = [(start + end).lower() for start, end in _BROKEN_WORD.findall(text)]
     hyphenates = len(breaks) > 0.03 * text.count("\n") or not words.isdisjoint(breaks)

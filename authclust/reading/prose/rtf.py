@@ -12,6 +12,7 @@ from striprtf.striprtf import rtf_to_text
 from authclust.core.document import Omission
 from authclust.reading.cleaning import clean_text
 from authclust.reading.decoding import detect
+from authclust.reading.prose import whole
 from authclust.reading.source import Results, Source
 
 _BODY, _NOTE, _DELETED, _HIDDEN = "", "footnote", "deleted text", "hidden text"
@@ -29,7 +30,7 @@ _TOKEN = re.compile(rf"\\[\\{{}}]|[{{}}]|(?:\\\*\s*)?\\({_WORDS})(?![a-z])(\d*) 
 
 def read(source: Source) -> Results:
     omitted: list[Omission] = []
-    yield source.document(text_of(source.open().read(), omitted), omitted=omitted)
+    yield whole.document(source, text_of(source.open().read(), omitted), omitted)
 
 
 def text_of(data: bytes, omitted: list[Omission]) -> str:

@@ -8,10 +8,10 @@ from dataclasses import replace
 from typing import Any
 
 from authclust.core.document import Document, Omission
-from authclust.core.errors import AuthclustError
-from authclust.reading import formats
+from authclust.reading import drafts, formats
 from authclust.reading.ownwords import markup
 from authclust.reading.package import Package
+from authclust.reading.prose import whole
 from authclust.reading.source import Results, Source
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -27,7 +27,7 @@ _STYLES = {
     _CONTENTS: re.compile(r"toc ?(?:\d|heading)|table of figures"),
     _GENERATED: re.compile(r"bibliography|index \d"),
 }
-_PARAGRAPH = "\0"  # which XML cannot hold
+PARAGRAPH = "\0"  # which XML cannot hold
 
 
 def read(source: Source) -> Results:
@@ -53,7 +53,7 @@ def read(source: Source) -> Results:
             f"it has tracked insertions by {', '.join(sorted(editors))}, which count as text"
         )
     text = "\n\n".join(filter(None, texts))
-    yield source.document(text, omitted=body.omitted, metadata=metadata)
+    yield whole.document(source, text, body.omitted, metadata)
 
 
 def _relationships(package: Package, part: str) -> dict[str, tuple[str, str]]:
@@ -88,11 +88,11 @@ class _Body:
             pieces += self._pieces(self._boxes.pop(0))
         if self._generated:  # the field was never closed, so nothing shows where the list ends
             pieces, self._generated, self._fields = pieces + self._generated, [], []
-        return _paragraphs(pieces)
+        return paragraphs(pieces)
 
     def omit(self, reason: str, element: Any) -> None:
         judging, self._judging = self._judging, False
-        self.omitted.append(Omission(reason, _paragraphs(list(self._pieces(element)))))
+        self.omitted.append(Omission(reason, paragraphs(list(self._pieces(element)))))
         self._judging = judging
 
     def _pieces(self, parent: Any) -> Iterator[str]:
@@ -107,7 +107,7 @@ class _Body:
             elif tag in ("fldChar", "instrText"):
                 self._follow_field(element)
             elif tag == "altChunk":
-                yield from (_PARAGRAPH, self._chunk(element), _PARAGRAPH)
+                yield from (PARAGRAPH, self._chunk(element), PARAGRAPH)
             elif tag == "txbxContent" and self._judging:
                 self._boxes.append(element)
             elif self._judging and (reason := self._reason_to_omit(element)):
@@ -116,7 +116,7 @@ class _Body:
                 yield from self._pieces(element)
                 # A paragraph whose mark was deleted runs on into the next.
                 if tag == "p" and element.find("pPr/rPr/del") is None:
-                    yield from self._written(_PARAGRAPH)
+                    yield from self._written(PARAGRAPH)
 
     def _written(self, text: str) -> Iterator[str]:
         if self._judging and self._fields and any(map(self._field_reason, self._fields)):
@@ -131,7 +131,7 @@ class _Body:
         elif self._fields and element.tag == "instrText":
             self._fields[-1] += element.text or ""
         elif self._fields and mark == "end" and (reason := self._field_reason(self._fields.pop())):
-            self.omitted.append(Omission(reason, _paragraphs(self._generated)))
+            self.omitted.append(Omission(reason, paragraphs(self._generated)))
             self._generated = []
 
     def _field_reason(self, instruction: str) -> str | None:
@@ -202,50 +202,20 @@ class _Body:
             member = replace(member, name="chunk.eml")
         texts = []
         for result in formats.read(member):
+            if isinstance(result, drafts.Draft):
+                [result] = drafts.finished([result], self.source.options)
             if isinstance(result, Document):
                 texts.append(result.text)
                 self.omitted += result.omitted
             else:
                 self.source.warn(f"the embedded part {path} could not be read")
-        return _PARAGRAPH.join(texts)
+        return PARAGRAPH.join(texts)
 
 
 def _is_on(setting: Any) -> bool:
     return setting is not None and setting.get("val") not in ("0", "false", "off")
 
 
-def _paragraphs(pieces: list[str]) -> str:
-    paragraphs = "".join(pieces).replace("\xad", "").split(_PARAGRAPH)
-    return "\n\n".join(each.strip() for each in paragraphs if each.strip())
-
-
-def read_doc(source: Source) -> Results:
-    """Word's format before 2007. Its library drops deleted and hidden text without a record."""
-    import office_oxide
-
-    if not source.head.startswith(formats.COMPOUND_FILE):
-        raise AuthclustError("it is damaged, or not a Word file; open it and save it as .docx")
-    tree = office_oxide.Document.from_bytes(source.open().read(), "doc").to_ir()
-    omitted: list[Omission] = []
-
-    def pieces(node: Any) -> Iterator[str]:
-        if isinstance(node, list):
-            for part in node:
-                yield from pieces(part)
-        elif not isinstance(node, dict):
-            return
-        elif node.get("marker") == "comment":
-            omitted.append(Omission("comment", _paragraphs(list(pieces(node["content"])))))
-        elif node.get("type") in ("text", "line_break"):
-            yield node.get("text", "\n")
-        else:
-            for key, part in node.items():
-                if edge := re.search("header|footer", key):
-                    omitted.append(Omission(f"page {edge[0]}", _paragraphs(list(pieces(part)))))
-                else:
-                    yield from pieces(part)
-            yield _PARAGRAPH * (node.get("type") in ("paragraph", "heading"))
-
-    text, stated = _paragraphs(list(pieces(tree["sections"]))), tree["metadata"]
-    metadata = {"title": stated.get("title"), "file_author": stated.get("author")}
-    yield source.document(text, omitted=omitted, metadata=metadata)
+def paragraphs(pieces: list[str]) -> str:
+    parts = "".join(pieces).replace("\xad", "").split(PARAGRAPH)
+    return "\n\n".join(each.strip() for each in parts if each.strip())

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from authclust.core.errors import AuthclustError
+from authclust.core.formatting import first_few
 from authclust.reading.cleaning import field_name
 from authclust.reading.tables.table import TEXT_NAME, Table
 
@@ -53,8 +54,7 @@ def id_column(table: Table, chosen: str | None) -> str | None:
 
 
 def listed(table: Table) -> str:
-    more = len(table.columns) - 40
-    return ", ".join(table.columns[:40]) + (f" and {more:,} more" if more > 0 else "")
+    return first_few(table.columns, 40)
 
 
 def _named(table: Table, heading: str, option: str) -> str:

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from authclust.core.errors import AuthclustError
-from authclust.reading import ids, limits
+from authclust.core.errors import AuthclustError, TooLargeError
+from authclust.reading import former, ids, limits
 from authclust.reading.chats import exports, messages
 from authclust.reading.cleaning import field_name
 from authclust.reading.decoding import parse_json, without_assignment
@@ -58,7 +58,7 @@ def documents(source: Source, records: Records) -> Results:
     records = iter(records)
     first = list(islice(records, _PROBED))
     records = chain(first, records)
-    if any(messages.holds_messages(value, source.options) for _, value in first):
+    if any(messages.holds_messages(value, source) for _, value in first):
         yield from messages.from_records(source, records)
     elif exports.contains(source):
         yield source.skip(exports.NO_MESSAGES)
@@ -80,7 +80,9 @@ def _records(source: Source) -> Iterator[tuple[str, Any]]:
             whole = AuthclustError()
         else:
             remedy = "save it as JSON Lines, or split it"
-            limits.require(source.size, limits.JSON_CHARACTERS, "its JSON has {} bytes", remedy)
+            limits.require(
+                source.size, limits.JSON_CHARACTERS, "its JSON has {} bytes or more", remedy
+            )
             whole = _parsed(without_assignment(source.text()))
         if not isinstance(whole, AuthclustError):
             yield from _items(whole, source)
@@ -120,8 +122,10 @@ def _tables(source: Source, records: Records) -> list[Table]:
     """A table for the top level, and one for each list in which further posts lie."""
     found: dict[str, Table] = {}
     names: dict[str, dict[str, Any]] = {}
+    keys, characters = _Keys(), 0
 
     def add(place: str, record: Any, kind: str, conversation: Any) -> None:
+        nonlocal characters
         try:
             if isinstance(record, AuthclustError):
                 raise record
@@ -131,6 +135,11 @@ def _tables(source: Source, records: Records) -> list[Table]:
         except AuthclustError as error:
             found.setdefault(kind, Table()).faults.append((place or "item 1", str(error)))
             return
+        characters += sum([len(value) for value in cells.values() if type(value) is str])
+        limits.require(
+            characters, limits.FILE_BYTES, "its rows have over {} characters", "split it"
+        )
+        keys.add(record)
         lists, is_post = _nested_posts(cells, source, alone=not place)
         inner = {name: cells.pop(name) for name in lists}
         if is_post:
@@ -139,7 +148,7 @@ def _tables(source: Source, records: Records) -> list[Table]:
             filled = {name: value for name, value in cells.items() if _is_filled(value)}
             found.setdefault(kind, Table()).rows.append(Row(place or "item 1", filled))
         elif text := _text(cells, source):
-            source.supersede(ids.table_id(text, cells), text)
+            former.supersede_record(source, text, cells)
         if place and not is_post:
             conversation = cells.get("title") or cells.get("name") or conversation
         for name, items in inner.items():
@@ -148,11 +157,36 @@ def _tables(source: Source, records: Records) -> list[Table]:
                 below = f"{place}, " * bool(place) + f"{label or 'item'} {number}"
                 add(below, item, label, conversation)
 
-    for place, record in records:
-        add(place, record, "", None)
+    try:
+        for place, record in records:
+            add(place, record, "", None)
+    except TooLargeError as error:  # the rows before it stay
+        found.setdefault("", Table()).faults.append(("", str(error)))
+    maps = tuple(f"{field_name(path)}_" for path in keys.maps())
     for kind, table in found.items():
         table.columns, table.place = list(names.get(kind, ())), kind
+        table.dropped = {name for name in table.columns if name.startswith(maps)}
     return list(found.values()) or [Table()]
+
+
+class _Keys:
+    """Finds the objects whose keys are data, such as the id of each picture, and name no field."""
+
+    def __init__(self) -> None:
+        self._keys: dict[str, set[str]] = {}
+        self._most: dict[str, int] = {}
+
+    def add(self, record: dict[str, Any], path: str = "") -> None:
+        for key, value in record.items():
+            if type(value) is dict:
+                self._keys.setdefault(inner := f"{path}{key}", set()).update(value)
+                self._most[inner] = max(self._most.get(inner, 0), len(value))
+                self.add(value, f"{inner}.")
+
+    def maps(self) -> list[str]:
+        return [
+            path for path, keys in self._keys.items() if len(keys) > max(10, 3 * self._most[path])
+        ]
 
 
 def _nested_posts(cells: dict[str, Any], source: Source, *, alone: bool) -> tuple[list[str], bool]:

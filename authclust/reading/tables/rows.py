@@ -1,14 +1,18 @@
 """A table's rows as documents."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
-from authclust.core.document import Omission, Refusal
+from authclust.core.document import Document, Omission, Refusal
 from authclust.core.errors import AuthclustError
-from authclust.reading.dates import is_plainly_spelled
+from authclust.reading import authors, former
+from authclust.reading.chats import discord
+from authclust.reading.chats.message import SYSTEM
 from authclust.reading.ids import content_id, id_text, is_identifying
+from authclust.reading.mail import cells as mail_cells
 from authclust.reading.ownwords import posts
-from authclust.reading.source import Origin, Results, Source, text_sha256
+from authclust.reading.source import Results, Source, cause, text_sha256
 from authclust.reading.tables import columns
 from authclust.reading.tables.table import Table, is_known
 from authclust.reading.tables.values import convert_columns
@@ -18,8 +22,8 @@ _CLEANED = "quotations and markup were taken out of some texts; --verbatim keeps
 
 def documents(source: Source, tables: Iterable[Table]) -> Results:
     for table in tables:
-        for place, cause in table.faults:
-            yield Refusal(source.at(place), cause)
+        for place, fault in table.faults:
+            yield Refusal(source.at(place), fault)
         try:
             if table.rows:
                 yield from _documents(source, table)
@@ -41,9 +45,11 @@ def _documents(source: Source, table: Table) -> Results:
     if id_repeats:
         source.warn("the column id repeats, so it is kept as a field and does not name the rows")
     identifying = [name for name in others if is_identifying(name) or (name == "id" and id_repeats)]
-    spellings = _unusual_spellings(table, identifying)
+    former_ids = former.RowIds(table.rows, identifying)
     convert_columns(table, others, source.warn)
     repost_fields = posts.repost_fields(others)
+    author_fields = list(filter(authors.is_author_field, others))
+    is_mail = mail_cells.is_mail_table(others)
     label = "/".join(filter(None, (source.id, table.place)))
     table.rows.reverse()
     while table.rows:
@@ -60,25 +66,43 @@ def _documents(source: Source, table: Table) -> Results:
             continue
         # The id is hashed from the text as the file has it, so cleaning never changes an id.
         name = id_text(stated) or content_id(raw, map(cells.get, identifying))
-        former = id_text(cells.get("id", "")) if id_repeats else ""
-        if not (former or id_text(stated)) and place in spellings:
-            former = content_id(raw, map((cells | spellings[place]).get, identifying))
-        if not options.verbatim and posts.is_repost(raw, cells, repost_fields):
-            source.supersede(former or name, raw)
-            yield source.skip("repost", place)
+        former_id = former_ids.of(place, raw, cells, is_hashed=not id_text(stated))
+        reason = "repost" if posts.is_repost(raw, cells, repost_fields) else None
+        if not options.verbatim and (reason or discord.is_notice(raw, table.columns)):
+            former.supersede(source, former_id or name, raw)
+            yield source.skip(reason or SYSTEM, place)
             continue
+        source.note(place, former_values=authors.drop_placeholders(cells, author_fields))
+        if table.dropped:
+            cells = {name: cell for name, cell in cells.items() if name not in table.dropped}
+        row = source.document(raw, id=name, place=place, metadata=cells)
+        results = iter([row]) if options.verbatim else _cleaned(source, row, place, is_mail=is_mail)
+        for result in results:
+            if isinstance(result, Document) and result.id == name:
+                if result is not row:
+                    source.warn(_CLEANED)
+                source.note(
+                    place,
+                    table=label if id_text(stated) else "",
+                    former_id=former_id,
+                    raw_sha256="" if result is row else text_sha256(raw),
+                )
+            yield result
+
+
+def _cleaned(source: Source, row: Document, place: str, *, is_mail: bool) -> Results:
+    """The row itself, if there is nothing to take out of its text."""
+    try:
+        if mail := mail_cells.documents(source, row, place, is_mail=is_mail):
+            yield from mail
+            return
         omitted: list[Omission] = []
-        text = raw if options.verbatim else posts.own_words(raw, omitted)
-        if text != raw:
-            source.warn(_CLEANED)
-        origin = Origin(
-            table=label if id_text(stated) else "",
-            former_id=former,
-            raw_sha256=text_sha256(raw) if text != raw else "",
-        )
-        yield source.document(
-            text, id=name, place=place, omitted=omitted, metadata=cells, origin=origin
-        )
+        text = posts.own_words(row.text, omitted)
+    except Exception as error:  # one damaged row must not stop the rest
+        yield Refusal(row.source, cause(error))
+        return
+    left_out = tuple(part for part in omitted if part.text.strip())
+    yield row if text == row.text else replace(row, text=text, omitted=left_out)
 
 
 def _rich_text(parts: list[Any]) -> Any:
@@ -86,17 +110,3 @@ def _rich_text(parts: list[Any]) -> Any:
     texts: list[Any] = [part.get("text") if isinstance(part, dict) else part for part in parts]
     is_rich = texts != parts and all(isinstance(text, str) for text in texts)
     return "".join(texts) if is_rich else parts
-
-
-def _unusual_spellings(table: Table, names: list[str]) -> dict[str, dict[str, str]]:
-    """For each row's place, the cells that version 0.1 would not have read as dates."""
-    found: dict[str, dict[str, str]] = {}
-    for name in names:
-        cells = {cell for _, row in table.rows if isinstance(cell := row.get(name), str)}
-        if unusual := {
-            cell for cell in cells if ":" in cell and not is_plainly_spelled(cell.strip())
-        }:
-            for place, row in table.rows:
-                if isinstance(cell := row.get(name), str) and cell in unusual:
-                    found.setdefault(place, {})[name] = cell
-    return found

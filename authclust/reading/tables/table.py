@@ -33,6 +33,8 @@ class Table:
     """The place and cause of each row that could not be read."""
     typed: bool = True
     """Whether a string is meant as one even when it spells a number, as in JSON."""
+    dropped: set[str] = field(default_factory=set)
+    """The columns that do not become fields."""
 
 
 Grid = list[tuple[int, Sequence[Any]]]

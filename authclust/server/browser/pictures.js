@@ -62,7 +62,8 @@ window.authclustPictures = (onDoubleClick) => {
         each.caption = state === "current" ? kind : `${kind}: ${state ?? "pending"}`;
       } else {
         const number = /\d\.\d+(e-\d+)?$/;
-        each.caption = each.caption.replace(number, (found) => Number(found).toFixed(3));
+        // A score is cut off and not rounded, here as everywhere else.
+        each.caption = each.caption.replace(number, (found) => Number(found).toFixed(6).slice(0, -3));
       }
     }
   });

@@ -81,10 +81,11 @@
     const given = Object.fromEntries(Object.entries(changes).filter(([name]) => name in parameters));
     const differs = (name) => name in given && given[name] !== parameters[name];
     // What was said of one pair must not be recorded for the next.
-    const fresh = ["id", "other_id", "value", "other_value"].some(differs) ? { same: null } : {};
+    const unsaid = { same: null, note: "" };
+    const fresh = ["id", "other_id", "field", "value", "other_value"].some(differs) ? unsaid : {};
     if (differs("corpus")) {
       history.replaceState(null, "", `?${new URLSearchParams({ corpus: given.corpus })}`);
-      setParameters({ same: null, ...given });
+      setParameters({ ...unsaid, ...given });
       openCorpus(given.corpus, given);
     } else {
       setParameters({ ...fresh, ...given });
@@ -106,13 +107,36 @@
     run(setup.queries[query]);
   }
 
+  // `authclust serve` may start later, or on another port, so its address is read again and again.
+  // Its host name is worked out from the password, as credentials.py does it.
+  let pages = "";
+
+  async function followPages() {
+    const { activeConnection, connectionsById } = store.getState().connections;
+    const secret = new TextEncoder().encode(`pages ${connectionsById[activeConnection].password}`);
+    const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", secret)).slice(0, 6);
+    const name = [...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+    const read = async () => {
+      const answer = await fetch("authclust/pages.txt", { cache: "no-store" }).catch(() => null);
+      if (answer?.ok) pages = (await answer.text()).replace("PRIVATE", name);
+      decorate();
+    };
+    await read();
+    setInterval(() => document.hidden || read(), 1000);
+    addEventListener("visibilitychange", read);
+  }
+
   async function welcome() {
+    await followPages();
     run(`:guide ${new URL("authclust/guide.html", asked)}`);
     const { corpus = null, view, id, other, by } = Object.fromEntries(asked.searchParams);
     let [given, query] = id ? subject(id, other, by) : [{}, "01_picture"];
     if (id && view === "cluster" && !by) query = "03_one_cluster";
     const kept = JSON.parse(sessionStorage.getItem("authclust"));
-    if (kept?.search === location.search && kept.parameters.corpus) given = kept.parameters;
+    if (kept?.search === location.search && kept.parameters.corpus) {
+      // A parameter that had no value takes the example, which the corpus may have gained since.
+      given = Object.fromEntries(Object.entries(kept.parameters).filter(([, value]) => value !== null));
+    }
     if (await openCorpus(given.corpus ?? corpus, given)) run(setup.queries[query]);
     for (const type of ["params/UPDATE", "params/REPLACE"]) {
       bus.take(type, (action) => action.ours || change(action.params));
@@ -158,8 +182,8 @@
     const by = record.field ?? (columns.at(-1).startsWith("group") ? parameters.field : null);
     const query = { corpus: parameters.corpus, ...(by && { by }) };
     Object.assign(query, second ? { first, second } : { id: first });
-    const href = `${setup.pages}/${second ? "link" : columns[0]}?${new URLSearchParams(query)}`;
-    cell.append(element("a", { href, target: "_blank" }, second ? "Evidence" : "Open"));
+    const link = cell.appendChild(element("a", { target: "_blank" }, second ? "Evidence" : "Open"));
+    link.dataset.page = `/${second ? "link" : columns[0]}?${new URLSearchParams(query)}`;
     if ("text1" in record) {
       row.closest("table").classList.add("authclust-texts");
     } else {
@@ -176,6 +200,7 @@
       if (input.shown !== value) input.value = input.shown = value;
     }
     document.querySelectorAll(".relatable tbody tr:not(:has(.authclust-links))").forEach(addLinks);
+    for (const link of document.querySelectorAll("a[data-page]")) link.href = pages + link.dataset.page;
   }
 
   addEventListener("DOMContentLoaded", () => {

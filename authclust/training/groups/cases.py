@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from authclust.linking.groups.comparing import MOST_FITTED
+from authclust.linking.groups.scoring import MOST_FITTED
 from authclust.linking.spec import FEW_WORDS
 from authclust.linking.style.tokens import MOST_CHARACTERS
 from authclust.training.augmentation import diluted, edited, in_houses, with_topics

@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import special
 
-from authclust.linking.groups.comparing import Context, ProfilePairs, candidate_pairs
-from authclust.linking.groups.identifying import LENGTHS, log_ratios, other_genre
+from authclust.linking.groups.candidates import Scores, other_genre
+from authclust.linking.groups.case import empirical_bounds
+from authclust.linking.groups.identifying import LENGTHS
 from authclust.linking.groups.lineup import Lineup, Questions
 from authclust.linking.groups.model import CORPUS, Features, Model, Scorer, stacked
 from authclust.linking.groups.profiles import SUMMARY_NAMES, Profiles
 from authclust.linking.groups.reading import Reading
+from authclust.linking.groups.scoring import Context, ProfilePairs, StyleScorer
 from authclust.linking.method import Text
 from authclust.linking.pairs import BoolArray, Float32Array, Floats, Ints
 from authclust.linking.style.arrays import stack
@@ -22,8 +24,6 @@ from authclust.training.stacking import fit_rounds
 
 _ROUNDS = 2
 _NETWORKS = 3
-_WIDEST = 1000
-"""No bound is wider, as no score is higher than 0.999."""
 
 # A simulated change of genre can only teach what a lead over like candidates is worth, and that it
 # is worth less the further the text is from them all.
@@ -114,14 +114,15 @@ Example = PairExample | QuestionExample
 def examples(case: Case) -> list[Example]:
     """Featurise the case's pairs of groups, and its questioned texts, where it has them."""
     groups = [list(map(Text, group.texts)) for group in case.groups]
-    profiles = Profiles.fit(Reading.of(groups, list(map(Text, case.background))))
+    profiles = Profiles.fit(Reading.of(groups, list(map(Text, case.background))).texts)
     if profiles is None or len(profiles.owners) < 3:
         return []
     found, read = list[Example](), [case.groups[at] for at in profiles.positions]
     if len(profiles) > 1:
-        pairs, authors = candidate_pairs(profiles, None), np.array([g.author for g in read])
+        scorer = StyleScorer.of(profiles)
+        pairs, authors = scorer.candidates(None), np.array([g.author for g in read])
         same = authors[pairs.first] == authors[pairs.second]
-        found.append(PairExample(case.kind, pairs, Context.of(profiles, _ROUNDS), same))
+        found.append(PairExample(case.kind, pairs, scorer.context, same))
     known = {-1, *profiles.positions.tolist()}
     asked = [(one, normalise(Text(one.text))) for one in case.questions if one.writer in known]
     if asked := [(one, text) for one, text in asked if text]:
@@ -211,34 +212,16 @@ def fit_questions(
     return genre, same_genre, _scorer(_ACROSS_GENRES, across, random, steps // 4)
 
 
-def empirical_bounds(own: Floats, strangers: Floats) -> tuple[float, float]:
-    """Return the empirical lower and upper bound (ELUB) of Vergeer et al. (2016).
-
-    The arguments are the ratios of validation trials whose candidate did and did not write the
-    text. One more misleading trial is assumed on each side. The bounds are the thresholds up to
-    which deciding by the ratio then still costs less than always deciding for the likelier side.
-    """
-    thresholds = np.geomspace(1, _WIDEST, 301)
-
-    def reach(true: Floats, false: Floats) -> float:
-        misses = (np.searchsorted(np.sort(true), thresholds, "right") + 1) / (len(true) + 1)
-        alarms = (len(false) - np.searchsorted(np.sort(false), thresholds, "right") + 1) / (
-            len(false) + 1
-        )
-        useful = np.logical_and.accumulate(misses + thresholds * alarms <= 1)
-        return float(thresholds[useful].max(initial=1))
-
-    return 1 / reach(1 / strangers, 1 / own), reach(own, strangers)
-
-
 def _bounds(model: Model, found: Sequence[QuestionExample]) -> Floats:
     parts = []
     for one in found:
         features, chosen = one.lineup.pair_features(one.questions), one.trials(simulated=False) > 0
-        logs = log_ratios(model, one.lineup, features, other_genre(model, features))
+        chances = other_genre(model, features)
+        scores = Scores.of(model, one.lineup, features, chances, np.zeros(chances.shape, np.int64))
         lengths = stacked(features, ("text's log length", "candidate's log words")).min(axis=-1)
         bands = np.searchsorted(LENGTHS, np.expm1(lengths), "right")
-        parts.append((np.exp(logs[chosen]), one.wrote[chosen], bands[chosen]))
+        cells = np.nonzero(chosen[:, : one.lineup.candidates])
+        parts.append((np.exp(scores.log_ratios()[cells]), one.wrote[cells], bands[cells]))
     ratios, wrote, bands = map(np.concatenate, zip(*parts, strict=True))
     # Longer texts are fewer among the trials, but what holds for shorter ones holds for them too.
     own = [

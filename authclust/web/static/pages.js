@@ -1,7 +1,7 @@
 // Every page works without this script. It adds keys, dropping of files, and signs of progress.
 "use strict";
 
-const UNREACHABLE = "The service cannot be reached. Check that authclust serve is still running.";
+const UNREACHABLE = "The service cannot be reached. Check that it is still running.";
 
 const setBusy = (busy) => document.body.setAttribute("aria-busy", busy);
 const isBusy = () => document.body.getAttribute("aria-busy") === "true";
@@ -41,17 +41,32 @@ async function download(near, address, options) {
   link.click();
 }
 
-// An element with `data-key` is pressed, or given the focus, by that key.
+// An element with `data-key` is pressed, or given the focus, by that key. Somebody who begins a note
+// before its field has the focus must press nothing, so a key counts only if no other follows it.
+const ALONE_MILLISECONDS = 600;
+let waiting = null;
+
 addEventListener("keydown", (event) => {
   const typing = event.target.matches("input, textarea, select");
   if (typing && event.key === "Escape") return event.target.blur();
   if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  const target = document.querySelector(`[data-key="${CSS.escape(event.key.toLowerCase())}"]`);
   // While the next pair is loading, a key would act on one that has just been decided.
-  if (!target || isBusy()) return;
+  if (event.key.length > 1 || isBusy() || (event.key === " " && !waiting)) return;
+  const target = document.querySelector(`[data-key="${CSS.escape(event.key.toLowerCase())}"]`);
+  const note = document.querySelector("textarea[name=note]");
+  if (waiting || !target) {
+    clearTimeout(waiting?.timer);
+    if (note) note.value += waiting?.key ?? "";
+    waiting = null;
+    return note?.focus();
+  }
   event.preventDefault();
-  if (target.matches("input, textarea")) target.focus();
-  else target.click();
+  if (target.matches("input, textarea")) return target.focus();
+  const press = () => {
+    waiting = null;
+    target.click();
+  };
+  waiting = { key: event.key, timer: setTimeout(press, ALONE_MILLISECONDS) };
 });
 
 addEventListener("click", (event) => {
@@ -64,7 +79,13 @@ addEventListener("click", (event) => {
     setBusy(true);
   }
 });
-addEventListener("pageshow", () => setBusy(false));
+addEventListener("pageshow", (event) => {
+  setBusy(false);
+  // A page that Back restores whole may show a pair that is decided by now.
+  if (event.persisted && document.querySelector(".decide")) location.reload();
+});
+
+let answeredFiles = [];
 
 addEventListener("submit", async (event) => {
   const { target: form, submitter } = event;
@@ -72,6 +93,7 @@ addEventListener("submit", async (event) => {
   if (form.method === "post" && isBusy()) return event.preventDefault();
   const action = submitter?.getAttribute("formaction") ?? form.action;
   const body = new FormData(form);
+  if (form.id === "answered") answeredFiles.forEach((file) => body.append("files", file));
   if (form.matches("[data-upload]")) {
     event.preventDefault();
     upload(form, body);
@@ -81,14 +103,22 @@ addEventListener("submit", async (event) => {
   } else if (submitter?.matches("[data-download]")) {
     event.preventDefault();
     download(form, action, { method: "POST", body });
+  } else if (form.matches("[data-inline]")) {
+    // A refusal appears beside the form, which keeps what was entered.
+    event.preventDefault();
+    const response = await request(form, action, { method: "POST", body });
+    if (response) location.assign(response.url);
   } else if (form.dataset.into) {
     // Only the answer is replaced, so that the chosen files stay chosen for the next question.
     event.preventDefault();
     const answer = document.getElementById(form.dataset.into);
     answer.replaceChildren();
-    const response = await request(form, action, { method: "POST", body });
+    const response = await request(document.getElementById("question"), action, { method: "POST", body });
     if (!response) return;
+    answeredFiles = body.getAll("files");
     answer.replaceChildren(...parsed(await response.text()).getElementById(answer.id).childNodes);
+    // A kept question's answer has an address of its own, to bookmark or to send.
+    history.replaceState(null, "", response.headers.get("Content-Location") ?? document.getElementById("question").action);
     answer.scrollIntoView();
   } else {
     setBusy(true);
@@ -121,7 +151,7 @@ function upload(form, body) {
 async function filesUnder(entry, folder = "") {
   if (entry.isFile) {
     const file = await new Promise((resolve, reject) => entry.file(resolve, reject));
-    return [new File([file], folder + entry.name)];
+    return [new File([file], folder + entry.name, { lastModified: file.lastModified })];
   }
   const reader = entry.createReader();
   const files = [];
@@ -132,16 +162,36 @@ async function filesUnder(entry, folder = "") {
   }
 }
 
+// Many exports have one name, such as result.json.
+function freeName(path, taken) {
+  const stem = path.split("/")[0].replace(/\.\w+$/, "");
+  let name = stem;
+  for (let number = 2; taken.includes(name); number++) name = `${stem} ${number}`;
+  return name;
+}
+
 function acceptDrops(form) {
   const input = form.querySelector("[type=file]");
   const name = form.querySelector("[name=corpus]");
-  const describe = () => {
+  const output = form.querySelector("output");
+  // Each drop or choice adds to the files before it. The same file is taken once.
+  const chosen = new Map();
+  const choose = (files) => {
+    for (const file of files) chosen.set(JSON.stringify([file.name, file.size, file.lastModified]), file);
+    const all = new DataTransfer();
+    chosen.forEach((file) => all.items.add(file));
+    input.files = all.files;
     const names = [...input.files].map((file) => file.name);
     const more = names.length > 3 ? ` and ${(names.length - 3).toLocaleString("en")} more` : "";
-    form.querySelector("output").value = names.length ? `Ready: ${names.slice(0, 3).join(", ")}${more}` : "";
-    if (names.length) name.value ||= names[0].split("/")[0].replace(/\.\w+$/, "");
+    output.value = `Ready: ${names.slice(0, 3).join(", ")}${more}`;
+    output.parentElement.hidden = !names.length;
+    if (name && names.length) name.value ||= freeName(names[0], JSON.parse(form.dataset.taken));
   };
-  input.addEventListener("change", describe);
+  input.addEventListener("change", () => choose([...input.files]));
+  form.querySelector("[data-clear]").addEventListener("click", () => {
+    chosen.clear();
+    choose([]);
+  });
   addEventListener("dragover", (event) => {
     event.preventDefault();
     document.body.classList.add("dragging");
@@ -154,25 +204,23 @@ function acceptDrops(form) {
       const entry = item.webkitGetAsEntry();
       return entry ? filesUnder(entry) : item.getAsFile();
     });
-    const chosen = new DataTransfer();
     try {
-      for (const file of (await Promise.all(dropped)).flat()) chosen.items.add(file);
+      choose((await Promise.all(dropped)).flat());
     } catch (error) {
       return showFailure(form, `The browser could not read what was dropped: ${error.message}`);
     }
-    input.files = chosen.files;
-    describe();
-    form.querySelector("button").focus();
+    form.querySelector(".primary").focus();
   });
 }
 
 // Follows a job. Its page has no progress once the job has ended, and is then loaded anew.
 async function poll(progress) {
   try {
-    const page = parsed(await (await fetch(location.href)).text());
-    const fresh = page.getElementById(progress.id);
-    if (!fresh) return location.reload();
-    if (!fresh.isEqualNode(progress)) progress.replaceChildren(...fresh.childNodes);
+    const response = await fetch(location.href);
+    const fresh = parsed(await response.text()).getElementById(progress.id);
+    if (response.status === 503) progress.firstElementChild.textContent = "Waiting for the database…";
+    else if (!fresh) return location.reload();
+    else if (!fresh.isEqualNode(progress)) progress.replaceChildren(...fresh.childNodes);
   } catch {
     progress.firstElementChild.textContent = UNREACHABLE;
   }

@@ -31,6 +31,21 @@ def test_the_table_adds_up_and_may_name_nobody(suspects):
     assert found.texts[1].none > 0.5
 
 
+def test_the_closest_is_given_whether_or_not_anybody_is_named(suspects):
+    known, stranger = suspects.identify(letter(3), letter(30), **BY).texts
+    assert (known.closest.name, stranger.closest.name) == ("a3", stranger.candidates[0].name)
+    closed = suspects.identify(letter(3), letter(30), closed=True, **BY).texts
+    for text, assumed in zip((known, stranger), closed, strict=True):
+        assert text.closest.probability == pytest.approx(assumed.candidates[0].probability)
+        assert text.closest == assumed.closest and text.trials > 24
+    assert suspects.identify(letter(3)).texts[0].closest is None
+
+
+def test_a_case_too_small_to_calibrate_on_says_so(suspects):
+    [text] = suspects.identify(letter(0), by="author", without=ALL_BUT_ONE).texts
+    assert text.trials == 0 and any("calibrate" in caution for caution in text.cautions)
+
+
 def test_without_a_field_documents_and_clusters_are_ranked(suspects):
     known, stranger = suspects.identify(letter(3), letter(30), top=5).texts
     assert {candidate.name[:2] for candidate in known.candidates} == {"a3"}
@@ -110,8 +125,8 @@ def test_the_command(suspects, run, tmp_path):
     ran = run(*arguments, *by)
     assert ran.status == 3 and "empty.txt" in ran.err
     rows = {line.split()[0]: line.split()[1:] for line in ran.out.splitlines() if line}
-    assert " ".join(rows["Text"]).startswith("Named a0 a1 a2 a3 a4 a5 None of these")
-    assert rows["by-3.txt"][0] == "a3" and float(rows["by-3.txt"][4]) > 0.8
+    assert " ".join(rows["Text"]).startswith("Named Closest a0 a1 a2 a3 a4 a5 None of these")
+    assert rows["by-3.txt"][:2] == ["a3", "a3"] and float(rows["by-3.txt"][6]) > 0.8
     assert "(nobody)" in ran.out and "[bold]=1+1" in ran.out and "\x1b" not in ran.out
     assert "Best candidates" in run(*arguments, *by, "--top", 2).out
     assert [text["named"] for text in run(*arguments, *by, "--json").json["texts"]] == [None, "a3"]
@@ -167,10 +182,11 @@ def test_a_closed_set_does_not_rule_out_whom_it_could_not_compare(corpus):
     assert found.texts[0].none > 0.1 and any("abroad" in warning for warning in found.warnings)
 
 
-def test_several_texts_as_one_writers(suspects):
-    notes = [Document(f"n{n}", written(4, 50 + n, 15), language="en") for n in range(12)]
+@pytest.mark.parametrize("author", range(6))
+def test_several_texts_as_one_writers(suspects, author):
+    notes = [Document(f"n{n}", written(author, 50 + n, 15), language="en") for n in range(12)]
     [whole] = suspects.identify(notes, together=True, **BY).texts
-    assert (whole.named, whole.words, len(whole.parts)) == ("a4", 180, 12)
+    assert (whole.named, whole.words, len(whole.parts)) == (f"a{author}", 180, 12)
     assert not any(text.named for text in suspects.identify(notes, **BY).texts)
     again = Document("again", notes[0].text, language="en")
     [repeated] = suspects.identify(again, notes[::-1], together=True, **BY).texts
@@ -212,8 +228,8 @@ def test_the_command_shows_the_ratio_where_nobody_is_named(suspects, run, tmp_pa
     arguments = ("identify", tmp_path, "--corpus", suspects.name, "--language", "en", "--by")
     arguments += ("author", "--without", "unknown", "--prior-none", 0.7, "--threshold", 0.95)
     best, out = run(*arguments, "--json").json["texts"][0]["candidates"][0], run(*arguments).out
-    [row] = [line for line in out.splitlines() if "(nobody)" in line]
-    assert row.split()[-1] == ratio(best["likelihood_ratio"]) and best["support"] in out
+    [row] = [line for line in out.splitlines() if best["support"] in line.lower()]
+    assert ratio(best["likelihood_ratio"]) in row.split() and "(nobody)" in out
     assert "chance of 0.7" in out and "over 0.95" in out and "ENFSI" in out
 
 
@@ -221,4 +237,4 @@ def test_the_report_says_when_what_it_names_is_a_cluster(suspects, tmp_path):
     for options, said in (({}, True), (BY, False)):
         suspects.report(tmp_path / "case.html", identify=letter(3), **options)
         page = (tmp_path / "case.html").read_text("utf-8")
-        assert "Named: " in page and ("Named: the cluster of" in page) == said
+        assert (" is named" in page, "Named: the cluster of" in page) == (not said, said)

@@ -2,13 +2,15 @@
 
 import math
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from authclust import AuthclustError, LinkOptions, UsageError
 from authclust.graph.reader import read
-from authclust.state import cache, sections
-from authclust.updates import revise
+from authclust.linking.evidence import likelihood_ratio
+from authclust.linking.groups import model as groups_model
+from authclust.state import cache
 from tests.corpora import cypher, documents
 
 
@@ -64,9 +66,7 @@ def test_a_pair_too_weak_to_store_gets_the_score_that_it_would_have_had(new_corp
         assert standing.places[0] == 1 + sum(k.score > links[place - 1].score for k in links)
 
 
-def test_a_document_added_later_is_explained_as_it_was_scored(corpus, monkeypatch):
-    monkeypatch.setattr(revise, "EXACT_UP_TO", 10)
-    monkeypatch.setattr(sections, "_SMALL", 10)
+def test_a_document_added_later_is_explained_as_it_was_scored(corpus, as_if_large):
     corpus.add(documents(40), linking=LinkOptions(methods=["style"]))
     corpus.add(documents(1, start=40))
     corpus.add(documents(1, start=44))
@@ -168,3 +168,22 @@ def test_the_command_shows_the_evidence_with_marks_that_survive_a_pipe(case, run
     assert "⟦~~⟧" in out and "likelihood ratio" in out and "SPATIUM from B" in out
     assert " more)" in out and " more)" not in run(*arguments, "--full").out
     assert run(*arguments, "--json").json["sides"][1]["id"] == "d0004"
+
+
+def test_a_short_footer_links_no_strangers(corpus):
+    footer = (
+        "Sent from the mail of the town hall, which answers any letter within ten working days."
+    )
+    given = documents(40, authors=40, words=30)
+    for at in (0, 1):
+        given[at] = replace(given[at], text=f"{given[at].text}\n\n{footer}")
+    corpus.add(given)
+    found = corpus.explain("d0000", "d0001")
+    assert found.standings[0].score < 0.1 and found.shared_words == 16
+    assert any("16 words of the same text" in warning for warning in found.warnings)
+
+
+def test_no_ratio_passes_what_validation_supports():
+    bounds = groups_model.shipped().bounds
+    ratios = [likelihood_ratio(score, 1 / 5000) for score in (1e-9, 0.999)]
+    assert ratios == [bounds.min(), bounds.max()]

@@ -27,11 +27,17 @@ from authclust.linking.wordkinds import kind_of
 from tests.corpora import written
 
 
-def test_where_only_near_pairs_are_scored_the_shares_still_add_up():
+@pytest.mark.parametrize("size", [150, 120])
+def test_where_only_near_pairs_are_scored_the_shares_still_add_up(size):
+    """The texts past `size` are added in batches, and each batch removes an earlier text."""
     texts = [Text(written(number % 30, number, 60)) for number in range(150)]
-    linked = WithoutSharedText(Style(limits=Limits(exact=10))).link(texts, neighbours=3)
+    method = WithoutSharedText(Style(limits=Limits(exact=10)))
+    linked = method.link(texts[:size], neighbours=3)
+    for start in range(size, 150, 10):
+        present = ~np.isin(np.arange(start), np.arange(size, start + 1, 10) - 95)
+        linked = method.extend(linked, texts[start : start + 10], present=present, neighbours=3)
     odds, pairs = Explainer(shipped(), linked.state), linked.pairs
-    for at in range(0, len(pairs.score), 40):
+    for at in range(0, len(pairs.score), 17):
         shares = odds.shares(odds.rows(np.array([pairs.first[at], pairs.second[at]])), linked.prior)
         total = shares.base + sum(shares.parts.values())
         assert 0.999 / (1 + math.exp(-total)) == pytest.approx(pairs.score[at], abs=1e-4)
@@ -42,6 +48,7 @@ def test_where_only_near_pairs_are_scored_the_shares_still_add_up():
 def test_a_mark_finds_its_word_in_the_stored_text(words):
     chance = random.Random(words)
     noise = ["ﬁn", "e\u0301", "\u200b", "…", "a\xadb", "\n\n", "\t", "\xa0", "שלום", "plain"]
+    noise += ["so.&nbsp;", "&amp;", "&nbsp;"]
     stored = " ".join(f"{chance.choice(noise)} w{number}x" for number in range(words))
     text = Text(stored, ignored=[(20, 60)])
     read = normalise(text)

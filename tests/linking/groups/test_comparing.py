@@ -23,7 +23,7 @@ def test_only_the_two_accounts_of_one_author_are_joined():
     linked = compare_groups(accounts(), neighbours=None)
     assert len(linked.pairs) == 12 * 11 // 2
     assert proposed(linked.pairs) == {(0, 11)}
-    assert linked.prior == pytest.approx(linked.pairs.score.mean())
+    assert linked.prior == pytest.approx((linked.pairs.score.sum() + 0.5) / (len(linked.pairs) + 1))
     assert linked.warnings == ()
 
 
@@ -165,8 +165,8 @@ def test_an_addition_finds_its_author_and_moves_no_other_score(count):
     assert proposed(after.pairs) == {(0, count - 1), (3, count)}
     assert "1 group has too little text" in after.warnings[0]
     assert (
-        after.state["groups-profiles-featuriser-documents-vectors-dense"]
-        is (linked.state["groups-profiles-featuriser-documents-vectors-dense"])
+        after.state["groups-style-profiles-featuriser-documents-vectors-dense"]
+        is (linked.state["groups-style-profiles-featuriser-documents-vectors-dense"])
     )
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from authclust.analysis.attribution import THRESHOLD
 from authclust.analysis.attribution.measures import cllr
-from authclust.analysis.attribution.posterior import posterior
+from authclust.analysis.attribution.posterior import closest, posterior
 from authclust.linking.groups import QuestionExplainer, attribute, compare_groups
 from authclust.linking.method import Text
 from tests import data
@@ -128,9 +128,9 @@ def test_the_disputed_federalist_essays_go_to_madison_and_its_authors_stay_apart
     assert not compare_groups(known, neighbours=None).pairs.proposed.any()
 
 
-@pytest.mark.xfail(strict=True, reason="Two rivals show too little of how other people write.")
-def test_madison_is_named_though_the_writer_might_be_none_of_the_three(federalist):
-    assert (probabilities(federalist[1])[:, 0] > THRESHOLD).sum() >= 11
+def test_madison_is_the_closest_for_the_disputed_essays(federalist):
+    found = federalist[1]
+    assert (closest(found.unbounded, found.bounds)[:, 0] >= 0.8).sum() >= 11
 
 
 def test_bloggers_who_were_not_fitted_on():

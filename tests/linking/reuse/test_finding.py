@@ -5,6 +5,9 @@ import pytest
 
 from authclust.linking.method import Text
 from authclust.linking.reuse import find_shared_text, passages
+from authclust.linking.reuse.copies import sketch
+from authclust.linking.reuse.finding import compare
+from authclust.linking.reuse.words import Words
 
 
 def find(*texts):
@@ -27,20 +30,29 @@ def arrows(found):
     }
 
 
+def naive_windows(words):
+    size = len(words)
+    yield from ((at, 40) for at in range(size - 39))
+    yield from ((at, 8) for at in range(size - 7) if size <= 96 or at <= 40 or at >= size - 48)
+    yield from ((at, n) for n in (5, 6, 7) if n <= size for at in (0, size - n))
+
+
 def naive_shared_words(texts):
     holders = defaultdict(set)
     for index, words in enumerate(texts):
-        for at in range(len(words) - 39):
-            holders[tuple(words[at : at + 40])].add(index)
-    return [
+        for at, size in naive_windows(words):
+            holders[tuple(words[at : at + size])].add(index)
+    shared = [
         {
             place
-            for at in range(len(words) - 39)
-            if len(holders[tuple(words[at : at + 40])]) > 1
-            for place in range(at, at + 40)
+            for at, size in naive_windows(words)
+            if len(holders[tuple(words[at : at + size])]) > 1
+            for place in range(at, at + size)
         }
         for words in texts
     ]
+    # These texts are one sentence each, so a short opening is only a phrase.
+    return [own if 0 not in own or 7 in own else own - set(range(7)) for own in shared]
 
 
 def places_in(spans):
@@ -64,7 +76,10 @@ def patchwork(write, count):
 def test_spans_match_a_naive_search(write, seed):
     write.random.seed(seed)
     texts = patchwork(write, 12)
-    found = find(*map(" ".join, texts))
+    # With no dates, no text is known to be the source of another.
+    given = [Text(" ".join(words)) for words in texts]
+    read = Words.read([text.text for text in given])
+    found = compare(given, read, sketch(read), dated=True)
     kept = [at for at in range(12) if found.representative[at] == at]
     expected = naive_shared_words([texts[at] for at in kept])
     assert any(expected)
@@ -92,16 +107,46 @@ def test_passages_of_copies_are_the_whole_texts():
 
 
 @pytest.mark.parametrize(("length", "expected"), [(39, set()), (40, {(1, 0, 40, False)})])
-def test_a_passage_has_forty_words(write, length, expected):
+def test_a_passage_inside_a_text_has_forty_words(write, length, expected):
     quote = write.text(length)
-    found = find(f"{write.text(99)} {quote}", f"{quote} {write.text(60)}")
+    found = find(*(f"{write.text(own)} {quote} {write.text(own)}" for own in (99, 80)))
     assert arrows(found) == expected
-    assert found.edges.score.tolist() == [0.4] * len(expected)
+    assert found.edges.score.tolist() == [0.2] * len(expected)
+
+
+@pytest.mark.parametrize("length", [5, 7, 8, 16, 39])
+@pytest.mark.parametrize("layout", ["{note} {same}", "{same}\n{note}"])
+def test_a_footer_or_a_letterhead_is_ignored_however_short(write, layout, length):
+    same = write.text(length)
+    texts = [layout.format(note=write.text(own), same=same) for own in (200, 30, 3)]
+    found = find(*texts)
+    assert [
+        [text[slice(*span)] for span in own] for text, own in zip(texts, found.spans, strict=True)
+    ] == [[same]] * 3
+    assert not found.edges.proposed.any()
+
+
+def test_a_footer_is_found_before_a_line_that_varies(write):
+    footer = write.text(12)
+    found = find(*(f"{write.text(150)} {footer} {write.text(own)}" for own in (2, 20)))
+    assert found.spans == [((1050, 1133),)] * 2
+
+
+def test_the_first_words_of_a_sentence_that_goes_on_stay(write):
+    texts = [f"Is there a way to {write.text(30)}" for _ in range(2)]
+    assert find(*texts).spans == [(), ()] and not passages(*texts)
+
+
+def test_a_greeting_and_a_sign_off_of_a_few_words_stay(write):
+    found = find(*(f"Hello there, all! {write.text(30)} Thanks in advance,\nJo" for _ in range(3)))
+    assert found.spans == [(), (), ()] and not len(found.edges)
 
 
 def test_a_text_shares_nothing_with_itself_or_across_its_end(write):
-    refrain, half, rest = write.text(50), write.text(30), write.text(30)
-    found = find(f"{refrain} {refrain} {half}", f"{rest} {write.text(50)}", f"{half} {rest}")
+    refrain, half, rest = write.text(50), write.text(4), write.text(4)
+    found = find(
+        f"{refrain} {refrain} {half}", f"{rest} {write.text(50)}", f"{half} {rest} {write.text(9)}"
+    )
     assert found.spans == [(), (), ()]
 
 
@@ -162,19 +207,54 @@ def test_a_text_quoted_whole_is_not_a_copy(write, quoted, own):
     text = write.text(quoted)
     found = find(text, f"{text} {write.text(own)}")
     assert arrows(found) == {(0, 1, quoted, False)}
-    assert found.spans == [((0, len(text)),)] * 2
+    assert found.spans == [(), ((0, len(text)),)]
+
+
+def test_a_quoted_text_keeps_only_the_words_that_it_gave(write):
+    footer = write.text(16)
+    first = f"{write.text(60)} {footer}"
+    second = f"{write.text(50)} {first}"
+    found = find(first, second, f"{second} {write.text(70)}", f"{write.text(90)} {footer}")
+    assert [places_in(own) for own in found.spans] == [
+        set(range(60, 76)),
+        set(range(50, 126)),
+        set(range(126)),
+        set(range(90, 106)),
+    ]
+
+
+@pytest.mark.parametrize(("day", "keeps"), [("2024-03-01", True), ("2024-03-03T10:00Z", False)])
+def test_an_excerpt_that_was_posted_later_is_no_evidence(write, day, keeps):
+    excerpt = write.text(60)
+    found = find(Text(excerpt, date=day), Text(f"{excerpt} {write.text(99)}", date="2024-03-02"))
+    assert bool(found.spans[0]) != keeps and found.spans[1]
 
 
 @pytest.mark.parametrize(
     ("layout", "length"),
     [("{note} {a}", length) for length in (1, 2, 5, 15, 30)]
-    + [("Hi all, {note} Thanks {a}", 4), ("{a} {note}", 5), ("{a} {note} {b}", 25)]
+    + [
+        ("Hi all, {note} Thanks {a}", 4),
+        ("{a} {note}", 5),
+        *(("{a} {note} {b}", length) for length in (3, 10, 25)),
+    ]
     + [("{letterhead} {note} {a}", 5), ("{a} {note} {letterhead}", 5)],
 )
 def test_different_notes_in_the_same_boilerplate_are_not_copies(write, layout, length):
     parts = {"a": write.text(400), "b": write.text(100), "letterhead": write.text(30)}
     found = find(*(layout.format(note=write.text(length), **parts) for _ in range(5)))
     assert len(found.edges) == 4 and not found.edges.proposed.any()
+
+
+def test_the_same_note_in_a_template_is_still_a_copy(write):
+    a, b, notes = write.text(200), write.text(100), [write.text(6) for _ in range(3)]
+    found = find(*(f"{a} {note} {b}" for note in [*notes, notes[1]]))
+    assert found.representative.tolist() == [0, 1, 2, 1]
+
+
+def test_a_letter_that_is_sent_to_many_names_is_a_copy(write):
+    a, b = write.text(20), write.text(200)
+    assert not find(*(f"{a} {write.text(2)} {b}" for _ in range(5))).representative.any()
 
 
 def test_a_bare_footer_does_not_join_the_notes_above_it(write):
@@ -210,4 +290,4 @@ def test_repetition_makes_few_edges(write):
     assert len(find(*[write.text(50)] * 5000).edges) == 4999
     found = find("spam " * 20_000, "spam " * 100)
     assert arrows(found) == {(1, 0, 100, False)}
-    assert found.spans == [((0, 99_999),), ((0, 499),)]
+    assert found.spans == [((0, 99_999),), ()]

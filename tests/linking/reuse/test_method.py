@@ -5,9 +5,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from authclust.linking.method import Linked, NeedsRelink, Text
+from authclust.linking.method import Linked, NeedsRelink, NeedsRescoring, Text
 from authclust.linking.pairs import Pairs
-from authclust.linking.reuse import WithoutSharedText, inner_state
+from authclust.linking.reuse import WithoutSharedText, ignored_spans, inner_state
 
 
 class Checksums:
@@ -96,6 +96,37 @@ def test_a_copy_inherits_the_best_pairs_unproposed(write, method, neighbours):
     assert pairs == expected
 
 
+def grown(method, linked, held, texts):
+    """Extend as a corpus does, which adds again the stored texts that must be read anew."""
+    again = []
+    while True:
+        try:
+            new = [*(held[at] for at in sorted(again)), *texts]
+            return extend(method, linked, new, removed=again), [*held, *new]
+        except NeedsRescoring as outdated:
+            again += outdated.positions
+        except NeedsRelink:
+            kept = [
+                text
+                for text, there in zip(held, linked.state["roles.present"], strict=True)
+                if there
+            ]
+            whole = [*dict.fromkeys(text for text in held if text in kept), *texts]
+            return link(method, whole), whole
+
+
+def as_read(linked, texts):
+    """For each text, what it is a copy of or else what is ignored in it; and the scores."""
+    roles = linked.state["roles.representative"]
+    here = np.flatnonzero(linked.state["roles.present"]).tolist()
+    read = {
+        texts[at]: texts[roles[at]] if roles[at] != at else ignored_spans(linked.state, at)
+        for at in here
+    }
+    scores = {frozenset((texts[a], texts[b])): own for (a, b), own in table(linked.pairs).items()}
+    return read, scores
+
+
 @pytest.mark.parametrize("seed", range(25))
 def test_adding_gives_what_one_link_would(write, method, seed):
     write.random.seed(seed)
@@ -108,16 +139,46 @@ def test_adding_gives_what_one_link_would(write, method, seed):
         texts.append(Text(" ".join(own[:cut] + quote + own[cut:]), reference=rng.random() < 0.1))
         if rng.random() < 0.3:
             copied = rng.choice([text for text in texts if not text.reference] or [Text("short")])
-            texts.append(Text(copied.text.upper()))
+            texts.append(Text(copied.text.upper() + "!" * len(texts)))
     whole = link(method, texts)
-    given = method.method.given
     first, second = sorted(rng.sample(range(1, len(texts)), 2))
-    base = link(method, texts[:first])
-    grown = extend(method, extend(method, base, texts[first:second]), texts[second:])
-    assert len(whole.shared) and table(grown.shared) == table(whole.shared)
-    assert table(grown.pairs) == table(whole.pairs)
-    assert method.method.given == given[len(given) - len(method.method.given) :]
-    assert all(grown.state[name] is base.state[name] for name in base.state if "base." in name)
+    linked, held = grown(method, link(method, texts[:first]), texts[:first], texts[first:second])
+    linked, held = grown(method, linked, held, texts[second:])
+    assert len(whole.shared) and as_read(linked, held) == as_read(whole, texts)
+
+
+def test_an_addition_that_shares_nothing_new_keeps_the_large_arrays(write, method):
+    footer = write.text(50)
+    texts = [f"{write.text(99 - at)} {footer}" for at in range(4)]
+    base = link(method, texts[:2])
+    linked = extend(method, base, texts[2:])
+    assert table(linked.shared) == table(link(method, texts).shared)
+    assert all(linked.state[name] is base.state[name] for name in base.state if "base." in name)
+
+
+def test_a_stored_text_is_read_again_when_its_footer_is_first_shared_and_last(write, method):
+    footer = write.text(16)
+    texts = [write.text(60), f"{write.text(60)} {footer}", f"{write.text(50)} {footer}"]
+    with pytest.raises(NeedsRescoring) as first:
+        extend(method, link(method, texts[:2]), texts[2:])
+    with pytest.raises(NeedsRescoring) as last:
+        extend(method, link(method, texts), [], removed=[2])
+    assert first.value.positions == last.value.positions == [1]
+    extend(method, link(method, texts[:2]), [Text(texts[2], questioned=True)])
+    assert method.method.given[0].ignored == ((350, 461),)
+
+
+def test_the_third_note_in_a_template_parts_the_first_two(write, method):
+    a, b = write.text(200), write.text(100)
+    texts = [f"{a} {write.text(6)} {b}" for _ in range(4)]
+    with pytest.raises(NeedsRelink, match="not the copies"):
+        extend(method, link(method, texts[:2]), texts[2:3])
+    assert not extend(method, link(method, texts[:3]), texts[3:]).shared.proposed.any()
+
+
+def test_the_words_of_a_removed_text_leave_the_state(write, method):
+    linked = extend(method, link(method, [write.text(30), write.text(20)]), [], removed=[0])
+    assert np.flatnonzero(linked.state["base.hashes"]).tolist() == list(range(30, 50))
 
 
 def test_the_inner_method_gets_its_own_stored_pairs(write, method):
@@ -137,10 +198,11 @@ def test_new_texts_can_be_near_copies_of_old_and_new(write, method):
 
 def test_a_stored_footer_does_not_join_new_notes(write, method):
     footer = write.text(300)
-    linked = link(method, [footer])
+    linked, held = link(method, [footer]), [footer]
     for _ in range(3):
-        linked = extend(method, linked, [f"{write.text(10)} {footer}"])
-    assert linked.shared.proposed.sum() == 1
+        linked, held = grown(method, linked, held, [f"{write.text(10)} {footer}"])
+    assert linked.shared.proposed.sum() <= 1
+    assert len({*linked.state["roles.representative"][linked.state["roles.present"]]}) >= 3
 
 
 def test_a_star_finds_a_new_centre(write, method):

@@ -7,12 +7,14 @@ import pytest
 
 from authclust.datasets.measures import bcubed
 from authclust.linking import blocks
+from authclust.linking.method import Text
 from authclust.linking.pairs import Pairs
 from authclust.linking.style import Style, arrays, candidates, kernels, scoring, similarities
 from authclust.linking.style.featuriser import Featuriser
 from authclust.linking.style.limits import Limits
 from authclust.linking.thinning import components
 from authclust.training.examples import in_order
+from tests import data
 from tests.linking.made_up import by_pair, voiced
 
 SMALL = Limits(exact=20, cohort=96, tile=16)
@@ -114,3 +116,20 @@ def test_kernels_agree_with_numpy(seed):
     matrices = ((starts, others, own[pairs]) for own in (values, values * values))
     found = kernels.neighbour_products(one.copy(), other.copy(), *matrices)
     assert found == pytest.approx(np.array([p, p @ p, p @ s, s @ p])[:, one, other], abs=1e-3)
+
+
+def test_additions_score_as_a_relink_would():
+    """An edit is the removal of a text and the addition of one much like it. Ten are edits."""
+    texts, style = [Text(row["text"]) for row in data.rows("blogs-fit.jsonl.xz", 3140)], Style()
+    anew = style.link(texts, neighbours=10).pairs
+    drafts = [Text(text.text[:-20]) for text in texts[3000:3010]]
+    linked, present = style.link(texts[:3000] + drafts, neighbours=10), np.arange(3010) < 3000
+    for start in (3000, 3070):
+        linked = style.extend(linked, texts[start : start + 70], present=present, neighbours=10)
+        present = np.append(present, np.ones(70, bool))
+    new = linked.pairs[(linked.pairs.second >= 3010) & present[linked.pairs.first]]
+    grown = by_pair(new, new.score.tolist())
+    grown = {tuple(at - 10 * (at >= 3010) for at in pair): score for pair, score in grown.items()}
+    both = [(grown[p], s) for p, s in by_pair(anew, anew.score.tolist()).items() if p in grown]
+    moved = [abs(one - other) for one, other in both if max(one, other) >= 0.5]
+    assert len(moved) > 50 and np.mean(moved) <= 0.03

@@ -88,6 +88,7 @@ def test_the_number_of_cores_makes_no_difference(monkeypatch):
         lambda text: text.replace(" ", "\r\n", 7).replace(" ", " \t ", 9),
         lambda text: f"\ufeff  {text}\n\n",
         lambda text: text.replace(" ", "\xa0").replace("at", "a\xadt"),
+        lambda text: text.replace(". ", ".&nbsp; ").replace("'", "&#39;").replace("e", "&#101;"),
         lambda text: unicodedata.normalize("NFD", text).replace("w", "ｗ"),
     ],
 )

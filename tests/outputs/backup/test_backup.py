@@ -7,7 +7,7 @@ import pytest
 from authclust import AuthclustError, Corpus, Document, LinkOptions
 from authclust.core.document import Omission
 from authclust.core.errors import ConflictError
-from tests.corpora import documents, graph
+from tests.corpora import cypher, documents, graph
 
 AWKWARD = Document(
     "dir/ü \u2028'\"",
@@ -84,8 +84,53 @@ def test_damage_is_refused_before_anything_changes(saved, new_corpus):
         saved.write_bytes(damaged)
         with pytest.raises(AuthclustError, match="damaged"):
             Corpus.restore(saved, name=target.name)
-    saved.write_bytes(gzip.compress(b'{"format": "authclust-backup", "version": 2}'))
+    saved.write_bytes(gzip.compress(b'{"format": "authclust-backup", "version": 3}'))
     with pytest.raises(AuthclustError, match="upgrade"):
         Corpus.restore(saved, name=target.name)
     with pytest.raises(AuthclustError, match="no corpus"):
         target.info()
+
+
+def test_it_replaces_no_backup_of_another_corpus(corpus, saved, new_corpus):
+    before = saved.read_bytes()
+    copy = new_corpus().restore(saved)
+    corpus.drop()
+    corpus.add(documents(10))
+    for other in (copy, corpus):
+        with pytest.raises(ConflictError, match="is not a backup of the corpus"):
+            other.backup(saved)
+    assert saved.read_bytes() == before
+
+
+def test_the_history_and_what_the_user_added_come_back(corpus, saved, new_corpus):
+    corpus.verdict("same", "a0", "a1", by="author")
+    corpus.remove("d0001")
+    cypher(
+        "MATCH (a:Authclust {corpus: $name, id: 'd0002'}), (c:Authclust {name: $name}), "
+        "(g:Authclust {corpus: $name, id: ['author', 'a0']}) "
+        "SET a:Checked, a.place = point({latitude: 1, longitude: 2}), a.meta_tags = ['x', 'y'], "
+        "a.took = duration('P1M2DT3.5S'), a.odd = 0.0 / 0.0, c.owner = 'desk', g.seen = [date()] "
+        "CREATE (a)-[:REPLIES {at: time('10:00+01:00')}]->(g), "
+        "(c)<-[:OWNS]-(:Suspect {case: $name})-[:WROTE]->(a)",
+        name=corpus.name,
+    )
+
+    def added(name):
+        return repr(
+            cypher(
+                "MATCH (a:Checked {corpus: $name})-[r:REPLIES]->(g), "
+                "(a)<-[:WROTE]-(p)-[:OWNS]->(c {name: $name}) "
+                "RETURN a.id, a.place, a.meta_tags, a.took, a.odd, r.at, g.seen, p.case, c.owner",
+                name=name,
+            )
+        )
+
+    corpus.backup(saved)
+    copy = new_corpus().restore(saved)
+    assert "desk" in added(corpus.name) and added(copy.name) == added(corpus.name)
+    assert copy.verdicts() == corpus.verdicts() and copy.verdicts()[-1].state == "lapsed"
+    for by in (None, "author"):
+        assert copy.changes(by=by, since=0) == corpus.changes(by=by, since=0)
+    assert copy.add([{"id": "d0001", "text": documents(2)[1].text}]).kept_out == ("d0001",)
+    suspects = "MATCH (p:Suspect {case: $name}) DETACH DELETE p RETURN count(*)"
+    assert cypher(suspects, name=corpus.name) == [[1]]

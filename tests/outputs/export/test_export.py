@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from authclust import AuthclustWarning
-from tests.corpora import documents
+from tests.corpora import documents, write_files
 
 IDS = ["=1+1", "<script>&", "a,\"b\";'c'", "שלום", "@SUM(1)", "[bold]", "'=1+1", "007", "{=1}"]
 
@@ -50,7 +50,7 @@ def test_a_workbook_keeps_ids_as_text(case, tmp_path):
     [file] = case.export(tmp_path, format="xlsx")
     clusters, links = openpyxl.load_workbook(file)
     assert set(IDS) <= {cell.value for cell in clusters["A"] if cell.data_type == "s"}
-    assert list(links.values)[1:] == [
+    assert [row[:5] for row in list(links.values)[1:]] == [
         (x.document1, x.document2, pytest.approx(x.score), x.accepted, x.verdict)
         for x in case.links()
     ]
@@ -65,3 +65,41 @@ def test_graphml_opens_in_networkx(case, tmp_path):
     for link in case.links():
         edge = found.edges[link.document1, link.document2]
         assert (edge["weight"], edge["accepted"]) == (link.score, link.accepted)
+
+
+def test_every_format_obeys_the_verdicts(case, tmp_path):
+    strong = case.links()[0]
+    apart = {strong.document1, strong.document2}
+    linked = {frozenset((link.document1, link.document2)) for link in case.links()}
+    ids = [document.id for document in case.documents() if document.id.startswith("d0")]
+    same = next(
+        {a, b} for a in ids for b in ids if a != b and {a, b} not in linked and not apart & {a, b}
+    )
+    case.verdict("different", *apart, who="Ann", note="they met")
+    case.verdict("same", *same, who="Bob")
+
+    ranking = json.loads(case.export(tmp_path)[1].read_bytes())
+    pairs = [{link["document1"], link["document2"]} for link in ranking]
+    assert (pairs[0], ranking[0]["score"]) == (same, 1) and apart not in pairs
+
+    rows = csv.DictReader(
+        case.export(tmp_path, format="csv")[1].read_text("utf-8-sig").splitlines()
+    )
+    different, unlinked = (row for row in rows if row["verdict"])
+    assert (different["verdict"], different["verdict_by"], different["verdict_note"]) == (
+        "different",
+        "Ann",
+        "they met",
+    )
+    assert different["verdict_at"] == case.verdicts()[0].at.isoformat()
+    assert {unlinked["document1"], unlinked["document2"]} == same
+    assert float(unlinked["score"]) == pytest.approx(case.explain(*same).standings[0].score)
+
+    graph = networkx.read_graphml(*case.export(tmp_path, format="graphml"))
+    assert [graph.edges[tuple(pair)]["verdict"] for pair in (apart, same)] == ["different", "same"]
+
+
+def test_a_source_starts_where_the_user_named_it(corpus, tmp_path):
+    corpus.ingest(write_files(tmp_path / "letters" / "old", documents(2)).parent)
+    content = corpus.export(tmp_path, format="csv")[0].read_text("utf-8")
+    assert "letters/old/d0000.txt" in content and tmp_path.name not in content

@@ -6,6 +6,7 @@ from itertools import combinations, groupby
 import numpy as np
 import pytest
 from lxml import etree
+from matplotlib.colors import to_hex
 
 from authclust import AuthclustError, Corpus, Document, LinkOptions, TooLargeError, UsageError
 from authclust.analysis import delta
@@ -46,6 +47,15 @@ def test_any_field_colours_and_its_values_stay_text(twenty):
     letter = Document("letter", written(1, 99, 300), language="en")
     shown = [w.strip() for w in words_in(twenty.plot("map", colour="desk", questioned=letter))]
     assert {"letter", "questioned", AWKWARD.replace("\u202e", r"\u202e")} <= {*shown}
+
+
+def test_a_field_with_too_many_values_for_the_key_has_one_for_the_commonest(twenty, monkeypatch):
+    monkeypatch.setattr(selection, "_MOST_IN_LEGEND", 2)
+    figure = twenty.plot("map", colour="author").figure()
+    [key] = figure.legends
+    assert [text.get_text().strip() for text in key.texts] == ["a0", "a1", "2 others"]
+    drawn = {to_hex(points.get_facecolor()[0]) for points in figure.axes[0].collections}
+    assert drawn == {line.get_color() for line in key.get_lines()}
 
 
 def test_a_rolling_plot_shows_where_a_text_changes_hands(twenty):
@@ -118,7 +128,7 @@ def test_labels_are_inside_the_picture_and_clear_of_each_other(draw, count):
     if any(text.get_rotation() for text in texts):
         starts = np.array([text.get_transform().transform(text.get_position()) for text in texts])
         gaps = np.hypot(*np.diff(starts, axis=0).T) * 72 / figure.dpi
-        assert gaps.min() >= texts[0].get_fontsize() >= 6
+        assert gaps.min() >= texts[0].get_fontsize() >= 8
     else:
         assert not any(a.padded(-1).overlaps(b.padded(-1)) for a, b in combinations(boxes, 2))
 

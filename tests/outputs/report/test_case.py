@@ -35,10 +35,11 @@ def section(file, id_):
     return " ".join(parser.parse(file).getroot().get_element_by_id(id_).text_content().split())
 
 
-def test_it_opens_with_the_propositions_the_result_and_a_matched_validation(case):
+def test_it_opens_with_a_statement_the_propositions_the_result_and_a_matched_validation(case):
     corpus, letters, file = case
     order = parser.parse(file).xpath("//section/@id")
-    assert [id_ for id_ in order if id_ != "warnings"][:4] == [
+    assert [id_ for id_ in order if id_ != "warnings"][:5] == [
+        "statement",
         "propositions",
         "questioned",
         "validation",

@@ -1,6 +1,9 @@
 """`browse`, and what its link opens in Chromium."""
 
+import json
+import os
 import re
+from contextlib import contextmanager
 from dataclasses import replace
 from urllib.parse import parse_qsl, urlsplit
 
@@ -8,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from authclust import server as local
+from authclust.core.folders import home
 from authclust.queries.browsing import browser_address, browser_link
 from authclust.server import guide
 from tests.corpora import documents
@@ -16,6 +20,7 @@ from tests.server.browser.driving import PATIENCE_MS, in_chromium, log_in, new_p
 expect.set_options(timeout=PATIENCE_MS)
 
 FIRST = "letter-01.txt"
+NOTE = " ".join(["typed at some length"] * 20)
 ALL_NODES_IN_VIEW = """() => [...document.querySelectorAll("g.node")].every((node) => {
     const box = node.getBoundingClientRect();
     const frame = node.closest("[data-testid=frame]").getBoundingClientRect();
@@ -80,6 +85,17 @@ def play(page, title):
     assert_answered(page, title)
 
 
+@contextmanager
+def served_at(address):
+    """Leave the note that `authclust serve` leaves when it starts."""
+    (note := home() / "serve.json").write_text(json.dumps({"url": address, "pid": os.getpid()}))
+    try:
+        local.refresh_guide()
+        yield
+    finally:
+        note.unlink()
+
+
 def parameter(page, name):
     return page.get_by_label(name, exact=True).first
 
@@ -108,19 +124,35 @@ def test_from_a_link_to_its_texts_its_evidence_and_a_verdict(corpus, case):
         evidence = urlsplit(newest(page).get_by_text("Evidence", exact=True).get_attribute("href"))
         asked = {"corpus": corpus.name, "first": pair[0], "second": pair[1]}
         assert (evidence.path, dict(parse_qsl(evidence.query))) == ("/link", asked)
+        assert evidence.hostname == local.private_host(local.password())
+        with served_at("http://127.0.0.1:8602"):
+            link = newest(page).get_by_text("Evidence", exact=True)
+            expect(link).to_have_attribute("href", re.compile("^http://127.0.0.1:8602/link"))
 
         # Neither a command that names one parameter nor a reload loses the others.
         parameter(page, "same").select_option("false")
-        paste(page, ':params {note: "typed"}')
-        expect(parameter(page, "note")).to_have_value("typed")
+        paste(page, f':params {{note: "{NOTE}"}}')
+        expect(parameter(page, "note")).to_have_value(NOTE)
+        expect(parameter(page, "field")).to_have_value("")
+        corpus.prepare(by="author")
         page.reload()
         expect(nodes).to_have_count(len(pictured(corpus)))
+        expect(parameter(page, "field")).to_have_value("author")
         play(page, "Record a verdict")
         [verdict] = corpus.verdicts()
         assert [verdict.document1, verdict.document2] == pair
-        assert (verdict.kind, verdict.note) == ("different", "typed")
+        assert (verdict.kind, verdict.note) == ("different", NOTE)
         play(page, "Around one document, by every method")
         expect(newest(page).locator("g.relationship", has_text="different")).to_have_count(1)
+        play(page, "The verdicts")
+        note = newest(page).locator("td", has_text="typed").locator("> *").first.bounding_box()
+        assert note["width"] < 700 and note["height"] > 60
+
+        # What was said of one pair is not kept for the next.
+        parameter(page, "other_id").fill("another")
+        parameter(page, "other_id").blur()
+        for name in ("same", "note"):
+            expect(parameter(page, name)).to_have_value("")
 
         # Another corpus brings its own examples, and an unknown one the list of corpora.
         for name, example in ((case.name, re.compile("^letter-")), ("no such name", "")):

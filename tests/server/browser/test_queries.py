@@ -8,6 +8,7 @@ import networkx as nx
 import pytest
 
 from authclust import Document, LinkOptions
+from authclust.cli.listings import score_text
 from authclust.core.folders import CYPHER
 from authclust.graph.connection import connect
 from authclust.server import guide
@@ -44,8 +45,8 @@ def drawn(rows):
 
 
 def shown(score):
-    """The guide's tables give three places."""
-    return pytest.approx(score, abs=0.000501)
+    """The guide's tables give the very figure that the commands print."""
+    return float(score_text(score))
 
 
 def same_graph(a, b):
@@ -216,6 +217,13 @@ def test_groups(case):
     ]
     accepted = [link.score for link in case.links(by="account") if link.accepted]
     assert [r.get("score") for _, r, _ in ask(case, "groups", **asked)] == [None, *accepted]
+    ranking = [
+        [k.document1, k.document2, shown(k.score), shown(k.style_score), k.accepted]
+        for k in case.links(by="account")
+    ]
+    assert (
+        len(ranking) == 15 and [row[:5] for row in ask(case, "group_ranking", **asked)] == ranking
+    )
     around = {kind: others for _, kind, _, others in ask(case, "around_a_group", **asked)}
     assert {d["id"] for d in around["IN_GROUP"]} == {f"letter-{n:02}.txt" for n in (1, 7, 13, 19)}
     assert [set(row[:2]) for row in ask(case, "group_shared_text", **asked)] == [{"a0", "a2"}]
@@ -250,3 +258,34 @@ def test_a_verdict_takes_effect_by_the_command_that_it_names(corpus, run, questi
     assert row[:7] == [*ends.values(), by, "same", "pending", "'); <b>", "Ann"]
     assert run(*shlex.split(outcome.partition("now run: authclust ")[2])).status == 0
     assert together() and ask(corpus, "verdicts")[0][4] == "current"
+
+
+@pytest.mark.parametrize("score", [0.792592, 0.9996, 0.7, 0.29, 0.001])
+def test_a_score_is_cut_off_as_the_commands_cut_it(corpus, score):
+    corpus.add(documents(2), linking=LinkOptions(methods=["spatium"]))
+    cypher("MATCH ({corpus: $name})-[r]->() SET r.score = $score", name=corpus.name, score=score)
+    assert [row[2] for row in ask(corpus, "corpus_links")] == [shown(score)]
+
+
+@pytest.mark.parametrize(
+    ("question", "by", "keys", "names"),
+    [
+        ("record_verdict", None, ("id", "other_id"), [f"d000{n}" for n in range(4)]),
+        ("record_group_verdict", "author", ("value", "other_value"), [f"a{n}" for n in range(4)]),
+    ],
+)
+def test_a_verdict_that_contradicts_others_is_not_recorded(corpus, question, by, keys, names):
+    def recorded(first, second, same):
+        ends = dict(zip(keys, (names[first], names[second]), strict=True))
+        [[outcome, *_]] = ask(corpus, question, **ends, field=by, same=same, note="", by="Ann")
+        assert outcome.startswith("Recorded") or "contradicts other verdicts" in outcome
+        return outcome.startswith("Recorded")
+
+    corpus.add(documents(8), linking=LinkOptions(methods=["spatium"]))
+    corpus.verdict("same", *names[:2], by=by)
+    assert recorded(2, 1, True) and not recorded(0, 2, False)
+    assert recorded(3, 2, False) and not recorded(0, 3, True) and not recorded(3, 0, True)
+    # A verdict replaces the one on its own pair, whether that is in force or still pending.
+    assert recorded(1, 0, False) and recorded(0, 2, False) and recorded(0, 3, True)
+    corpus.apply_verdicts()
+    assert [v.state for v in corpus.verdicts(by=by)] == ["replaced", *["current"] * 5]

@@ -1,0 +1,1 @@
+MATCH (corpus:Authclust:Corpus {name: $corpus}) RETURN corpus.uid AS uid

@@ -1,0 +1,1 @@
+MATCH (v:Authclust:LapsedVerdict {corpus: $corpus}) WHERE elementId(v) = $element DETACH DELETE v

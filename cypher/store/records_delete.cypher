@@ -1,0 +1,2 @@
+MATCH (n:Authclust&(Revision|Removal|LapsedVerdict|Options|Upload|Overwritten) {corpus: $corpus})
+DETACH DELETE n

@@ -1,0 +1,1 @@
+MATCH (u:Authclust:Upload {corpus: $corpus, upload: $upload}) SET u.undone = true

@@ -1,0 +1,1 @@
+MATCH (u:Authclust:Upload {corpus: $corpus}) RETURN properties(u) AS upload

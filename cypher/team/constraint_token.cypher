@@ -1,0 +1,1 @@
+CREATE CONSTRAINT authclust_token IF NOT EXISTS FOR (t:AuthclustToken) REQUIRE t.sha256 IS UNIQUE

@@ -1,0 +1,1 @@
+CREATE CONSTRAINT authclust_user IF NOT EXISTS FOR (u:AuthclustUser) REQUIRE u.key IS UNIQUE
