@@ -1,6 +1,7 @@
 """Cut scored pairs into a number of clusters that the user knows."""
 
 import heapq
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -83,7 +84,8 @@ def _merged(
     members = {at: [at] for at in range(len(sizes))}
 
     def mean(a: int, b: int) -> float:
-        return links[a][b] / (sizes[a] * sizes[b])
+        # Small clusters go first, or a few tight ones would remain beside one of many authors.
+        return links[a][b] / (sizes[a] * sizes[b]) * math.sqrt(1 / sizes[a] + 1 / sizes[b])
 
     queue = [(-mean(a, b), a, b) for a in members for b in links[a] if a < b]
     heapq.heapify(queue)

@@ -25,7 +25,7 @@ from authclust.core import folders
 Arrays = Mapping[str, NDArray[Any]]
 Value = TypeVar("Value")
 
-FORMAT = 5
+FORMAT = 4
 """An entry of another format is a miss. Raise this whenever a cached array is renamed, added or
 given another meaning. Unlike a method's version, it makes no stored link or model out of date."""
 

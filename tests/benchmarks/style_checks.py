@@ -11,7 +11,6 @@ import numpy as np
 
 from authclust.core.records import SURE
 from authclust.datasets.labelled import load_labelled
-from authclust.linking import models
 from authclust.linking.cutting import cut_into
 from authclust.linking.method import Text
 from authclust.linking.pairs import Pairs
@@ -19,11 +18,13 @@ from authclust.linking.reuse import WithoutSharedText
 from authclust.linking.style import Style
 from authclust.linking.style.limits import Limits
 from authclust.linking.thinning import components, thin
-from authclust.tuning.measuring import Figures, Outcome
-from authclust.tuning.sampling import Sampler, pool_of
+from authclust.training.episodes import episodes
+from authclust.training.measuring import Figures, Outcome
+from authclust.training.rebuilding import fitted, prepared
+from authclust.training.sampling import Sampler, pool_of
+from authclust.training.sources import GENRES, load_encoder_sources, load_sources
 from tests import data
 from tests.benchmarks.accuracy import SUITES
-from training.validation import miscalibration
 
 PLOT = Path(__file__).parents[2] / "docs" / "images" / "reliability.png"
 MEASURED = ("mail", "forum", "chat", "reviews", "dominant", "mixed", "prolific", "novels", "fanfic")
@@ -55,10 +56,34 @@ def right(outcome, least):
     return len(same), int(same.sum())
 
 
-def miscalibration_of(found):
-    """Over all the problems' links together."""
-    scores, same = zip(*((own.pairs.score, own.same) for own in found), strict=True)
-    return miscalibration(np.concatenate(scores), np.concatenate(same))
+def is_honest(outcome):
+    """Whether, where there are 20 such links, 90% of 0.9 or more and half of 0.5 or more hold."""
+    counts = [(least, *right(outcome, least)) for least in (SURE, 0.5)]
+    return all(count < 20 or correct >= least * count for least, count, correct in counts)
+
+
+def held_out(examples=None, encoder_without=None):
+    """Each genre's suite, by an encoder and a scorer that saw none of that genre's sources.
+
+    To save time, the encoder takes 400 steps, and the scorer half of the episodes and steps.
+    """
+    from authclust.training.encoder import train_encoder
+
+    def trained(names):
+        return train_encoder(load_encoder_sources(data.folder(), without=names), steps=400)
+
+    sampler = Sampler(np.random.default_rng(0))
+    examples = examples or prepared(episodes(load_sources(data.folder()), sampler), None)
+    half = [both for both in examples if sampler.chance(0.5)]
+    for (genre, names), lone in zip(GENRES.items(), problems("lone"), strict=True):
+        model = fitted(half, seed=0, without=names, rows=750_000, steps=3000)
+        style = Style(model, encoder=(encoder_without or trained)(names))
+        unseen = [Outcome.of(style, pool) for pool in (*problems(genre), lone)]
+        print(f"{genre}, held out: {described(unseen[:-1])}; its `lone` F {unseen[-1].f():.3f}")
+        for outcome in unseen:
+            print(
+                "    links, right:", right(outcome, SURE), right(outcome, 0.5), is_honest(outcome)
+            )
 
 
 def suites():
@@ -75,7 +100,6 @@ def suites():
             shares = [own / count for count, own in counts if count >= 20]
             worst = f" ({min(shares):.0%})" if shares else ""
             cells.append(f"{correct:,} of {total:,}{worst}" if total else "none")
-        cells.append(f"{gap:.2f}" if (gap := miscalibration_of(found)) else "")
         print("|", " | ".join(cells), "|", flush=True)
 
 
@@ -196,11 +220,9 @@ def machine():
     for genre in ("news", "story"):
         rows = [row for row in data.rows("machine.jsonl") if row["genre"] == genre]
         rows = [rows[at] for at in np.random.default_rng(0).permutation(len(rows))]
-        people, machines = (
-            [row for row in rows if row["kind"] == kind] for kind in ("human", "llm")
-        )
+        people, models = ([row for row in rows if row["kind"] == kind] for kind in ("human", "llm"))
         for count in (30, 150):
-            chosen, outcome = solved(people[:200] + machines[:count])
+            chosen, outcome = solved(people[:200] + models[:count])
             made, pairs = column(chosen, "kind") == "llm", outcome.pairs
             both, neither = (side[pairs.first] & side[pairs.second] for side in (made, ~made))
             kinds = {"one model": outcome.same & both, "two models": both & ~outcome.same}
@@ -251,13 +273,11 @@ def reliability():
 
 if __name__ == "__main__":
     every = (suites, lengths, genres, given_genres, federalist, disguise, machine)
-    every += (approximation, reliability)
+    every += (approximation, reliability, held_out)
     checks = {check.__name__: check for check in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checks", nargs="*", help=f"any of {', '.join(checks)}; all by default")
-    parser.add_argument("--models", type=Path, default=models.folder, help="a training's output")
-    arguments = parser.parse_args()
-    chosen, models.folder = arguments.checks or list(checks), arguments.models
+    chosen = parser.parse_args().checks or list(checks)
     if unknown := set(chosen) - set(checks):
         parser.error(f"no such check: {', '.join(sorted(unknown))}")
     for name in chosen:

@@ -17,7 +17,7 @@ from authclust.core import progress
 from authclust.linking.scheduler import on_scheduler
 from authclust.linking.style import Style, candidates, scoring, similarities
 from authclust.linking.style.limits import Limits
-from authclust.tuning.measuring import in_order
+from authclust.training.examples import in_order
 from tests.corpora import documents, graph, write_files, written
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")

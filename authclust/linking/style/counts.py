@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from authclust.linking.blocks import map_tasks, slices
 from authclust.linking.pairs import Float32Array, Int8Array, Ints
-from authclust.linking.style.encoder import shipped_encoder
+from authclust.linking.style.encoder import Encoder, shipped_encoder
 from authclust.linking.style.families import FAMILIES, Keys, Sequences, keys_and_owners
 from authclust.linking.style.kernels import LABEL_BITS
 from authclust.linking.style.tokens import Hashes, tokenise
@@ -50,13 +50,13 @@ def common_words(texts: Sequence[str]) -> Hashes:
     return np.sort(words[best[frequencies[best] >= 3]])
 
 
-def count(texts: Sequence[str], common: Hashes) -> list[BatchCounts]:
-    """Count normalised texts, `BATCH` at a time."""
+def count(texts: Sequence[str], common: Hashes, encoder: Encoder | None) -> list[BatchCounts]:
+    """Count normalised texts, `BATCH` at a time. With no `encoder`, the shipped one is used."""
     tasks = [texts[block] for block in slices(len(texts), BATCH)]
-    return list(map_tasks(_count_batch, tasks, common, name="Counting", total=len(tasks)))
+    return list(map_tasks(_count_batch, tasks, common, encoder, name="Counting", total=len(tasks)))
 
 
-def _count_batch(texts: Sequence[str], common: Hashes) -> BatchCounts:
+def _count_batch(texts: Sequence[str], common: Hashes, encoder: Encoder | None) -> BatchCounts:
     sequences = Sequences(tokenise(texts), common)
     entries, counts = [], []
     for family in FAMILIES:
@@ -68,7 +68,7 @@ def _count_batch(texts: Sequence[str], common: Hashes) -> BatchCounts:
     joined = np.concatenate(entries)
     keys = (joined >> LABEL_BITS).astype(np.uint32)
     starts, frequencies = _runs(keys)
-    embeddings, coverage = shipped_encoder().encode(sequences)
+    embeddings, coverage = (encoder or shipped_encoder()).encode(sequences)
     embeddings *= 127 / np.maximum(np.abs(embeddings).max(axis=1, keepdims=True), 1e-9)
     return BatchCounts(
         keys[starts],

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import special
 
 from authclust.linking.blocks import slices
-from authclust.linking.pairs import BoolArray, Float32Array, Ints, pair_key
+from authclust.linking.pairs import BoolArray, Float32Array, Floats, Ints, pair_key
 from authclust.linking.style import kernels
 from authclust.linking.style.cohort import CLIP
 from authclust.linking.style.featuriser import (
@@ -86,8 +86,7 @@ FEATURE_NAMES = (
     *CORPUS_FEATURE_NAMES,
     *_SUMMARY_NAMES,
 )
-PREVIOUS_LOGIT = FEATURE_NAMES.index("previous logit")
-_OF_ENCODER = np.array(["encoder" in name for name in FEATURE_NAMES])
+OF_ENCODER = np.array(["encoder" in name for name in FEATURE_NAMES])
 """These features are multiplied by the encoder's familiarity with the corpus."""
 CORPUS_FEATURES = len(CORPUS_FEATURE_NAMES) + len(_SUMMARY_NAMES)
 """So many features, the last, are the same for every pair of a corpus."""
@@ -99,15 +98,29 @@ def initial_logits(candidate_score: Float32Array) -> Float32Array:
     return logits
 
 
-def _supports(pairs: Similarities, chosen: BoolArray) -> Float32Array:
+def supports(pairs: Similarities, chosen: BoolArray | None = None) -> Float32Array:
     """Blend the chosen pairs' similarities, into the shape (n_chosen, len(_SUPPORT_NAMES))."""
-    rows = np.flatnonzero(chosen)
+    rows = np.arange(len(pairs)) if chosen is None else np.flatnonzero(chosen)
     support = np.empty((len(rows), len(_SUPPORT_NAMES)), np.float32)
     for block in slices(len(rows), 1 << 16):
         values = np.clip(pairs.values[rows[block]], -CLIP, CLIP)
         encoder = values[:, ENCODER_SCORE], 4 * values[:, ENCODER_COSINE]
         support[block] = np.column_stack((values[:, SCORES] @ _SUPPORT_WEIGHTS.T, *encoder))
     return support
+
+
+def habit_scores(support: Float32Array) -> Floats:
+    """Return each pair's mean z-score in typography, grammar and word frequencies."""
+    return np.asarray(support[:, : len(_SUPPORTS)].mean(axis=1), float)
+
+
+def habit_margins(habits: Floats, candidate_score: Float32Array) -> Floats:
+    """Return how far each pair's habits agree beyond what a shared subject would bring along.
+
+    Among one writer's texts, the habits' mean z-score is about a third of the candidate score.
+    Among strangers who answer one question it is under a fifth, and the margin is negative.
+    """
+    return np.asarray(habits - 0.22 * np.minimum(candidate_score, 4), float)
 
 
 @dataclass(frozen=True)
@@ -125,7 +138,7 @@ class Graph:
     @classmethod
     def of(cls, pairs: Similarities, near: BoolArray, rounds: int) -> Self:
         """Take the `near` pairs, with room for the logits of so many rounds."""
-        support = _supports(pairs, near)
+        support = supports(pairs, near)
         logits = np.zeros((len(support), rounds + 1), np.float32)
         return cls(
             pairs.first[near], pairs.second[near], pairs.candidate_score[near], support, logits
@@ -241,7 +254,7 @@ def features(
     result = np.empty((len(FEATURE_NAMES), len(pairs)), np.float32)
     result[: len(columns)] = columns
     result[len(columns) :] = corpus_features[:, None]
-    result[_OF_ENCODER] *= familiarity(corpus_features)
+    result[OF_ENCODER] *= familiarity(corpus_features)
     return result.T
 
 

@@ -22,6 +22,7 @@ from authclust.linking.style.cohort import (
     DocumentStatistics,
     Genres,
 )
+from authclust.linking.style.encoder import Encoder
 from authclust.linking.style.limits import DEFAULT_LIMITS, EXACT, NEAR, Limits
 from authclust.linking.style.similarities import (
     ENCODER_COSINE,
@@ -61,10 +62,9 @@ CORPUS_FEATURE_NAMES = (
     "skewness of the encoder",
     *(f"correlation of the encoder and {name}" for name in BLEND_NAMES),
     "mean coverage of the encoder",
-    "share of pairs across stated genres",
 )
 MEAN_COSINE = CORPUS_FEATURE_NAMES.index("mean cosine of the encoder")
-COVERAGE = CORPUS_FEATURE_NAMES.index("mean coverage of the encoder")
+_COVERAGE = CORPUS_FEATURE_NAMES.index("mean coverage of the encoder")
 
 # When every pair is compared, this many candidates for each neighbour lose under 0.01 of MAP.
 _SCORED_PER_KEPT = 16
@@ -102,7 +102,7 @@ class Featuriser:
         limits: Limits = DEFAULT_LIMITS,
     ) -> Self:
         """Learn from two or more normalised texts, none of them empty, in linear time."""
-        return cls._fit(texts, genres, 1, limits)[0]
+        return cls._fit(texts, genres, True, None, limits)[0]
 
     @classmethod
     def fit_transform(
@@ -112,14 +112,16 @@ class Featuriser:
         genres: Genres | None = None,
         targets: Ints | None = None,
         neighbours: int | None = 10,
-        encoder_weight: float = 1,
+        use_encoder: bool = True,
+        encoder: Encoder | None = None,
         limits: Limits = DEFAULT_LIMITS,
     ) -> tuple[Self, PairBatch]:
         """Also return the model's input: all pairs if the texts are few, and else the candidates.
 
-        `targets` are the rows that are no reference texts. See `Model` for `encoder_weight`.
+        `targets` are the rows that are no reference texts. Without `use_encoder`, the candidate
+        score ignores the encoder.
         """
-        featuriser, tile = cls._fit(texts, genres, encoder_weight, limits)
+        featuriser, tile = cls._fit(texts, genres, use_encoder, encoder, limits)
         rows = np.arange(len(texts))
         if len(rows) <= min(limits.cohort, limits.exact):
             similarities = picked(tile, rows, rows, featuriser.weights)
@@ -190,16 +192,21 @@ class Featuriser:
             np.log(deviations @ BLENDS.T / BLENDS.sum(axis=1) + 0.1),
             statistics.means[:, ENCODER] - usual[ENCODER],
             np.log(deviations[:, ENCODER] + 0.1),
-            documents.vectors.coverage - self.corpus_features[COVERAGE],
+            documents.vectors.coverage - self.corpus_features[_COVERAGE],
         )
         return np.column_stack(columns).astype(np.float32)
 
     @classmethod
     def _fit(
-        cls, texts: Sequence[str], genres: Genres | None, encoder_weight: float, limits: Limits
+        cls,
+        texts: Sequence[str],
+        genres: Genres | None,
+        use_encoder: bool,
+        encoder: Encoder | None,
+        limits: Limits,
     ) -> tuple[Self, Float32Array]:
         """Also return the values of the cohort's own pairs, which a small corpus needs again."""
-        vectoriser, vectors = Vectoriser.fit(texts, sample=limits.cohort)
+        vectoriser, vectors = Vectoriser.fit(texts, sample=limits.cohort, encoder=encoder)
         size, genres = min(len(texts), limits.cohort), genres or [None] * len(texts)
         index = CosineIndex(vectors[np.arange(size)], vectoriser.layout)
         cosines = index.cosines(index.vectors)
@@ -213,7 +220,7 @@ class Featuriser:
             cosines, own, own
         )
         described = _corpus_features(tile, vectors, cohort)
-        weights = candidate_weights(familiarity(described) * encoder_weight)
+        weights = candidate_weights(familiarity(described) if use_encoder else 0)
         return cls(vectoriser, cohort, documents, described, weights), tile
 
 
@@ -225,12 +232,12 @@ def familiarity(corpus_features: Float32Array) -> float:
     author. There, the scores rest on the n-gram families alone.
     """
     by_genre = np.interp(corpus_features[MEAN_COSINE], (0.2, 0.35), (1, 0))
-    return float(by_genre * np.interp(corpus_features[COVERAGE], (0.84, 0.9), (0, 1)))
+    return float(by_genre * np.interp(corpus_features[_COVERAGE], (0.84, 0.9), (0, 1)))
 
 
 def is_uniform(corpus_features: Float32Array) -> bool:
     """Whether the texts are English, and closer to each other than any genre's usually are."""
-    return bool(corpus_features[MEAN_COSINE] > 0.8 and corpus_features[COVERAGE] > 0.9)
+    return bool(corpus_features[MEAN_COSINE] > 0.8 and corpus_features[_COVERAGE] > 0.9)
 
 
 def candidate_count(size: int, neighbours: int | None, exact: int = EXACT) -> int | None:
@@ -290,7 +297,6 @@ def _corpus_features(tile: Float32Array, vectors: Vectors, cohort: Cohort) -> Fl
             _correlation(encoder, wording),
             _correlation(encoder, habits),
             vectors.coverage.mean(),
-            1 - np.square(np.bincount(cohort.members) / len(cohort.members)).sum(),
         ],
         np.float32,
     )

@@ -13,16 +13,18 @@ from authclust.linking.pairs import BoolArray, Ints, Pairs
 from authclust.linking.spec import FEW_DOCUMENTS, FEW_WORDS
 from authclust.linking.style import additions
 from authclust.linking.style.clusters import cluster
+from authclust.linking.style.encoder import Encoder
+from authclust.linking.style.features import habit_margins, habit_scores, supports
 from authclust.linking.style.featuriser import Featuriser, is_uniform
 from authclust.linking.style.limits import DEFAULT_LIMITS, Limits
 from authclust.linking.style.model import Model, shipped
-from authclust.linking.style.scoring import infer, is_doubtful
+from authclust.linking.style.scoring import cautious, infer, probabilities
 from authclust.linking.style.state import DocumentTable, FittedState
 from authclust.linking.style.tokens import normalise
 from authclust.linking.thinning import thin
 
 _FEWEST_TO_WARN = 20
-_ONE_WRITER = 0.25
+_ONE_WRITER = 0.3
 """From this share of same-author pairs, one writer seems to have over half of the texts."""
 
 
@@ -32,6 +34,8 @@ class Style:
 
     model: Model | None = None
     limits: Limits = DEFAULT_LIMITS
+    encoder: Encoder | None = None
+    """Another encoder than the shipped one, for `link` alone. Training measures with it."""
 
     def link(self, texts: Sequence[Text], *, neighbours: int | None) -> Linked:
         read, positions, is_target = _readable(texts)
@@ -44,7 +48,8 @@ class Style:
             genres=[texts[at].genre for at in positions.tolist()],
             targets=rows,
             neighbours=neighbours,
-            encoder_weight=model.encoder_weight,
+            use_encoder=model.uses_encoder,
+            encoder=self.encoder,
             limits=self.limits,
         )
         logits, rounds_logits = infer(model, batch)
@@ -53,11 +58,15 @@ class Style:
         lengths, wanted = featuriser.documents.vectors.lengths, is_target[batch.similarities.first]
         wanted &= is_target[batch.similarities.second]
         first, second = batch.similarities.first[wanted], batch.similarities.second[wanted]
-        conditions = rounds_logits.conditions(batch.corpus_features)
-        doubtful = is_doubtful(first, second, lengths, len(read))
-        scores = model.calibration.scores(logits[wanted], conditions, doubtful)
-        prior = float(scores.sum() / (len(rows) * (len(rows) - 1) / 2)) if len(scores) else None
-        labels = cluster(first, second, model.cut.sharpened(scores, prior or 0), len(read))
+        logits, habits = logits[wanted], habit_scores(supports(batch.similarities, wanted))
+        lowered = cautious(logits, habits, model, rounds_logits, batch.corpus_features)
+        # Clusters are the best guess, so they are cut before the scores are made cautious.
+        expected, scores = (
+            probabilities(own, first, second, lengths, len(read)) for own in (logits, lowered)
+        )
+        margins = habit_margins(habits, batch.similarities.candidate_score[wanted])
+        labels = cluster(first, second, expected, len(read), shown=scores, margins=margins)
+        prior = float(expected.sum() / (len(rows) * (len(rows) - 1) / 2)) if len(scores) else None
         pairs = Pairs(first, second, scores, labels[first] == labels[second])
 
         table = DocumentTable(positions, is_target, lengths, batch.document_features, labels)
@@ -84,7 +93,6 @@ class Style:
             positions=len(present) + positions,
             is_target=is_target,
             present=present[fitted.table.positions],
-            prior=linked.prior or 0,
             neighbours=neighbours,
             limits=self.limits,
         )
@@ -135,7 +143,7 @@ def _uniformity(
     if prior > _ONE_WRITER:
         return (
             "This corpus looks as if one writer wrote much of it. Writers who share a manner can "
-            f"look the same, and its links may be wrong together. {remedy}",
+            f"look the same, so its scores are held low. {remedy}",
         )
     if is_uniform(featuriser.corpus_features):
         return (

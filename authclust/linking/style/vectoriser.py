@@ -17,6 +17,7 @@ from authclust.linking.blocks import map_tasks
 from authclust.linking.pairs import Float32Array, Ints
 from authclust.linking.style import kernels
 from authclust.linking.style.counts import BATCH, BatchCounts, common_words, count, vocabulary
+from authclust.linking.style.encoder import Encoder
 from authclust.linking.style.families import FAMILIES, FAMILY_SHIFT, Keys
 from authclust.linking.style.tokens import Hashes
 from authclust.linking.style.vectors import ENCODER, Layout, Vectors
@@ -43,13 +44,15 @@ class Vectoriser:
     """For each Delta column: its usual value as a line in log length, and its deviation."""
 
     @classmethod
-    def fit(cls, texts: Sequence[str], *, sample: int) -> tuple[Self, Vectors]:
+    def fit(
+        cls, texts: Sequence[str], *, sample: int, encoder: Encoder | None = None
+    ) -> tuple[Self, Vectors]:
         """Learn from normalised texts, none of them empty, and also return their vectors.
 
         The common words and the Delta statistics come from the first `sample` texts.
         """
         common = common_words(texts[:sample])
-        batches = count(texts, common)
+        batches = count(texts, common, encoder)
         keys, frequencies = vocabulary(batches)
         chosen, bounds = [], pairwise(keys.searchsorted(_FIRST_KEYS))
         for family, (start, end) in zip(FAMILIES, bounds, strict=True):
@@ -65,7 +68,7 @@ class Vectoriser:
 
     def transform(self, texts: Sequence[str]) -> Vectors:
         """Return the vectors of further normalised texts."""
-        return self._weigh_all(count(texts, self.common))
+        return self._weigh_all(count(texts, self.common, None))
 
     @cached_property
     def layout(self) -> Layout:

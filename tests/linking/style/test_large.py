@@ -13,7 +13,7 @@ from authclust.linking.style import Style, arrays, candidates, kernels, scoring,
 from authclust.linking.style.featuriser import Featuriser
 from authclust.linking.style.limits import Limits
 from authclust.linking.thinning import components
-from authclust.tuning.measuring import in_order
+from authclust.training.examples import in_order
 from tests import data
 from tests.linking.made_up import by_pair, voiced
 

@@ -1,1 +1,0 @@
-"""Fit the methods to a user's labelled texts. Linking never imports this package."""
