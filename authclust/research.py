@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from authclust import training
 from authclust.core.document import Refusal
 from authclust.core.errors import UsageError
 from authclust.core.files import replacing
@@ -31,7 +30,8 @@ from authclust.linking.thinning import components
 from authclust.reading import ReadOptions
 from authclust.text.tokens import Parsed
 from authclust.text.tokens import parse as parse_texts
-from authclust.training import tuning
+from authclust.tuning import beta, calibration
+from authclust.tuning.measuring import Figures
 
 __all__ = [
     "BetaSettings",
@@ -65,8 +65,8 @@ class Calibrated:
 
     held_out_by: str
     """Whether the halves that were held out in turn are of `problem`s or of `author`s."""
-    fitted: training.Figures
-    shipped: training.Figures
+    fitted: Figures
+    shipped: Figures
     improves: bool
     """Whether the calibrated model's probabilities have the lower log loss."""
     refused: tuple[Refusal, ...]
@@ -178,7 +178,7 @@ def tune(
     language: str | None = None,
     pipeline: str | None = None,
     reading: ReadOptions | None = None,
-) -> tuning.Tuning:
+) -> beta.Tuning:
     """Choose β-compact's features, similarity and β for each language and genre of a dataset.
 
     Args:
@@ -194,12 +194,12 @@ def tune(
         >>> BetaSettings(choices=tune("pan17-train").choices)  # doctest: +SKIP
     """
     if plot:
-        tuning.check_plot(Path(plot))
-    found = tuning.tune(Path(dataset), pipeline=pipeline, by=by, language=language, reading=reading)
+        beta.check_plot(Path(plot))
+    found = beta.tune(Path(dataset), pipeline=pipeline, by=by, language=language, reading=reading)
     if output:
-        tuning.save_settings(found, Path(output))
+        beta.save_settings(found, Path(output))
     if plot:
-        tuning.plot_curves(found, Path(plot))
+        beta.plot_curves(found, Path(plot))
     return found
 
 
@@ -224,7 +224,7 @@ def calibrate(
         >>> calibrate("known-authors/", "model.json").improves  # doctest: +SKIP
     """
     problems = load_labelled(Path(dataset), by=by, language=language, reading=reading)
-    found = training.calibrate(problems)
+    found = calibration.calibrate(problems)
     with replacing(Path(output)) as partial:
         partial.write_text(found.model.to_json(), "utf-8")
     refused = tuple(refusal for problem, _ in problems for refusal in problem.refused)

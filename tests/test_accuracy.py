@@ -10,14 +10,15 @@ from authclust.core.records import SURE
 from authclust.linking.method import Text
 from authclust.linking.style import Style
 from authclust.linking.thinning import components
-from authclust.training.examples import in_order
-from authclust.training.measuring import Figures, Outcome
+from authclust.tuning.measuring import Figures, Outcome, in_order
 from tests import data
 from tests.benchmarks.style_checks import (
+    among_machines,
     among_others,
+    column,
     federalist_figures,
     genre_pools,
-    is_honest,
+    miscalibration_of,
     problems,
     right,
     solved,
@@ -45,23 +46,23 @@ def could_be_honest(found):
 
 
 @pytest.mark.parametrize(
-    ("suite", "least_f", "least_map", "least_sure", "least_found"),
+    ("suite", "least_f", "least_map", "least_sure", "least_found", "widest_gap"),
     [
-        ("mail", 0.45, 0.2, 8, 105),
-        ("forum", 0.47, 0.13, 1, 34),
-        ("chat", 0.725, 0.595, 150, 320),
-        ("reviews", 0.525, 0.275, 12, 90),
-        ("dominant", 0.62, 0.8, 0, 360),
-        ("languages", 0.585, 0.375, 25, 85),
-        ("sparse", 0.9, 0.5, 6, 44),
-        ("mixed", 0.74, 0.66, 150, 310),
-        ("prolific", 0.69, 0.7, 250, 2000),
-        ("novels", 0.75, 0.78, 600, 1300),
-        ("fanfic", 0.705, 0.685, 180, 520),
+        ("mail", 0.45, 0.21, 8, 165, 0.15),
+        ("forum", 0.49, 0.14, 1, 90, 0.18),
+        ("chat", 0.725, 0.595, 180, 400, 0.15),
+        ("reviews", 0.535, 0.275, 12, 130, 0.15),
+        ("dominant", 0.655, 0.82, 100, 1100, 0.21),
+        ("languages", 0.6, 0.39, 25, 110, 0.15),
+        ("sparse", 0.9, 0.5, 6, 44, 0.22),
+        ("mixed", 0.76, 0.7, 150, 320, 0.28),
+        ("prolific", 0.7, 0.74, 250, 8000, 0.3),
+        ("novels", 0.755, 0.78, 1400, 2600, 0.15),
+        ("fanfic", 0.72, 0.705, 400, 880, 0.15),
     ],
 )
 def test_other_authors_are_clustered_and_links_are_right(
-    suite, least_f, least_map, least_sure, least_found
+    suite, least_f, least_map, least_sure, least_found, widest_gap
 ):
     found = outcomes(suite)
     figures = Figures.of(found)
@@ -70,7 +71,8 @@ def test_other_authors_are_clustered_and_links_are_right(
     assert figures.map >= least_map
     assert figures.sure >= least_sure
     assert figures.sure_right >= 0.9 * figures.sure or figures.sure < 5
-    assert all(map(is_honest, found)) and could_be_honest(found)
+    assert could_be_honest(found) and all(could_be_honest([own]) for own in found)
+    assert miscalibration_of(found) <= widest_gap
     assert likely_links(found, 0.5)[1] >= least_found
 
 
@@ -84,7 +86,7 @@ def test_strangers_stay_apart(suite):
 def test_one_text_in_each_genre_gives_no_sure_link():
     found = outcomes("cross-genre")
     assert Figures.of(found).sure == 0
-    assert all(map(is_honest, found))
+    assert could_be_honest(found) and all(could_be_honest([own]) for own in found)
 
 
 def test_strangers_who_answer_one_question_seldom_get_a_likely_link():
@@ -100,11 +102,23 @@ def test_a_rare_genre_is_no_author():
         assert (among_others(few, many, seed=0) >= SURE).sum() <= 1
 
 
+def test_a_news_desk_or_a_language_model_is_no_author():
+    """The people are not known, so a few of their pairs may have one writer."""
+    for kind, scores in among_machines("news", 30).items():
+        assert (scores >= SURE).sum() <= (5 if kind == "two people" else 0), kind
+
+
+def test_strangers_in_one_disguise_get_no_sure_link():
+    rows, outcome = solved(data.rows("disguise.jsonl"))
+    hiding, pairs = column(rows, "kind") != "natural", outcome.pairs
+    assert pairs.score[hiding[pairs.first] & hiding[pairs.second] & ~outcome.same].max() < SURE
+
+
 def test_the_federalist():
     found = federalist_figures()
     assert found["clusters with both Hamilton and Madison"] == 0
     assert min(found["disputed essays closer to Madison by mean"], found["by strongest link"]) >= 11
-    assert found["F, cut into three"] >= 0.8
+    assert found["F, cut into three"] >= 0.8 and found["F"] >= 0.2
 
 
 def test_a_dominated_or_uniform_corpus_gets_a_warning():

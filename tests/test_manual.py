@@ -37,7 +37,7 @@ def test_the_tutorial(run, corpus, tmp_path):
     assert said["shared"].startswith("0 pairs")
     assert said["clusters"].startswith("5 clusters, and 3 documents alone")
     assert not any(letter in said["clusters"] for letter in letters(6, 14, 20))
-    assert said["clusters --min-score 0.9"].startswith("0 clusters")
+    assert said["clusters --min-score 0.9"].startswith("5 clusters")
     assert "different senders" in said["verdicts"]
     assert "new-letter.txt" in said["changes"]
     [joined] = corpus.clusters(containing="new-letter.txt")

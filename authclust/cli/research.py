@@ -13,7 +13,7 @@ from authclust.linking.registry import DEFAULT, METHODS
 
 if TYPE_CHECKING:
     from authclust.datasets.evaluation import Scores
-    from authclust.training.tuning import Choice, TuningFigures
+    from authclust.tuning.beta import Choice, TuningFigures
 
 Dataset = Annotated[Path, Argument(metavar="DATASET")]
 Output = Annotated[Path, Option("--output", "-o", metavar="FILE", help="Where to save it.")]

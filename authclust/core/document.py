@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 
+from authclust.core.spool import Spool
+
 MetadataValue = str | int | float | bool | datetime.date | datetime.datetime
 TECHNICAL_FIELDS = ("in_reply_to", "mailer", "message_id", "signature", "thread")
 """The readers keep these as evidence. They do not help a person to recognise a text in a list."""
@@ -39,6 +41,30 @@ class Document:
     @cached_property
     def sha256(self) -> str:
         return hashlib.sha256(self.text.encode()).hexdigest()
+
+
+class _Spooled(Document):
+    """Its text is read from the spool each time that it is used."""
+
+    _spool: Spool[str]
+    _number: int
+
+    def __getattr__(self, name: str) -> str:
+        if name != "text":
+            raise AttributeError(name)
+        return self._spool.get(self._number)
+
+
+def spooled(document: Document, spool: Spool[str]) -> Document:
+    """Return the same document, which holds no text in memory once the spool is full."""
+    is_full, number = spool.is_full, spool.add(document.text)
+    if not is_full:
+        return document
+    light = object.__new__(_Spooled)
+    fields = {"sha256": document.sha256, **vars(document), "_spool": spool, "_number": number}
+    for name in filter("text".__ne__, fields):
+        object.__setattr__(light, name, fields[name])
+    return light
 
 
 def is_ocr(metadata: Mapping[str, MetadataValue]) -> bool:

@@ -6,9 +6,10 @@ A Group's `id` is `[field, value]`. No document can have it, and the same writes
 import math
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
+from authclust.core.caching import cached_property
 from authclust.core.errors import NotFoundError
 from authclust.core.records import GroupInfo, Link, ScoreChange, SharedText, Verdict
 from authclust.graph.history import Revision, score_changes

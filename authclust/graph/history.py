@@ -61,7 +61,7 @@ def revisions(
     if len(wanted) >= KEPT_REVISIONS:
         found.append(Revision(field, {}, complete=False))
     numbers = [number for number, _ in wanted]
-    for complete, *columns in view.read(
+    for complete, *columns in view.read_once(
         "store/revision_scores", field=field or "", numbers=numbers
     ):
         scores = {

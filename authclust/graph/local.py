@@ -8,6 +8,8 @@ from authclust.graph.copying import copy_database
 
 # The graph, its transaction log and the feature cache together take about so much at their peak.
 _BYTES_A_CHARACTER, _BYTES_A_LINK = 25, 600
+_BYTES_A_TEXT = 45_000
+"""The shards of a full link take so much for each text, however short it is."""
 _SPARE_BYTES = 40_000_000
 
 
@@ -57,11 +59,12 @@ def is_local(client: Client) -> bool:
     return client.uri == server.status().bolt_uri
 
 
-def require_room(client: Client, *, characters: int = 0, links: int = 0) -> None:
-    """Refuse a write that would not fit."""
-    needed = _SPARE_BYTES + _BYTES_A_CHARACTER * characters + _BYTES_A_LINK * links
-    if disk.free(folders.home()) < needed and is_local(client):
-        disk.require_room(folders.home(), needed, "This change")
+def require_room(client: Client, *, characters: int = 0, links: int = 0, texts: int = 0) -> None:
+    """Refuse a write that would not fit. The shards of `texts` go to this disk in any case."""
+    shards = _BYTES_A_TEXT * texts
+    needed = _SPARE_BYTES + _BYTES_A_CHARACTER * characters + _BYTES_A_LINK * links + shards
+    if disk.free(folders.home()) < needed and (texts or is_local(client)):
+        disk.require_room(folders.home(), needed if is_local(client) else shards, "This change")
 
 
 def note_deletion(client: Client) -> None:

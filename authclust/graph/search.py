@@ -52,7 +52,7 @@ def search(
     elif not _ready(view.client):
         raise NotReadyError("The texts have not yet been indexed for searching.")
     query = " AND ".join(map(_lucene, wanted))
-    rows = view.read(
+    rows = (view.read_once if top else view.read)(
         "store/search",
         words=query,
         patterns=list(filter(None, map(_in_order, wanted))),

@@ -1,12 +1,14 @@
 """What can be read of one revision of a corpus."""
 
+import threading
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
+from authclust.core.caching import cached_property
 from authclust.core.errors import NotFoundError
 from authclust.core.records import SURE, DocumentInfo, Link, SharedText, StoredDocument, Verdict
 from authclust.graph import schema
@@ -24,6 +26,7 @@ STRONGEST = 1_000
 
 _BATCH = 1_000
 _PAGE = 20_000
+_MOST_REMEMBERED = 100
 _NO_LIMIT = 2**31 - 1
 
 
@@ -88,8 +91,9 @@ class View:
     @cached_property
     def counts(self) -> tuple[int, Counter[str]]:
         """The number of documents, and of verdicts by state."""
-        [(documents, verdicts)] = self.read("store/corpus_counts")
-        return documents, Counter(verdicts)
+        [(store, verdicts)] = self.read("store/corpus_counts")
+        is_large = self.head.documents > LARGE
+        return self._once(_count, *store) if is_large else _count(self), Counter(verdicts)
 
     def staleness(self) -> str | None:
         """Why the links no longer fit the documents and verdicts, if they do not."""
@@ -153,14 +157,28 @@ class View:
         """For each value of a metadata field, as text, the ids of the documents that have it."""
         return self._remembered(_ids_by_value, field, references)
 
+    def read_once(self, name: str, /, **parameters: Any) -> Rows:
+        """Run a query whose answer is short, and changes only with the revision."""
+        frozen = (
+            (key, tuple(own) if type(own) is list else own) for key, own in parameters.items()
+        )
+        return self._remembered(_rows, name, *frozen)
+
     def _remembered(self, scan: Callable[..., Result], *arguments: Hashable) -> Result:
         """Scan a large corpus once in a revision. Callers must not change the result."""
         if self.head.documents <= LARGE or self.damage():
             return scan(self, *arguments)
-        revision = _scans(self.head.uid, self.head.revision)
-        if (scan, *arguments) not in revision:
-            revision[scan, *arguments] = scan(self, *arguments)
-        result: Result = revision[scan, *arguments]
+        return self._once(scan, *arguments)
+
+    def _once(self, scan: Callable[..., Result], *arguments: Hashable) -> Result:
+        revision, key = _scans(self.head.uid)(self.head.revision), (scan, *arguments)
+        if len(revision) > _MOST_REMEMBERED:
+            revision.clear()
+        lock, found = revision.setdefault(key, (threading.Lock(), []))
+        with lock:  # Readers who ask at once wait for one scan.
+            if not found:
+                found.append(scan(self, *arguments))
+        result: Result = found[0]
         return result
 
     def documents(
@@ -197,9 +215,9 @@ class View:
         return StoredDocument(**found)
 
     def clusters(self, method: str, *, min_score: float = 0) -> list[list[str]]:
-        """The ids in each cluster, largest first."""
+        """The ids in each cluster, largest first. Callers must not change them."""
         if min_score in (0, SURE) and self.summarised(method):
-            return list(map(list, self._remembered(_named_clusters)[bool(min_score)]))
+            return self._remembered(_named_clusters)[bool(min_score)]
         return [ids for (ids,) in self.read("clusters", method=method, min_score=min_score)]
 
     def links(
@@ -215,11 +233,12 @@ class View:
         """Best first: all, those of one document, or those with both ends `among` some."""
         name, starts = "links" if id_ is None else "document_links", None
         from_the_top = id_ is None and since is None and limit(top) <= STRONGEST
+        is_few = among is not None and len(among) <= LARGE
         if among is not None:
             name, starts = "store/links_from", sorted(set(among))
         elif from_the_top and self.head.strongest and self.summarised(method):
             name, starts = "store/links_from", self.head.strongest
-        rows = self.read(
+        rows = (self.read_once if from_the_top or is_few else self.read)(
             name,
             id=id_,
             ids=starts,
@@ -264,9 +283,18 @@ def with_lapsed(view: View, field: str | None, verdicts: Mapping[str, Verdict]) 
     return sorted([*lapsed, *verdicts.values()], key=lambda verdict: verdict.at)
 
 
-@lru_cache(maxsize=2)
-def _scans(_uid: str, _revision: int) -> dict[Hashable, Any]:
-    return {}
+@lru_cache(maxsize=8)
+def _scans(_uid: str) -> Callable[[int], dict[Hashable, Any]]:
+    """For each of a few corpora, a table for its latest revision."""
+    return lru_cache(maxsize=1)(lambda _revision: {})
+
+
+def _count(view: View, *_store: int) -> int:
+    return int(view.read("store/corpus_documents")[0][0])
+
+
+def _rows(view: View, name: str, *parameters: tuple[str, Any]) -> Rows:
+    return view.read(name, **dict(parameters))
 
 
 def _metadata_fields(view: View) -> list[str]:

@@ -107,9 +107,9 @@ class Writer(View):
         runs = ((len(batch), {"nodes": batch}) for batch in batches.batches(weighed))
         self._stream("Parsing and storing", "store/nodes_stage", runs, count)
 
-    def stage_edges(self, edges: Sequence[Edges], *, generation: int) -> None:
+    def stage_edges(self, edges: Iterable[Edges], *, generation: int, count: int) -> None:
         runs = (batch for part in edges for batch in part.batches(generation))
-        self._stream("Storing links", "store/edges_create", runs, sum(map(len, edges)))
+        self._stream("Storing links", "store/edges_create", runs, count)
 
     def _stream(
         self, title: str, name: str, runs: Iterable[tuple[int, Properties]], total: int

@@ -10,8 +10,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import cache
-from typing import Any, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
@@ -26,6 +27,13 @@ _TASKS_A_RELEASE = 32
 
 Submit = Callable[[Any], Callable[[], Any]]
 """Starts the work on one task, and returns a function that waits for its result."""
+
+
+@dataclass(frozen=True, eq=False)
+class Held(Generic[Result]):
+    """Data that many tasks name. A cluster is sent it once, and its workers hold it."""
+
+    get: Callable[[], Result]
 
 
 class Executor(Protocol):
@@ -48,6 +56,8 @@ def _threads(function: Callable[..., Any], shared: Sequence[Any]) -> Iterator[tu
 
 executor: ContextVar[Executor] = ContextVar("executor", default=_threads)
 """Where `map_tasks` runs. `scheduler.on_scheduler` sets it to a Dask cluster."""
+held_bytes: ContextVar[int] = ContextVar("held_bytes", default=1 << 30)
+"""How large one `Held` should be. A task may need two in memory at once."""
 
 
 def slices(rows: int, size: int) -> list[slice]:
@@ -97,3 +107,5 @@ def _mapped(
         while running:
             yield running.popleft()()
             advance(1)
+    if total >= _TASKS_A_RELEASE:
+        release_memory()

@@ -1,7 +1,6 @@
 """Cut scored pairs into a number of clusters that the user knows."""
 
 import heapq
-import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -84,8 +83,7 @@ def _merged(
     members = {at: [at] for at in range(len(sizes))}
 
     def mean(a: int, b: int) -> float:
-        # Small clusters go first, or a few tight ones would remain beside one of many authors.
-        return links[a][b] / (sizes[a] * sizes[b]) * math.sqrt(1 / sizes[a] + 1 / sizes[b])
+        return links[a][b] / (sizes[a] * sizes[b])
 
     queue = [(-mean(a, b), a, b) for a in members for b in links[a] if a < b]
     heapq.heapify(queue)

@@ -11,9 +11,6 @@ WordKind = Literal["punctuation", "function words", "content words"]
 """In a language with no list of function words, every word counts as content."""
 FactorKind = Literal["start", "setting", "habit", "both", "topic", "company", "behaviour"]
 
-RATIO_BOUNDS = (0.0575, 426.5795)
-"""The widest that the validation of the group model supports. No ratio is reported beyond them."""
-
 
 @dataclass(frozen=True)
 class Mark:
@@ -93,6 +90,8 @@ class StyleEvidence:
     rates: tuple[Rate, ...]
     words: tuple[float, float] = (0, 0)
     """How many words of each side were read, without shared passages."""
+    bounded: bool = False
+    """Whether the score suggests a likelihood ratio beyond what validation supports."""
 
 
 @dataclass(frozen=True)
@@ -155,12 +154,14 @@ class Overlap:
     beta: float
 
 
-def likelihood_ratio(probability: float, share: float | None) -> float | None:
-    """Return a score's odds over those of the prior `share`, within `RATIO_BOUNDS`.
+def likelihood_ratio(
+    probability: float, share: float | None, bounds: tuple[float, float]
+) -> float | None:
+    """Return a score's odds over those of the prior `share`, within the model's `bounds`.
 
     It is `None` if either has no odds.
     """
     if share is None or not 0 < share < 1 or probability >= 1:
         return None
-    least, most = RATIO_BOUNDS
+    least, most = bounds
     return min(max(probability / (1 - probability) * (1 - share) / share, least), most)

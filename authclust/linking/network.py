@@ -1,5 +1,6 @@
 """The small neural network that scores a pair, of documents or of groups, and its JSON form."""
 
+import base64
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ from authclust.linking.pairs import BoolArray, Float32Array, Floats
 
 HIGHEST = 0.999
 """No score is higher, since no measurement here could support more certainty."""
+_PLAINLY_STRANGERS = -7
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,15 +47,15 @@ class Network:
         (weights, biases), *later = self.layers
         return type(self)(spread(self.low), spread(self.high), ((spread(weights), biases), *later))
 
-    def narrowed(self, used: BoolArray) -> Self:
-        """Undo `widened`."""
-        (weights, biases), *later = self.layers
-        return type(self)(self.low[used], self.high[used], ((weights[used], biases), *later))
+    def to_dict(self, *, digits: int = 5, packed: bool = False) -> dict[str, Any]:
+        """Return the numbers as lists for JSON, rounded to so many significant digits.
 
-    def to_dict(self, *, digits: int = 5) -> dict[str, Any]:
-        """Return the numbers as lists for JSON, rounded to so many significant digits."""
+        `packed` weights are half-precision numbers in Base64, which take a third of the room.
+        """
 
-        def listed(array: Float32Array) -> list[Any]:
+        def listed(array: Float32Array) -> list[Any] | str:
+            if array.ndim > 1 and packed:
+                return base64.b64encode(array.astype("<f2").tobytes()).decode()
             if array.ndim > 1:
                 return [listed(row) for row in array]
             return [float(f"{value:.{digits}g}") or 0 for value in array.tolist()]
@@ -66,10 +68,9 @@ class Network:
         """Undo `to_dict`. Raises `ValueError` if a shape or a number is impossible."""
 
         def array(values: Any, *shape: int) -> Float32Array:
-            result = np.array(values, float)
-            if result.shape != shape or not (np.abs(result) < 1e4).all():
-                raise ValueError(f"not {shape} moderate numbers")
-            return result.astype(np.float32)
+            if isinstance(values, str):
+                values = np.frombuffer(base64.b64decode(values), "<f2").reshape(shape)
+            return checked(values, *shape).astype(np.float32)
 
         width, layers = inputs, []
         for weights, biases in entry["layers"]:
@@ -78,6 +79,30 @@ class Network:
         if width != 1:
             raise ValueError(f"{width} outputs")
         return cls(array(entry["low"], inputs), array(entry["high"], inputs), tuple(layers))
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    """Networks that were fitted on different sources. Their mean is steadier than any one."""
+
+    networks: tuple[Network, ...]
+
+    def __call__(self, rows: Float32Array) -> Float32Array:
+        first, *others = self.networks
+        logits = first(rows)
+        # Most pairs are plainly strangers', and the first network alone may say so.
+        close = np.flatnonzero(logits > _PLAINLY_STRANGERS)
+        rows = rows[close]
+        logits[close] = np.mean([logits[close], *(network(rows) for network in others)], axis=0)
+        return logits
+
+
+def checked(values: Any, *shape: int) -> Floats:
+    """Return a model file's lists as an array, if they have this shape and moderate numbers."""
+    result = np.array(values, float)
+    if result.shape != shape or not (np.abs(result) < 1e4).all():
+        raise ValueError(f"not {shape} moderate numbers")
+    return result
 
 
 def to_probability(logits: ArrayLike, doubtful: ArrayLike = False) -> Floats:

@@ -13,6 +13,8 @@ Float32Array = NDArray[np.float32]
 Int8Array = NDArray[np.int8]
 BoolArray = NDArray[np.bool_]
 
+_RANKED_AT_ONCE = 1 << 19
+
 
 def pair_key(first: Ints, second: Ints) -> Ints:
     """Return one number for each pair, which sorts by `first` and then by `second`."""
@@ -80,14 +82,20 @@ class Pairs:
 
     def among_best(self, neighbours: int, *, since: int = 0) -> BoolArray:
         """Which pairs are among the `neighbours` best of any document from `since` on."""
-        order = self.best_first()
-        ends = np.column_stack((self.first[order], self.second[order])).ravel()
-        by_end = np.argsort(ends, kind="stable")
-        sizes = np.bincount(ends)
-        rank = np.arange(len(ends)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-        rank[: sizes[:since].sum()] = neighbours
-        best = np.zeros(len(self), bool)
-        best[order[by_end[rank < neighbours] // 2]] = True
+        best, size = np.zeros(len(self), bool), int(self.second.max(initial=0)) + 1
+        step = size // (len(self) // _RANKED_AT_ONCE + 1) + 1
+        for start in range(since, size, step):
+            one, other = (
+                (start <= end) & (end < start + step) for end in (self.first, self.second)
+            )
+            order = np.flatnonzero(one | other)
+            order = order[self[order].best_first()]
+            ends = np.column_stack((self.first[order], self.second[order])).ravel()
+            by_end = np.flatnonzero(np.column_stack((one[order], other[order])))
+            by_end = by_end[np.argsort(ends[by_end], kind="stable")]
+            sizes = np.bincount(ends[by_end] - start)
+            rank = np.arange(len(by_end)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+            best[order[by_end[rank < neighbours] // 2]] = True
         return best
 
 

@@ -40,6 +40,8 @@ class MethodSpec:
     """The dataclass of its settings, if it has any."""
     check_model: Callable[[str], str] | None = None
     """If it takes a calibrated model: checks the text of one, and returns the form to store."""
+    ratio_bounds: Callable[[str | None], tuple[float, float]] = lambda model: (1, 1)
+    """The likelihood ratios that validation supports, given `MethodOptions.model`."""
     probabilities: bool = False
     """Whether a score is the probability of one author. Otherwise scores only order pairs."""
     uses_references: bool = False

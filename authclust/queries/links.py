@@ -42,7 +42,8 @@ def clusters(
     listing.check_limits(min_score=min_score, authors=authors)
 
     def chosen(found: list[list[str]]) -> Page[list[str]]:
-        return paging.cut([ids for ids in found if containing is None or containing in ids])
+        page = paging.cut(found if containing is None else [i for i in found if containing in i])
+        return Page(map(list, page), page.next)
 
     def of_documents(view: View, method: str) -> Page[list[str]]:
         view.require([] if containing is None else [containing])

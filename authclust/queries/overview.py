@@ -31,6 +31,7 @@ def overview(
         sure, shared = None, source.shared_text() if finds_shared_text(method) else []
         if gives_probabilities(method) and min_score < SURE and authors is None:
             sure = all_clusters(source, method, min_score=SURE, authors=None)
+        clusters, sure = [*map(list, clusters)], sure and [*map(list, sure)]
         return Overview(clusters, sure, {s.holder: s.representative for s in shared if s.copy})
 
     if by is not None:

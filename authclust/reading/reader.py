@@ -5,12 +5,13 @@ import os
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from authclust.core.document import Document, Refusal
+from authclust.core.document import Document, Refusal, spooled
 from authclust.core.errors import AuthclustError, NotFoundError, UsageError
+from authclust.core.spool import Spool
 from authclust.reading import authors, drafts, formats, limits
 from authclust.reading.cleaning import checked, clean_metadata, clean_text
 from authclust.reading.decoding import is_encoding, load, opened
@@ -87,7 +88,12 @@ def _collected(
 ) -> Reading:
     """`given` are documents from memory, which are taken as they are."""
     sidecar = Sidecar(options, notes)
-    finish = partial(_finished, prefix=options.id_prefix or "", notes=notes, sidecar=sidecar)
+    spool = Spool[str]()
+
+    def finish(document: Document) -> Document | Refusal:
+        done = _finished(document, prefix=options.id_prefix or "", notes=notes, sidecar=sidecar)
+        return spooled(done, spool) if isinstance(done, Document) else done
+
     found = [finish(each) if type(each) is Document else each for each in results]
     for document in given:
         try:

@@ -11,8 +11,8 @@ import tokenize
 import uuid
 import zipfile
 import zlib
-from collections.abc import Callable, Hashable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,11 +21,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from authclust.core import folders
+from authclust.linking import shards
 
 Arrays = Mapping[str, NDArray[Any]]
 Value = TypeVar("Value")
 
-FORMAT = 4
+FORMAT = 5
 """An entry of another format is a miss. Raise this whenever a cached array is renamed, added or
 given another meaning. Unlike a method's version, it makes no stored link or model out of date."""
 
@@ -68,8 +69,7 @@ class Cache:
 
     def save(self, entry: str, description: Any, arrays: Arrays) -> None:
         """Write an entry. Arrays that came from `load` keep their files, which saves the copy."""
-        self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._folder.mkdir(exist_ok=True)
+        self._create()
         files: dict[str, str] = {}
         small: dict[str, Any] = {}
         for name, array in arrays.items():
@@ -79,10 +79,24 @@ class Cache:
                 small[name] = array
             else:
                 files[name] = f"{uuid.uuid4().hex}.npy"
-                np.save(self._folder / files[name], array, allow_pickle=False)
+                _store(array, self._folder / files[name])
         np.savez(self._folder / f"{entry}.npz", **small)
         manifest = json.dumps({"format": FORMAT, "description": description, "files": files})
         (self._folder / f"{entry}.json").write_text(manifest, "ascii")
+
+    @contextmanager
+    def resuming(self, digest: str) -> Iterator[None]:
+        """Keep the shards of the linking in this block until `keep_only`, for it to go on from."""
+        with ExitStack() as stack:
+            with suppress(OSError):  # Linking works without a cache, too.
+                self._create()
+                (self._folder / "probe").touch()
+                stack.enter_context(shards.resuming(self._folder, digest))
+            yield
+
+    def _create(self) -> None:
+        self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._folder.mkdir(exist_ok=True)
 
     def keep_only(self, entry: str | None) -> None:
         """Delete every file that this entry does not need; with `None`, every file."""
@@ -95,6 +109,15 @@ class Cache:
                     file.unlink()
                 except OSError:  # Windows cannot delete a file that a reader has mapped.
                     _log.info("%s is left for the next change to delete.", file, exc_info=True)
+
+
+def _store(array: NDArray[Any], file: Path) -> None:
+    """An array that linking left in a file of its own is not copied, if the disk has hard links."""
+    if source := shards.file_of(array):
+        with suppress(OSError):
+            file.hardlink_to(source)
+            return
+    np.save(file, array, allow_pickle=False)
 
 
 @dataclass

@@ -82,11 +82,13 @@ class Scorer:
     def _ordered(self, entries: Iterable[Entry]) -> dict[str, list[Entry]]:
         return in_linking_order(entries, references=registry.spec(self.name).uses_references)
 
-    def _texts(self, entries: Sequence[Entry]) -> list[Text]:
-        if self.method.needs:
+    def _texts(self, entries: Sequence[Entry]) -> Sequence[Text]:
+        if needs := self.method.needs:
             self.texts.await_tokens()
         with stage("Fetching texts"):
-            return self.texts.of(entries)
+            texts = self.texts.lazily(entries, needs)
+            # The methods that read tokens compare all pairs, and go through the texts many times.
+            return list(texts) if needs else texts
 
     def _linked(self, entries: Sequence[Entry]) -> Section:
         _warn_if_slow(self.name, len(entries))

@@ -1,7 +1,7 @@
 """Lemmas from spaCy's lookup tables, which need no trained model."""
 
 import gzip
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from importlib.resources import files
 
@@ -12,13 +12,22 @@ from authclust.text.splitting import spacy_language
 
 def look_up(tokens: Sequence[str], language: str) -> list[str]:
     """A token that the language's table lacks, or that has no table, is its own lemma."""
-    # The tables spell "n't" with a straight apostrophe, and word processors with a curly one.
-    table = _table(language)
-    return [table.get(token) or table.get(token.replace("’", "'"), token) for token in tokens]
+    return list(map(_lemmas(language), tokens))
 
 
 # Texts come grouped by language, and one table can take hundreds of megabytes.
 @lru_cache(maxsize=1)
+def _lemmas(language: str) -> Callable[[str], str]:
+    table = _table(language)
+
+    @lru_cache(maxsize=1 << 17)
+    def lemma(token: str) -> str:
+        # The tables spell "n't" with a straight apostrophe, and word processors with a curly one.
+        return table.get(token) or table.get(token.replace("’", "'"), token)
+
+    return lemma
+
+
 def _table(language: str) -> dict[str, str]:
     # Read directly: spaCy's own table hashes every entry, which takes seconds for some languages.
     name = f"{spacy_language(language).lang}_lemma_lookup.json.gz"

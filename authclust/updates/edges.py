@@ -1,61 +1,56 @@
-"""Decided sections as edges, and the edges in which two revisions differ."""
+"""Decided sections as edges, between documents or between the groups of a field."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from authclust.graph.edges import Edges
-from authclust.graph.queries import CUSTOM_TYPE, SHARED_TYPE, link_type
-from authclust.linking.pairs import BoolArray, Pairs
-from authclust.state.sections import Section, Sections
+from authclust.graph.edges import Edges, NodeId
+from authclust.graph.queries import CUSTOM_TYPE, GROUP_TYPE, SHARED_TYPE, link_type
+from authclust.linking.blocks import slices
+from authclust.linking.pairs import BoolArray, Ints, Pairs
+from authclust.state.sections import Section
+
+_EDGES_AT_ONCE = 50_000
 
 
-def edges_of(method: str, sections: Sections, *, but: Sections | None = None) -> list[Edges]:
-    """The sections' edges, less those that the sections of the revision next to them have too."""
-    found: list[Edges] = []
-    for language, section in sections.items():
-        found += _edges(method, section, (but or {}).get(language))
-    return [edges for edges in found if len(edges)]
-
-
-def difference(method: str, old: Sections, new: Sections) -> tuple[list[Edges], list[Edges]]:
-    """The edges to delete, and those to create."""
-    comparable = [language for language, section in new.items() if section.extended]
-    return (
-        edges_of(method, old, but={language: new[language] for language in comparable}),
-        edges_of(method, new, but={language: old[language] for language in comparable}),
-    )
-
-
-def _edges(method: str, section: Section, other: Section | None) -> Iterator[Edges]:
+def edges_of(
+    section: Section, method: str, field: str | None, *, but: Section | None = None
+) -> Iterator[Edges]:
+    """Yield a section's edges, less those that the section of the revision next to it has too."""
     ids = np.array(section.ids, object)
+
+    def nodes(positions: Ints) -> Sequence[NodeId]:
+        names: list[str] = ids[positions].tolist()
+        return [(field, value) for value in names] if field else names
+
+    type_ = GROUP_TYPE if field else link_type(method)
     pairs, accepted = section.linked.pairs, section.accepted
-    if other:
-        pairs, accepted = _unlike(pairs, accepted, other.linked.pairs, other.accepted)
-    properties: dict[str, list[Any]] = {
-        "score": pairs.score.tolist(),
-        **_decision(pairs, accepted),
-    }
-    properties |= {name: column.tolist() for name, column in pairs.details.items()}
-    if (type_ := link_type(method)) == CUSTOM_TYPE:
-        properties["method"] = [method] * len(pairs)
-    yield Edges(type_, ids[pairs.first].tolist(), ids[pairs.second].tolist(), properties)
+    if but:
+        pairs, accepted = _unlike(pairs, accepted, but.linked.pairs, but.accepted)
+    for block in slices(len(pairs), _EDGES_AT_ONCE):
+        own = pairs[block]
+        properties = {"score": own.score.tolist(), **_decision(own, accepted[block])}
+        properties |= {name: column.tolist() for name, column in own.details.items()}
+        if type_ == CUSTOM_TYPE:
+            properties["method"] = [method] * len(own)
+        yield Edges(type_, nodes(own.first), nodes(own.second), properties)
 
     shared, accepted = section.linked.shared, section.copies_accepted
-    if other:
-        shared, accepted = _unlike(shared, accepted, other.linked.shared, other.copies_accepted)
-    if len(shared):
-        forward = shared.details["first_holds"] > 0
+    if but:
+        shared, accepted = _unlike(shared, accepted, but.linked.shared, but.copies_accepted)
+    for block in slices(len(shared), _EDGES_AT_ONCE):
+        own = shared[block]
+        forward = own.details["first_holds"] > 0
         yield Edges(
-            SHARED_TYPE,
-            ids[np.where(forward, shared.first, shared.second)].tolist(),
-            ids[np.where(forward, shared.second, shared.first)].tolist(),
+            "GROUP_SHARES_TEXT" if field else SHARED_TYPE,
+            nodes(np.where(forward, own.first, own.second)),
+            nodes(np.where(forward, own.second, own.first)),
             {
-                "share": shared.score.tolist(),
-                "words": shared.details["words"].astype(int).tolist(),
-                "copy": shared.proposed.tolist(),
-                **_decision(shared, accepted),
+                "share": own.score.tolist(),
+                "words": own.details["words"].astype(int).tolist(),
+                "copy": own.proposed.tolist(),
+                **_decision(own, accepted[block]),
             },
         )
 

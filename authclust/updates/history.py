@@ -1,7 +1,7 @@
 """Work out which scores a write changes, for `changes` to list later."""
 
 import heapq
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 
 from authclust.graph.edges import Edges
 from authclust.graph.groups import GroupView
@@ -25,15 +25,12 @@ def of_relink(
     else:
         stored = view.links(method, min_score=_LOWEST)
     before = {_pair(link.document1, link.document2): link.score for link in stored}
-    after = {
-        pair: score for pair, score in _scores(edges, type_) if score >= _LOWEST or pair in before
-    }
-    revision = _largest(field, before, after, present)
+    revision = _largest(field, before, _scores(edges, type_), present)
     # Only the higher old scores were fetched, so a pair that seems new may have had a low one.
-    unknown = [pair for pair in revision.scores if pair not in before]
+    unknown = [pair for pair, (old, _) in revision.scores.items() if old is None]
     low = stored_scores(view, field, type_, unknown) if view.head.revision else {}
-    scores = {**revision.scores, **{pair: (score, after[pair]) for pair, score in low.items()}}
-    return Revision(field, scores, revision.complete)
+    found = {pair: (score, revision.scores[pair][1]) for pair, score in low.items()}
+    return Revision(field, {**revision.scores, **found}, revision.complete)
 
 
 def of_difference(
@@ -54,7 +51,7 @@ def of_difference(
         for pair, score in _scores(deleted, type_)
         if pair in after or pair[0] in changed or pair[1] in changed
     }
-    return _largest(field, before, after, present)
+    return _largest(field, before, after.items(), present)
 
 
 def _pair(first: str, second: str) -> Pair:
@@ -72,15 +69,23 @@ def _scores(edges: Iterable[Edges], type_: str) -> Iterator[tuple[Pair, float]]:
 
 def _largest(
     field: str | None,
-    before: Mapping[Pair, float],
-    after: Mapping[Pair, float],
+    before: dict[Pair, float],
+    after: Iterable[tuple[Pair, float]],
     present: Collection[str],
 ) -> Revision:
-    moves: list[tuple[float, Pair, Scores]] = []
-    for pair in before.keys() | after.keys():
-        old, new = before.get(pair, 0.0), after.get(pair, 0.0)
-        notable = max(old, new) >= _LOWEST and abs(new - old) >= _LEAST_MOVE
-        if notable and pair[0] in present and pair[1] in present:
-            moves.append((abs(new - old), pair, (before.get(pair), after.get(pair))))
-    kept = heapq.nlargest(_MOST_PAIRS, moves)
-    return Revision(field, {pair: scores for _, pair, scores in kept}, len(kept) == len(moves))
+    """This takes from `before` the pairs that it meets."""
+
+    def both() -> Iterator[tuple[Pair, Scores]]:
+        yield from ((pair, (before.pop(pair, None), score)) for pair, score in after)
+        yield from ((pair, (score, None)) for pair, score in before.items())
+
+    def moves() -> Iterator[tuple[float, Pair, Scores]]:
+        for pair, scores in both():
+            old, new = scores[0] or 0.0, scores[1] or 0.0
+            notable = (old >= _LOWEST or new >= _LOWEST) and abs(new - old) >= _LEAST_MOVE
+            if notable and pair[0] in present and pair[1] in present:
+                yield abs(new - old), pair, scores
+
+    kept = heapq.nlargest(_MOST_PAIRS + 1, moves())
+    scores = {pair: own for _, pair, own in kept[:_MOST_PAIRS]}
+    return Revision(field, scores, len(kept) <= _MOST_PAIRS)

@@ -15,7 +15,7 @@ from authclust.graph import local
 from authclust.graph.connection import connect
 from authclust.graph.head import Head, read_head
 from authclust.graph.reader import read
-from authclust.graph.view import View
+from authclust.graph.view import LARGE, View
 from authclust.graph.writer import Switch, Writer, writing
 from authclust.linking.options import LinkOptions
 from authclust.reading.sidecar import Sidecar
@@ -146,7 +146,8 @@ def ingest(
     if dry_run:
         return (read(name, planned) if before else planned(None))[1]
     if before is None:  # A refusal must not leave an empty corpus behind either.
-        local.require_room(connect(), characters=sum(len(each.text) for each in found.documents))
+        characters, count = sum(len(each.text) for each in found.documents), len(found.documents)
+        local.require_room(connect(), characters=characters, texts=count if count > LARGE else 0)
     with writing(name, create=True) as writer:
         head = methods.configured(writer.head, options)
         steps, taken = planned(writer)
@@ -206,7 +207,7 @@ def _other_scripts(steps: Plan) -> list[str]:
 def _omitted(steps: Plan) -> dict[str, tuple[str, ...]]:
     ids: dict[str, list[str]] = {}
     for item in steps.incoming:
-        for reason in dict.fromkeys(item.properties["omitted_reasons"] or ()):
+        for reason in dict.fromkeys(item.omitted_reasons):
             ids.setdefault(reason, []).append(item.entry.id)
     return {reason: tuple(each) for reason, each in ids.items()}
 

@@ -2,12 +2,13 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import groupby, takewhile
+from operator import attrgetter
 
-from authclust.graph.view import Entry
+from authclust.core.spool import Lazy
 from authclust.graph.writer import Properties, Writer
 from authclust.linking import blocks
 from authclust.state.texts import Texts
@@ -30,19 +31,19 @@ def nodes(
     ordered = sorted(items, key=lambda item: (counts[item.entry.language], item.entry.language))
     for language, group in groupby(ordered, key=lambda item: item.entry.language):
         batch = list(group)
-        given = (item.text for item in batch)
+        given = Lazy(attrgetter("text"), batch)
         parses = parser(given, language=language, pipeline=pipeline)
         for item, parsed in zip(batch, parses, strict=True):
-            spaced = (parsed["tokens"] or "") if language in UNSPACED_LANGUAGES else item.text
-            own = {"id": item.entry.id, "text": item.text, "words": len(spaced.split())}
-            properties = {**item.properties, **own, **parsed}
-            texts.remember(item.entry, item.text, parsed)
-            yield properties
+            text = item.text
+            spaced = (parsed["tokens"] or "") if language in UNSPACED_LANGUAGES else text
+            own = {"id": item.entry.id, "text": text, "words": len(spaced.split())}
+            texts.remember(item.entry, text, parsed)
+            yield {**item.properties, **own, **parsed}
 
 
-def first_cluster(entry: Entry) -> str | None:
+def first_cluster(id_: str, reference: bool) -> str | None:
     """A document is staged as a cluster of its own, which spares a write if it stays one."""
-    return None if entry.reference else entry.id
+    return None if reference else id_
 
 
 @contextmanager
@@ -55,8 +56,11 @@ def staging(
 
     def stage(parser: worker.Parse) -> None:
         made = takewhile(lambda _: not stopped.is_set(), nodes(items, texts, pipeline, parser))
-        name, clusters = writer.head.name, {i.entry.id: first_cluster(i.entry) for i in items}
-        staged = (node | {"corpus": name, "cluster": clusters[node["id"]]} for node in made)
+        name, references = writer.head.name, {i.entry.id for i in items if i.entry.reference}
+        staged = (
+            node | {"corpus": name, "cluster": first_cluster(node["id"], node["id"] in references)}
+            for node in made
+        )
         writer.stage_nodes(staged, count=len(items))
 
     def stage_on_cluster(cluster: blocks.Executor) -> None:
@@ -88,10 +92,9 @@ def staging(
 
 
 def _parse_in_tasks(
-    texts: Iterable[str], *, language: str, pipeline: str | None
+    texts: Sequence[str], *, language: str, pipeline: str | None
 ) -> Iterator[dict[str, str | None]]:
-    every = list(texts)
-    tasks = [every[part] for part in blocks.slices(len(every), _TEXTS_A_TASK)]
+    tasks = Lazy(texts.__getitem__, blocks.slices(len(texts), _TEXTS_A_TASK))
     for parsed in blocks.map_tasks(
         _parsed, tasks, language, pipeline, name="Parsing", total=len(tasks)
     ):

@@ -1,17 +1,20 @@
 """What must be written for each incoming document, once `identity` has said which one it is."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
+from itertools import chain, repeat
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from authclust.core.document import Document
 from authclust.core.progress import stage
+from authclust.core.spool import Lazy, Spool
 from authclust.graph import values
 from authclust.graph.view import Entry, Removal
+from authclust.linking import blocks
 from authclust.reading import file_name
 from authclust.reading.authors import names_account
 from authclust.text.language import detect_language
@@ -42,13 +45,31 @@ class Stated:
     """The language of a short text's account."""
 
 
-@dataclass(frozen=True)
+Contents = Spool[tuple[str, Mapping[str, Any]]]
+
+
+@dataclass(frozen=True, slots=True)
 class Incoming:
-    """A text to parse and store."""
+    """A text to parse and store. It waits in a spool, with the other properties of its node."""
 
     entry: Entry
-    text: str
-    properties: Mapping[str, Any]
+    characters: int
+    omitted_reasons: Sequence[str]
+    _spool: Contents
+    _number: int
+
+    @classmethod
+    def of(cls, entry: Entry, text: str, properties: Mapping[str, Any], spool: Contents) -> Self:
+        reasons = properties.get("omitted_reasons") or ()
+        return cls(entry, len(text), reasons, spool, spool.add((text, properties)))
+
+    @property
+    def text(self) -> str:
+        return self._spool.get(self._number)[0]
+
+    @property
+    def properties(self) -> Mapping[str, Any]:
+        return self._spool.get(self._number)[1]
 
 
 @dataclass
@@ -72,6 +93,7 @@ class Plan:
     unchanged: list[str] = field(default_factory=list)
     doubtful: list[tuple[str, str]] = field(default_factory=list)
     """The id and the field of each value that was kept because it may be a correction."""
+    spool: Contents = field(default_factory=Spool)
 
     @property
     def incoming(self) -> list[Incoming]:
@@ -103,12 +125,31 @@ def plan(matches: Sequence[Match], stored: Stored, stated: Stated) -> Plan:
         known = {
             one["id"]: one for one in stored.properties(wanted, corrections.KEYS, metadata=True)
         }
-        for each in matches:
+        for each, guess in zip(matches, _guesses(matches, stored, stated), strict=True):
             old = stored.index.get(each.document.id)
             moved = bool(old and old.file != each.document.file and gone(old.file))
-            _take(result, each, old, known.get(each.document.id), stated, moved=moved)
+            _take(result, each, old, known.get(each.document.id), stated, moved=moved, guess=guess)
             advance(1)
     return result
+
+
+def _guesses(matches: Sequence[Match], stored: Stored, stated: Stated) -> Iterator[str | None]:
+    """The language of each new text that states none, if there is a cluster to detect them."""
+
+    def asked(each: Match) -> tuple[str, str | None] | None:
+        own = each.document
+        is_open = not (stated.language or own.language or own.id in stored.index)
+        return (own.text, stated.usual(own)) if is_open else None
+
+    if blocks.executor.get(None) is None:  # Threads would only wait for each other.
+        return repeat(None, len(matches))
+    tasks = Lazy(Lazy(asked, matches).__getitem__, blocks.slices(len(matches), 500))
+    found = blocks.map_tasks(_detected, tasks, name="Detecting languages", total=len(tasks))
+    return iter([*chain.from_iterable(found)])
+
+
+def _detected(asked: Sequence[tuple[str, str | None] | None]) -> list[str | None]:
+    return [detect_language(*own) if own else None for own in asked]
 
 
 def _digest(each: Match, stated: Stated) -> str | None:
@@ -141,6 +182,7 @@ def _take(
     stated: Stated,
     *,
     moved: bool,
+    guess: str | None,
 ) -> None:
     document, corrected = each.document, stated.corrected(each)
     fields = Fields.of(known) if known else Fields({}, {})
@@ -157,7 +199,7 @@ def _take(
         ]
         result.doubtful += [(document.id, name) for name in kept]
     changed = fields.take(document.metadata, corrected, kept) if known or not old else {}
-    new = _entry(each, old, stated, fields)
+    new = _entry(each, old, stated, fields, guess)
     metadata: dict[str, Any] = {}
     if changed or gone or (fields.record != before and (known or not old)):
         # A doubtful value must be looked at again, so the input is not yet known as unchanged.
@@ -168,9 +210,9 @@ def _take(
     source = values.source_properties(document, stated.folders)
     if old is None:
         more = {**source, **metadata, "added_at": result.at}
-        result.added.append(incoming(document, new, result.at, more))
+        result.added.append(incoming(document, new, result.at, more, result.spool))
     elif _linked_by(old) != _linked_by(new):
-        result.rewritten.append(incoming(document, new, result.at, source | metadata))
+        result.rewritten.append(incoming(document, new, result.at, source | metadata, result.spool))
         result.updated.append(document.id)
         {"edited": result.edited, "replaced": result.replaced}.get(each.relation, []).append(old.id)
     else:
@@ -197,7 +239,9 @@ def _linked_by(entry: Entry) -> tuple[object, ...]:
     return entry.sha256, entry.language, entry.genre, entry.reference
 
 
-def _entry(each: Match, old: Entry | None, stated: Stated, fields: Fields) -> Entry:
+def _entry(
+    each: Match, old: Entry | None, stated: Stated, fields: Fields, guess: str | None
+) -> Entry:
     document = each.document
 
     def said(key: str) -> str | None:
@@ -219,7 +263,7 @@ def _entry(each: Match, old: Entry | None, stated: Stated, fields: Fields) -> En
         id=document.id,
         sha256=document.sha256,
         language=given
-        or (old.language if old and is_known else detect_language(document.text, usual)),
+        or (old.language if old and is_known else guess or detect_language(document.text, usual)),
         language_given=bool(given),
         genre=said("genre") or (old.genre if old else None),
         reference=bool(old and old.reference) if stated.reference is None else stated.reference,
@@ -231,11 +275,13 @@ def _entry(each: Match, old: Entry | None, stated: Stated, fields: Fields) -> En
     )
 
 
-def incoming(document: Document, entry: Entry, at: datetime, more: Mapping[str, Any]) -> Incoming:
+def incoming(
+    document: Document, entry: Entry, at: datetime, more: Mapping[str, Any], spool: Contents
+) -> Incoming:
     """`more` holds the properties of the node that are neither the entry's nor the text's."""
     own = {key: value for key, value in entry._asdict().items() if key != "date"}
     properties = {**own, **values.text_properties(document), "stored_at": at, **more}
-    return Incoming(entry, document.text, properties)
+    return Incoming.of(entry, properties["text"], properties, spool)
 
 
 def languages(index: Mapping[str, Entry]) -> dict[str, int]:

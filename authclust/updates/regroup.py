@@ -20,8 +20,6 @@ from authclust.core.records import ScoreChange
 from authclust.graph.edges import Edges
 from authclust.graph.groups import GroupView, grouped_fields
 from authclust.graph.head import Head
-from authclust.graph.history import Revision
-from authclust.graph.queries import GROUP_TYPE, SHARED_TYPE
 from authclust.graph.values import key_of
 from authclust.graph.view import LARGE, Entry
 from authclust.graph.writer import Switch, Writer
@@ -34,8 +32,7 @@ from authclust.state.grouping import members
 from authclust.state.sections import Section, Sections, in_linking_order
 from authclust.state.texts import Texts
 from authclust.state.verdicts import Given, ResolvedVerdicts
-from authclust.updates import history, lapsing, summary
-from authclust.updates.edges import difference, edges_of
+from authclust.updates import lapsing, storing, summary
 
 # Neo4j indexes a group's field and value, and an indexed key may not pass about 8 kB.
 _LONGEST_VALUE = 1_000
@@ -113,47 +110,41 @@ def regroup(
             sections, resolved[field].rules, neighbours=head.neighbours, best_pairs=None
         )
 
-    in_place = bool(old) and old.keys() == decided.keys() == head.groups.keys()
-    switch = _difference(writer, groupings, old, decided) if in_place else None
-    switch = switch or _next_generation(writer, groupings, decided)
     admitted, relabelled = _nodes(writer, groupings, clusters)
     writer.stage_nodes(admitted, count=len(admitted))
-    if switch.head.group_generation != head.group_generation:
-        writer.stage_edges(switch.created_edges, generation=switch.head.group_generation)
-        switch = replace(switch, created_edges=())
+    every = [
+        storing.Links(
+            field=own.field,
+            old=old.get(own.field, {}),
+            new=decided[own.field],
+            present=own.ids,
+            changed=own.changed,
+            # Adding one field must not hide the last changes of the others.
+            recorded=recorded and (head.groups_stale or own.field not in head.groups),
+        )
+        for own in groupings
+    ]
+    in_place = bool(old) and old.keys() == decided.keys() == head.groups.keys()
+    if not (in_place and (switch := _difference(writer, groupings, every))):
+        head = replace(head, group_generation=head.group_generation + 1)
+        joins = [_memberships(own.field, _member_pairs(own, own.ids)) for own in groupings]
+        switch = storing.next_generation(writer, head, every, head.group_generation, joins)
     retired = [(g.field, value) for g in groupings for value in g.stored if value not in g.ids]
     for field in grouped_fields(writer):
         if field not in fields:
             retired += [(field, value) for value in GroupView(writer, field).groups()]
     entry = snapshot.save(cache, decided) if fields else None
-    head = replace(
-        switch.head,
-        groups={g.field: _about(writer, g, decided[g.field]) | made for g in groupings},
-        groups_stale=False,
-        group_snapshot=entry,
-        group_verdicts=sum(own.in_force for own in resolved.values()),
+    about = {g.field: _about(writer, g, decided[g.field]) | made for g in groupings}
+    switch = replace(
+        switch,
+        head=replace(head, groups=about, groups_stale=False),
+        label="Group",
+        admitted=[node["id"] for node in admitted],
+        retired=retired,
+        relabelled=relabelled,
     )
-    # Adding one field must not hide the last changes of the others.
-    log = [
-        r
-        for r in switch.history
-        if recorded and (writer.head.groups_stale or r.field not in writer.head.groups)
-    ]
-    writer.switch(
-        replace(
-            switch,
-            head=head,
-            label="Group",
-            admitted=[node["id"] for node in admitted],
-            retired=retired,
-            relabelled=relabelled,
-            history=log,
-            verdicts=[row for field, own in resolved.items() for row in own.rows(field)],
-            deleted_verdicts=[verdict for own in lapses for verdict in own.deleted],
-            records={"LapsedVerdict": [past.properties() for own in lapses for past in own.lapsed]},
-        )
-    )
-    cache.keep_only(entry)
+    storing.commit(writer, switch, cache, entry, resolved, lapses)
+    log = switch.history
     return {r.field: tuple(GroupView(writer, r.field).score_changes([r])) for r in log if r.field}
 
 
@@ -215,52 +206,20 @@ def _scored(
     return sections
 
 
-def _next_generation(
-    writer: Writer, groupings: Sequence[_Grouping], decided: Mapping[str, Sections]
-) -> Switch:
-    """Every link and membership anew, which are to be staged before the switch."""
-    edges, log = [], []
-    for grouping in groupings:
-        field = grouping.field
-        links = _between_groups(field, edges_of("", decided[field]))
-        edges += [*links, _memberships(field, _member_pairs(grouping, grouping.ids))]
-        log.append(history.of_relink(writer, links, grouping.ids, method="", field=field))
-    head = replace(writer.head, group_generation=writer.head.group_generation + 1)
-    return Switch(head=head, history=log, created_edges=edges)
-
-
 def _difference(
-    writer: Writer,
-    groupings: Sequence[_Grouping],
-    old: Mapping[str, Sections],
-    decided: Mapping[str, Sections],
+    writer: Writer, groupings: Sequence[_Grouping], every: Sequence[storing.Links]
 ) -> Switch | None:
     """The links and memberships to delete and to create, unless they are too many."""
-    deleted, created = [], []
-    log: list[Revision] = []
+    switch = storing.difference(writer.head, every)
+    deleted, created = [*switch.deleted_edges], [*switch.created_edges]
     for grouping in groupings:
-        field, changed = grouping.field, grouping.changed
-        gone, new = (_between_groups(field, e) for e in difference("", old[field], decided[field]))
-        log.append(history.of_difference(gone, new, grouping.ids, changed, method="", field=field))
-        were = set(GroupView(writer, field).members(changed))
-        are = set(_member_pairs(grouping, changed))
-        deleted += [*gone, _memberships(field, were - are)]
-        created += [*new, _memberships(field, are - were)]
+        were = set(GroupView(writer, grouping.field).members(grouping.changed))
+        are = set(_member_pairs(grouping, grouping.changed))
+        deleted.append(_memberships(grouping.field, were - are))
+        created.append(_memberships(grouping.field, are - were))
     if sum(map(len, deleted + created)) > _MOST_EDGES_AT_ONCE:
         return None
-    return Switch(head=writer.head, history=log, deleted_edges=deleted, created_edges=created)
-
-
-def _between_groups(field: str, edges: Iterable[Edges]) -> list[Edges]:
-    return [
-        Edges(
-            "GROUP_SHARES_TEXT" if part.type == SHARED_TYPE else GROUP_TYPE,
-            [(field, value) for value in part.starts],
-            [(field, value) for value in part.stops],
-            {name: column for name, column in part.properties.items() if name != "method"},
-        )
-        for part in edges
-    ]
+    return replace(switch, deleted_edges=deleted, created_edges=created)
 
 
 def _member_pairs(grouping: _Grouping, values: Iterable[str]) -> list[tuple[str, str]]:

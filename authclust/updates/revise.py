@@ -1,7 +1,10 @@
 """Make a corpus's next revision: score, decide, write beside the old, and switch."""
 
+import hashlib
+import json
 import uuid
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 
 from authclust.core.errors import warn
@@ -11,8 +14,8 @@ from authclust.graph import local
 from authclust.graph.head import Head, minor_languages_key
 from authclust.graph.history import score_changes
 from authclust.graph.view import LARGE, Entry
-from authclust.graph.writer import Properties, Switch, Writer
-from authclust.linking import registry
+from authclust.graph.writer import Properties, Writer
+from authclust.linking import registry, scheduler
 from authclust.linking.method import NeedsRelink
 from authclust.state import methods, sections, snapshot
 from authclust.state.cache import Cache
@@ -20,8 +23,7 @@ from authclust.state.deciding import cluster_names, decide
 from authclust.state.sections import ScoredPair, Scorer, Sections
 from authclust.state.verdicts import Given, ResolvedVerdicts
 from authclust.text.tokens import parse_joined
-from authclust.updates import history, parsing, summary
-from authclust.updates.edges import difference, edges_of
+from authclust.updates import parsing, storing, summary
 from authclust.updates.lapsing import Lapses
 from authclust.updates.plan import Incoming, Plan, languages
 from authclust.updates.regroup import regroup
@@ -74,8 +76,9 @@ def revise(writer: Writer, request: Request) -> Changes:
     linked = changed if old else len(index)
     local.require_room(
         writer.client,
-        characters=sum(len(item.text) for item in plan.incoming),
+        characters=sum(item.characters for item in plan.incoming),
         links=linked * min(head.neighbours or linked // 2, linked) * len(head.methods),
+        texts=linked if linked > EXACT_UP_TO else 0,
     )
     lapses = Lapses.of(writer.verdicts(), plan.fates())
     verdicts = ResolvedVerdicts.of(lapses.staying, request.verdicts, judged)
@@ -86,7 +89,8 @@ def revise(writer: Writer, request: Request) -> Changes:
     with parsing.staging(writer, plan.added, texts, head.pipeline):
         scored = old and _extended(scorers, old, index, plan)
         if not scored:
-            old, scored = None, {scorer.name: scorer.link(index) for scorer in scorers}
+            with _resuming(cache, request, index):
+                old, scored = None, {scorer.name: scorer.link(index) for scorer in scorers}
     if old:
         head = replace(head, changed_documents=head.changed_documents + changed)
     else:
@@ -119,35 +123,36 @@ def revise(writer: Writer, request: Request) -> Changes:
 
     fresh = {item.entry.id for item in request.plan.incoming}
     recorded = request.cached and request.past is None
+    every = [
+        storing.Links(
+            method=name,
+            old=(old or {}).get(name, {}),
+            new=own,
+            present=index,
+            changed=fresh,
+            recorded=name == default and recorded,
+        )
+        for name, own in decided.items()
+    ]
+    head = replace(head, operation=request.operation)
     if old:
-        links = _difference(head, old, decided, index, fresh)
+        links = storing.difference(head, every)
     else:
-        links = _next_generation(writer, head, decided, index, history_wanted=recorded)
+        links = storing.next_generation(writer, head, every, head.generation)
     sure = cluster_names(decided[default], verdicts.rules, min_score=SURE)
     if plan.removed or plan.edited or plan.replaced:
         local.note_deletion(writer.client)
-    records = {
-        "LapsedVerdict": [past.properties() for past in lapses.lapsed],
-        "Removal": [removal._asdict() for removal in plan.removals],
-    }
-    writer.switch(
-        replace(
-            links,
-            head=replace(
-                head, snapshot=entry, verdicts=verdicts.in_force, operation=request.operation
-            ),
-            admitted=[item.entry.id for item in plan.added],
-            retired=plan.removed,
-            rewritten=rewritten,
-            relabelled=[*plan.relabelled, *_renamed(index, plan, clusters, sure)],
-            replaced=plan.replaced,
-            verdicts=verdicts.rows(),
-            deleted_verdicts=lapses.deleted,
-            records=request.past or records,
-            readmitted=[(removal.document, removal.sha256) for removal in plan.readmitted],
-        )
+    switch = replace(
+        links,
+        admitted=[item.entry.id for item in plan.added],
+        retired=plan.removed,
+        rewritten=rewritten,
+        relabelled=[*plan.relabelled, *_renamed(index, plan, clusters, sure)],
+        replaced=plan.replaced,
+        records=request.past or {"Removal": [removal._asdict() for removal in plan.removals]},
+        readmitted=[(removal.document, removal.sha256) for removal in plan.readmitted],
     )
-    cache.keep_only(entry)
+    storing.commit(writer, switch, cache, entry, {None: verdicts}, [lapses])
     changes = Changes(
         languages=head.languages,
         clusters=summary.cluster_changes(stored, clusters),
@@ -155,7 +160,7 @@ def revise(writer: Writer, request: Request) -> Changes:
         pairs=tuple(score_changes(links.history, writer.decisions)),
     )
     if head.groups_stale:
-        del texts, scorers, scored, decided, old  # comparing groups needs the memory
+        del texts, scorers, scored, decided, old, every  # comparing groups needs the memory
         if not plan.relabelled:  # This spares a scan. Groups do not read the clusters' old names.
             writer.index = index
         groups = regroup(writer, list(head.groups), request.group_verdicts, recorded=recorded)
@@ -169,51 +174,36 @@ def announce_warnings(head: Head) -> None:
         warn(warning)
 
 
-def _difference(
-    head: Head,
-    old: Mapping[str, Sections],
-    decided: Mapping[str, Sections],
-    index: Mapping[str, Entry],
-    fresh: Collection[str],
-) -> Switch:
-    """The links that an extension deletes and creates."""
-    deleted, created = [], []
-    for name in decided:
-        gone, new = difference(name, old.get(name, {}), decided[name])
-        deleted += gone
-        created += new
-    log = history.of_difference(deleted, created, index, fresh, method=head.methods[0], field=None)
-    return Switch(head=head, deleted_edges=deleted, created_edges=created, history=[log])
-
-
-def _next_generation(
-    writer: Writer,
-    head: Head,
-    decided: Mapping[str, Sections],
-    index: Mapping[str, Entry],
-    *,
-    history_wanted: bool,
-) -> Switch:
-    """Stage all links beside the current ones, a method at a time, which bounds memory."""
-    log = []
-    for name in decided:
-        edges = edges_of(name, decided[name])
-        if name == head.methods[0] and history_wanted:
-            log.append(history.of_relink(writer, edges, index, method=name, field=None))
-        writer.stage_edges(edges, generation=head.generation)
-    return Switch(head=head, history=log)
+def _resuming(
+    cache: Cache, request: Request, index: Mapping[str, Entry]
+) -> AbstractContextManager[None]:
+    """Let a large corpus's linking go on from the shards of an attempt that was interrupted."""
+    if len(index) <= EXACT_UP_TO or not request.cached:
+        return nullcontext()
+    digest = hashlib.sha256(json.dumps([scheduler.version(), request.head.options()]).encode())
+    for id_ in sorted(index):
+        own = index[id_]
+        digest.update(
+            ascii((id_, own.sha256, own.language, own.genre, own.reference, own.date)).encode()
+        )
+    return cache.resuming(digest.hexdigest()[:32])
 
 
 def _renamed(
     index: Mapping[str, Entry], plan: Plan, clusters: Mapping[str, str], sure: Mapping[str, str]
 ) -> list[dict[str, str | None]]:
     """The documents whose nodes do not yet have the right names of their clusters."""
-    now = {id_: (entry.cluster, entry.sure_cluster) for id_, entry in index.items()}
-    now |= {item.entry.id: (parsing.first_cluster(item.entry), None) for item in plan.added}
+    added = {item.entry.id for item in plan.added}
+
+    def now(entry: Entry) -> tuple[str | None, str | None]:
+        if entry.id in added:
+            return parsing.first_cluster(entry.id, entry.reference), None
+        return entry.cluster, entry.sure_cluster
+
     return [
         {"id": id_, "cluster": clusters.get(id_), "sure_cluster": sure.get(id_)}
-        for id_ in index
-        if now[id_] != (clusters.get(id_), sure.get(id_))
+        for id_, entry in index.items()
+        if now(entry) != (clusters.get(id_), sure.get(id_))
     ]
 
 
@@ -224,7 +214,9 @@ def _with_reparsing(writer: Writer, request: Request) -> Plan:
         return plan
     done = {*plan.removed, *(item.entry.id for item in plan.rewritten)}
     rest = writer.properties([id_ for id_ in writer.index if id_ not in done], ["text"])
-    again = [Incoming(writer.index[found["id"]], found["text"], {}) for found in rest]
+    again = [
+        Incoming.of(writer.index[found["id"]], found["text"], {}, plan.spool) for found in rest
+    ]
     return replace(plan, rewritten=[*plan.rewritten, *again])
 
 

@@ -134,7 +134,7 @@ def _put_back(
     if "meta_date" in before:
         entry = entry._replace(date=before["meta_date"] and as_text(before["meta_date"]))
     text = before.get("text") or next(writer.properties([id_], ["text"]))["text"]
-    plan.rewritten.append(Incoming(entry, text, before))
+    plan.rewritten.append(Incoming.of(entry, text, before, plan.spool))
     if "replaced" in fates:
         plan.replaced.append(id_)
     elif "edited" in fates:

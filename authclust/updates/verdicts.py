@@ -30,6 +30,7 @@ from authclust.state.group_cache import group_cache
 from authclust.state.grouping import field_name, members
 from authclust.state.sections import Section
 from authclust.state.verdicts import Ends, Given, ResolvedVerdicts, Rules, check
+from authclust.updates import storing
 from authclust.updates.regroup import regroup
 from authclust.updates.revise import Request, revise
 
@@ -185,18 +186,13 @@ def _enforce(writer: Writer, new: Given) -> None:
         method: _redecide(writer, method, None, seeds, resolved.rules)
         for method in (*head.methods, *head.custom)
     }
-    cache = Cache(head.uid)
-    entry = _patched(cache, head.snapshot, changes)
-    writer.switch(
-        Switch(
-            head=replace(head, verdicts=resolved.in_force, snapshot=entry, operation=None),
-            relabelled=changes[head.methods[0]].renamed,
-            redecided_edges=[e for m, own in changes.items() for e in _edges(own.flipped, m, None)],
-            verdicts=resolved.rows(),
-        )
+    switch = Switch(
+        head=replace(head, operation=None),
+        relabelled=changes[head.methods[0]].renamed,
+        redecided_edges=[e for m, own in changes.items() for e in _edges(own.flipped, m, None)],
     )
-    if entry != head.snapshot:
-        cache.keep_only(entry)
+    cache = Cache(head.uid)
+    storing.commit(writer, switch, cache, _patched(cache, head.snapshot, changes), {None: resolved})
 
 
 def _enforce_on_groups(writer: Writer, new: Mapping[str, Given]) -> None:
@@ -213,20 +209,14 @@ def _enforce_on_groups(writer: Writer, new: Mapping[str, Given]) -> None:
         resolved[field] = own = ResolvedVerdicts.of(stored[field], new.get(field, {}), values)
         seeds = None if deleted else _ends(own.changed.values())
         changes[field] = _redecide(writer, head.methods[0], field, seeds, own.rules)
-    cache = group_cache(head.uid)
-    entry = _patched(cache, head.group_snapshot, changes)
-    in_force = sum(own.in_force for own in resolved.values())
-    writer.switch(
-        Switch(
-            head=replace(head, group_verdicts=in_force, group_snapshot=entry),
-            label="Group",
-            relabelled=[node for own in changes.values() for node in own.renamed],
-            redecided_edges=[e for f, own in changes.items() for e in _edges(own.flipped, "", f)],
-            verdicts=[row for field, own in resolved.items() for row in own.rows(field)],
-        )
+    switch = Switch(
+        head=head,
+        label="Group",
+        relabelled=[node for own in changes.values() for node in own.renamed],
+        redecided_edges=[e for f, own in changes.items() for e in _edges(own.flipped, "", f)],
     )
-    if entry != head.group_snapshot:
-        cache.keep_only(entry)
+    cache = group_cache(head.uid)
+    storing.commit(writer, switch, cache, _patched(cache, head.group_snapshot, changes), resolved)
 
 
 def _redecide(

@@ -1,12 +1,14 @@
 """Runs the queued jobs: in turn for each corpus, and for a few corpora at once.
 
 The work is done in other processes. Reads then never wait for Python's global lock, a file that
-crashes its parser cannot stop the service, and the memory of a large ingest is given back.
+crashes its parser cannot stop the service, and the memory of a large ingest is given back. While
+there is no work, one fresh process waits with its libraries loaded.
 """
 
 import logging
 import multiprocessing
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -22,16 +24,17 @@ _log = logging.getLogger(__name__)
 
 _WORKERS = 2
 _MOST_ATTEMPTS = 3
-# A worker stays this long for a next job, which then does not wait for the imports again.
+# A worker that has done a job stays this long for the next. A fresh one then takes its place.
 _IDLE_SECONDS = 60
 _PAUSE_SECONDS = 5
 
 
 class _WorkerProcess:
-    def __init__(self, store: JobStore) -> None:
+    def __init__(self, store: JobStore, *, warm: bool = False) -> None:
+        self.used_at: float | None = None
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=worker.main, args=(store.folder, theirs))
+        self._process = context.Process(target=worker.main, args=(store.folder, theirs, warm))
         self._process.start()
         theirs.close()
 
@@ -120,6 +123,7 @@ class JobRunner:
             with self._changed:
                 del self._busy[job.corpus]
                 self._working.remove(process)
+                process.used_at = time.monotonic()
                 if survived:
                     self._idle.append(process)
                 else:
@@ -135,10 +139,17 @@ class JobRunner:
                     self._busy[job.corpus] = job
                     self._working.add(process)
                     return job, process
-                if not self._changed.wait(_IDLE_SECONDS):
-                    while self._idle:
-                        self._idle.pop().stop()
+                if not (self._changed.wait(_PAUSE_SECONDS) or self._stopped):
+                    self._renew()
         return None
+
+    def _renew(self) -> None:
+        for process in [*self._idle]:
+            if process.used_at and time.monotonic() - process.used_at > _IDLE_SECONDS:
+                self._idle.remove(process)
+                process.stop()
+        if not (self._idle or self._working):
+            self._idle.append(_WorkerProcess(self._store, warm=True))
 
     def _next(self) -> Job | None:
         for job in self._store.unfinished():

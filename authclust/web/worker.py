@@ -23,6 +23,7 @@ from authclust.graph.connection import connect, using
 from authclust.graph.head import confined, corpus_uid
 from authclust.team import audit
 from authclust.updates import erasing, ingest, undoing, uploads
+from authclust.updates.warming import warm_up
 from authclust.web import writers
 from authclust.web.jobs import Job, JobStore, Progress
 from authclust.web.problems import problem_from
@@ -32,10 +33,12 @@ _log = logging.getLogger(__name__)
 _SECONDS_BETWEEN_UPDATES = 0.5
 
 
-def main(folder: Path, pipe: Pipe) -> None:
+def main(folder: Path, pipe: Pipe, warm: bool) -> None:
     """Do each job whose id and connection come down the pipe, until the service has gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C the service stops its workers.
     store = JobStore(folder)
+    if warm:
+        warm_up(until=pipe.poll)
     with suppress(EOFError, ConnectionError):
         while True:
             id_, connection = pipe.recv()

@@ -15,6 +15,7 @@ from tests import data
 from tests.benchmarks.groups import bloggers, deal
 from tests.benchmarks.speed import say
 from tests.benchmarks.timing import authclust, fresh_server
+from tests.web.running import serving
 
 NAMED = ("--corpus", "daily")
 
@@ -29,14 +30,14 @@ def group_scores(corpus):
 
 
 def main(count):
-    rows = sorted(data.rows("blogs-fit.jsonl.xz", count + 40), key=lambda row: row["author"])
+    rows = sorted(data.rows("blogs-fit.jsonl.xz", count + 70), key=lambda row: row["author"])
     rows = [row | {"account": f"account-{at // 10}"} for at, row in enumerate(rows)]
-    # The posts that come later belong to forty different accounts.
-    later = [rows.pop(at * (count // 40)) for at in range(40)]
+    # The posts that come later belong to seventy different accounts.
+    later = [rows.pop(at * (count // 70)) for at in range(70)]
     with fresh_server() as home:
         stored = written(home / "stored.jsonl", rows)
         say(f"ingest {count:,}", authclust("ingest", stored, "--methods", "style", *NAMED))
-        for day in (later[20:30], later[30:]):
+        for day in (later[20:30], later[30:40]):
             alone = authclust("ingest", written(home / "day.jsonl", day), *NAMED)
             say("10 added, with no accounts", alone)
         say("the first --by", authclust("links", "--by", "account", *NAMED))
@@ -54,7 +55,22 @@ def main(count):
             print(f"a verdict on {by or 'document'}s: {time.perf_counter() - start:.2f} s")
         for command in ("clusters", "links", "changes"):
             say(command, authclust(command, *NAMED))
+        through_serve(later[40:])
         question(home)
+
+
+def through_serve(rows):
+    with serving() as service:
+        time.sleep(30)  # The worker warms up while the service is idle.
+        for start in range(0, len(rows), 10):
+            texts = [
+                {"id": row["id"], "text": row["text"], "metadata": {"account": row["account"]}}
+                for row in rows[start : start + 10]
+            ]
+            began = time.perf_counter()
+            sent = service.client.post("/api/v1/documents", params={"corpus": "daily"}, json=texts)
+            state = service.finished(sent)["state"]
+            print(f"10 added through serve: {time.perf_counter() - began:.2f} s, {state}")
 
 
 def question(home):

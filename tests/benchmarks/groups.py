@@ -20,12 +20,12 @@ from authclust.analysis.attribution.posterior import closest, posterior
 from authclust.datasets.dataset import load_problems, load_truth
 from authclust.linking.groups import attribute, compare_groups, extend_groups
 from authclust.linking.method import Text
-from authclust.training import is_reserved
-from authclust.training.augmentation import edited
-from authclust.training.groups.cases import by_topic
-from authclust.training.sampling import pool_of
+from authclust.tuning.sampling import pool_of
 from tests import data
 from tests.corpora import run_apart
+from training.augmentation import edited
+from training.groups.cases import by_topic
+from training.sources import is_reserved
 
 DRAWS = 5
 LINEUPS = 50

@@ -5,12 +5,19 @@ Each time is that of a whole command, with the server running. Run nothing else 
 
 import argparse
 import json
+import re
 import warnings
+from collections import defaultdict
 from pathlib import Path
 
+import numpy as np
+from psutil import Process, pid_exists
+
 from authclust import AuthclustWarning, Corpus
+from authclust.core import disk
 from tests import data
 from tests.benchmarks.timing import authclust, fresh_server, timed
+from tests.linking.cluster import await_workers, dask, unused_address
 
 
 def posts(home, count, start=0):
@@ -26,7 +33,8 @@ def size(folder):
 
 def say(work, result, reference=None):
     ratio = f", {result.seconds / reference.seconds:.3f} of its reference" if reference else ""
-    print(f"{work}: {result.seconds:.2f} s, {result.gigabytes:.2f} GB{ratio}", flush=True)
+    peaks = f"{result.gigabytes:.2f} GB of memory, {result.disk_gigabytes:.1f} of disk"
+    print(f"{work}: {result.seconds:.2f} s, {peaks}{ratio}", flush=True)
     stages = [(n, s / result.seconds) for n, s in result.stages.items() if s > result.seconds / 100]
     if result.seconds > 2 and stages:
         print("   ", "; ".join(f"{name} {share:.0%}" for name, share in stages), flush=True)
@@ -83,22 +91,83 @@ def fifty(home, options):
         print(f"    {query}: {seconds:.2f} s", flush=True)
 
 
+def ten(home, options):
+    build(home, "ten", 10_000, "--methods", options.methods)
+
+
+def on_dask(home, _options):
+    """50,000 posts on a scheduler and two workers of 1 GB, all on this machine."""
+    address = unused_address()
+    limited = ("worker", address, "--nthreads", "1", "--memory-limit", "1GB")
+    with (
+        dask(home / "scheduler", "scheduler", "--port", address.rpartition(":")[2]) as scheduler,
+        dask(home / "one", *limited) as one,
+        dask(home / "other", *limited) as other,
+    ):
+        await_workers(address, 2)
+        before = [cpu_seconds(own) for own in (scheduler, one, other)]
+        workers = {own.pid for nanny in (one, other) for own in Process(nanny.pid).children()}
+        result = build(home, "dask", 50_000, "--methods", "style", "--scheduler", address)
+        between, *theirs = np.subtract(
+            [cpu_seconds(own) for own in (scheduler, one, other)], before
+        )
+        share = sum(theirs) / (sum(theirs) + between + result.cpu_seconds)
+        print(
+            f"    CPU: workers {sum(theirs):.0f} s ({share:.0%}), scheduler {between:.0f} s, ours "
+            f"{result.cpu_seconds:.0f} s; restarted: {sum(not pid_exists(own) for own in workers)}"
+        )
+
+
+def cpu_seconds(started):
+    process = Process(started.pid)
+    return sum(sum(own.cpu_times()[:4]) for own in (process, *process.children(recursive=True)))
+
+
+def english_rows():
+    files = sorted(file.name for file in (data.folder() / "fit").glob("*.jsonl*"))
+    names = ["blogs-fit.jsonl.xz", "news-fit.jsonl.xz", *(f"fit/{file}" for file in files)]
+    for name in (name for name in names if "tweets-es" not in name):
+        for row in data.rows(name):
+            yield {"source": name, "author": f"{name}/{row['author']}", "text": row["text"]}
+
+
+def large(home, name, rows):
+    table, count, words = home / f"{name}.jsonl", 0, 0
+    with table.open("w") as lines:
+        for count, row in enumerate(rows, 1):
+            print(json.dumps({"id": f"{count}", **row}), file=lines)
+            words += len(row["text"].split())
+    named, free = ("--corpus", name), disk.free(home)
+    say(f"ingest {count:,}, of {words / count:.0f} words", authclust("ingest", table, *named))
+    print(f"    disk +{(free - disk.free(home)) / 1e9:.1f} GB", flush=True)
+    for command in ("clusters", "links"):
+        say(command, authclust(command, *named))
+
+
 def english(home, _options):
     """All the English fitting files in one corpus."""
-    files = sorted(file.name for file in (data.folder() / "fit").iterdir())
-    names = ["blogs-fit.jsonl.xz", "news-fit.jsonl.xz", *(f"fit/{file}" for file in files)]
-    table, count = home / "english.jsonl", 0
-    with table.open("w") as lines:
-        for name in (name for name in names if "tweets-es" not in name):
-            for number, row in enumerate(data.rows(name)):
-                author = f"{name}/{row['author']}"
-                own = {"id": f"{name}/{number}", "source": name, "author": author}
-                print(json.dumps(own | {"text": row["text"]}), file=lines)
-                count += 1
-    say(f"ingest {count:,}", authclust("ingest", table, "--methods", "style", "--corpus", "en"))
-    for command in ("clusters", "links"):
-        say(command, authclust(command, "--corpus", "en"))
+    large(home, "en", english_rows())
     sure(Corpus("en"))
+
+
+def million(home, _options, count=1_000_000):
+    """Each English fitting author's sentences, shuffled and regrouped. None is used twice."""
+    by_author, random = defaultdict(dict), np.random.default_rng(0)
+    for row in english_rows():
+        by_author[row["author"]] |= dict.fromkeys(re.split(r"(?<=[.!?])\s+|\n\s*\n", row["text"]))
+    sentences = {author: [*filter(str.strip, own)] for author, own in by_author.items()}
+    del by_author
+    # Each author's share of the texts is that of the sentences, and the shares add up exactly.
+    ends = np.cumsum([len(own) for own in sentences.values()])
+    shares = np.diff(ends * count // ends[-1], prepend=0)
+
+    def rows():
+        for author, texts in zip(list(sentences), shares.tolist(), strict=True):
+            own = sentences.pop(author)
+            for part in np.array_split(random.permutation(len(own)), texts) if texts else ():
+                yield {"author": author, "text": " ".join(own[at] for at in part)}
+
+    large(home, "million", rows())
 
 
 def sure(corpus):
@@ -114,7 +183,9 @@ def sure(corpus):
         print(f"    links of {least} or more: {len(right):,}, right: {sum(right):,}", flush=True)
 
 
-PARTS = {part.__name__: part for part in (small, five, twenty, fifty, english)}
+PARTS = {
+    part.__name__: part for part in (small, five, ten, twenty, fifty, on_dask, english, million)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

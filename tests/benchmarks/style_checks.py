@@ -4,6 +4,7 @@ import argparse
 import hashlib
 from dataclasses import replace
 from functools import cache
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from authclust.core.records import SURE
 from authclust.datasets.labelled import load_labelled
+from authclust.linking import models
 from authclust.linking.cutting import cut_into
 from authclust.linking.method import Text
 from authclust.linking.pairs import Pairs
@@ -18,13 +20,11 @@ from authclust.linking.reuse import WithoutSharedText
 from authclust.linking.style import Style
 from authclust.linking.style.limits import Limits
 from authclust.linking.thinning import components, thin
-from authclust.training.episodes import episodes
-from authclust.training.measuring import Figures, Outcome
-from authclust.training.rebuilding import fitted, prepared
-from authclust.training.sampling import Sampler, pool_of
-from authclust.training.sources import GENRES, load_encoder_sources, load_sources
+from authclust.tuning.measuring import Figures, Outcome
+from authclust.tuning.sampling import Sampler, pool_of
 from tests import data
 from tests.benchmarks.accuracy import SUITES
+from training.validation import miscalibration
 
 PLOT = Path(__file__).parents[2] / "docs" / "images" / "reliability.png"
 MEASURED = ("mail", "forum", "chat", "reviews", "dominant", "mixed", "prolific", "novels", "fanfic")
@@ -56,34 +56,10 @@ def right(outcome, least):
     return len(same), int(same.sum())
 
 
-def is_honest(outcome):
-    """Whether, where there are 20 such links, 90% of 0.9 or more and half of 0.5 or more hold."""
-    counts = [(least, *right(outcome, least)) for least in (SURE, 0.5)]
-    return all(count < 20 or correct >= least * count for least, count, correct in counts)
-
-
-def held_out(examples=None, encoder_without=None):
-    """Each genre's suite, by an encoder and a scorer that saw none of that genre's sources.
-
-    To save time, the encoder takes 400 steps, and the scorer half of the episodes and steps.
-    """
-    from authclust.training.encoder import train_encoder
-
-    def trained(names):
-        return train_encoder(load_encoder_sources(data.folder(), without=names), steps=400)
-
-    sampler = Sampler(np.random.default_rng(0))
-    examples = examples or prepared(episodes(load_sources(data.folder()), sampler), None)
-    half = [both for both in examples if sampler.chance(0.5)]
-    for (genre, names), lone in zip(GENRES.items(), problems("lone"), strict=True):
-        model = fitted(half, seed=0, without=names, rows=750_000, steps=3000)
-        style = Style(model, encoder=(encoder_without or trained)(names))
-        unseen = [Outcome.of(style, pool) for pool in (*problems(genre), lone)]
-        print(f"{genre}, held out: {described(unseen[:-1])}; its `lone` F {unseen[-1].f():.3f}")
-        for outcome in unseen:
-            print(
-                "    links, right:", right(outcome, SURE), right(outcome, 0.5), is_honest(outcome)
-            )
+def miscalibration_of(found):
+    """Over all the problems' links together."""
+    scores, same = zip(*((own.pairs.score, own.same) for own in found), strict=True)
+    return miscalibration(np.concatenate(scores), np.concatenate(same))
 
 
 def suites():
@@ -100,6 +76,7 @@ def suites():
             shares = [own / count for count, own in counts if count >= 20]
             worst = f" ({min(shares):.0%})" if shares else ""
             cells.append(f"{correct:,} of {total:,}{worst}" if total else "none")
+        cells.append(f"{gap:.2f}" if (gap := miscalibration_of(found)) else "")
         print("|", " | ".join(cells), "|", flush=True)
 
 
@@ -215,25 +192,26 @@ def disguise():
         )
 
 
+def among_machines(genre, count):
+    """The scores of each kind of pair, with texts by three language models among 200 people's."""
+    rows = [row for row in data.rows("machine.jsonl") if row["genre"] == genre]
+    rows = [rows[at] for at in np.random.default_rng(0).permutation(len(rows))]
+    people, machines = ([row for row in rows if row["kind"] == kind] for kind in ("human", "llm"))
+    chosen, outcome = solved(people[:200] + machines[:count])
+    made, pairs = column(chosen, "kind") == "llm", outcome.pairs
+    both, neither = (side[pairs.first] & side[pairs.second] for side in (made, ~made))
+    kinds = {"one model": outcome.same & both, "two models": both & ~outcome.same}
+    return {name: pairs.score[own] for name, own in (kinds | {"two people": neither}).items()}
+
+
 def machine():
-    """Texts by three language models, which stand for strangers who use them, among people's."""
-    for genre in ("news", "story"):
-        rows = [row for row in data.rows("machine.jsonl") if row["genre"] == genre]
-        rows = [rows[at] for at in np.random.default_rng(0).permutation(len(rows))]
-        people, models = ([row for row in rows if row["kind"] == kind] for kind in ("human", "llm"))
-        for count in (30, 150):
-            chosen, outcome = solved(people[:200] + models[:count])
-            made, pairs = column(chosen, "kind") == "llm", outcome.pairs
-            both, neither = (side[pairs.first] & side[pairs.second] for side in (made, ~made))
-            kinds = {"one model": outcome.same & both, "two models": both & ~outcome.same}
-            found = (
-                f"{name} {np.sum(pairs.score[own] >= 0.5)} and {np.sum(pairs.score[own] >= SURE)} "
-                f"of {own.sum():,}"
-                for name, own in (kinds | {"two people": neither}).items()
-            )
-            print(
-                f"{count} machine texts among 200 of {genre}, at 0.5 and {SURE}:", "; ".join(found)
-            )
+    """The models stand for strangers who use them."""
+    for genre, count in product(("news", "story"), (30, 150)):
+        found = (
+            f"{name} {np.sum(own >= 0.5)} and {np.sum(own >= SURE)} of {len(own):,}"
+            for name, own in among_machines(genre, count).items()
+        )
+        print(f"{count} machine texts among 200 of {genre}, at 0.5 and {SURE}:", "; ".join(found))
 
 
 def approximation(size=20_000):
@@ -273,11 +251,13 @@ def reliability():
 
 if __name__ == "__main__":
     every = (suites, lengths, genres, given_genres, federalist, disguise, machine)
-    every += (approximation, reliability, held_out)
+    every += (approximation, reliability)
     checks = {check.__name__: check for check in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checks", nargs="*", help=f"any of {', '.join(checks)}; all by default")
-    chosen = parser.parse_args().checks or list(checks)
+    parser.add_argument("--models", type=Path, default=models.folder, help="a training's output")
+    arguments = parser.parse_args()
+    chosen, models.folder = arguments.checks or list(checks), arguments.models
     if unknown := set(chosen) - set(checks):
         parser.error(f"no such check: {', '.join(sorted(unknown))}")
     for name in chosen:

@@ -3,6 +3,7 @@
 import atexit
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -11,6 +12,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 import psutil
@@ -22,6 +24,8 @@ class Timed:
     gigabytes: float
     stages: dict
     output: str
+    cpu_seconds: float
+    disk_gigabytes: float
 
 
 def timed(*command):
@@ -32,7 +36,6 @@ def timed(*command):
             together = watcher.submit(_peak_together, psutil.Process(process.pid))
             _, status, usage = os.wait4(process.pid, 0)
             seconds, process.returncode = time.perf_counter() - start, status
-        peak = max(together.result(), usage.ru_maxrss * 1024)
         out.seek(0), err.seek(0)
         said = err.read()
         # The status 3 says that the work is done, and that some inputs were refused.
@@ -40,18 +43,30 @@ def timed(*command):
             sys.exit(f"{command} failed:\n{said}")
         last = said.splitlines()[-1] if said else ""
         stages = json.loads(last) if last.startswith("{") else {}
-        return Timed(seconds, peak / 1e9, stages, out.read())
+        memory, disk = together.result()
+        busy = usage.ru_utime + usage.ru_stime
+        return Timed(seconds, memory / 1e9, stages, out.read(), busy, disk / 1e9)
+
+
+def unmapped(process):
+    """The bytes that a process has in memory, less the files that it maps."""
+    memory = process.memory_info()
+    return memory.rss - memory.shared
 
 
 def _peak_together(process):
-    """The kernel keeps only the peak of the largest process, so their sum is sampled."""
-    peak = 0
-    while process.is_running():
+    """Sample the most memory that the processes hold together, and the most disk that is taken."""
+    peak, family, free = 0, [process], [shutil.disk_usage(tempfile.gettempdir()).free]
+    for sample in count():
+        if not process.is_running():
+            break
         with suppress(psutil.NoSuchProcess):
-            family = (process, *process.children(recursive=True))
-            peak = max(peak, sum(member.memory_info().rss for member in family))
-        time.sleep(0.25)
-    return peak
+            if sample % 10 == 0:
+                family = [process, *process.children(recursive=True)]
+                free.append(shutil.disk_usage(tempfile.gettempdir()).free)
+            peak = max(peak, sum(map(unmapped, family)))
+        time.sleep(0.05)
+    return peak, free[0] - min(free)
 
 
 def authclust(*arguments):

@@ -27,7 +27,7 @@ def store(corpus, size, links, method="spatium"):
         first, second, score, accepted = zip(*links, strict=True)
         ends = [ids[at] for at in first], [ids[at] for at in second]
         edges = Edges(EDGE_TYPES[method], *ends, {"score": score, "accepted": accepted})
-        writer.stage_edges([edges], generation=0)
+        writer.stage_edges([edges], generation=0, count=len(edges))
         writer.switch(Switch(head=writer.head, admitted=ids))
 
 

@@ -1,56 +1,23 @@
 """Linking on a Dask cluster of real scheduler and worker processes."""
 
-import os
 import shutil
-import socket
-import subprocess
-import sys
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-import distributed
 import pytest
 
 import authclust
 from authclust import LinkOptions, UnavailableError, UsageError
 from authclust.core import progress
+from authclust.linking import blocks
 from authclust.linking.scheduler import on_scheduler
 from authclust.linking.style import Style, candidates, scoring, similarities
 from authclust.linking.style.limits import Limits
-from authclust.training.examples import in_order
+from authclust.tuning.measuring import in_order
 from tests.corpora import documents, graph, write_files, written
+from tests.linking.cluster import await_workers, dask, unused_address, worker
 
-LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 STYLE = LinkOptions(methods=["style"])
-
-
-def unused_address():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return f"tcp://127.0.0.1:{probe.getsockname()[1]}"
-
-
-@contextmanager
-def dask(folder, *arguments, **variables):
-    """A Dask process with a home of its own, so that it has no cache and no password."""
-    folder.mkdir(exist_ok=True)
-    environment = os.environ | {"AUTHCLUST_HOME": str(folder / "home"), **variables}
-    command = [sys.executable, "-m", "dask", *arguments, *LOOPBACK]
-    process = subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL)
-    try:
-        yield process
-    finally:
-        process.kill()
-        process.wait()
-
-
-def worker(folder, address, **variables):
-    return dask(folder, "worker", address, "--no-nanny", "--nthreads", "1", **variables)
-
-
-def await_workers(address, count):
-    with distributed.Client(address, timeout=120, set_as_default=False) as client:
-        client.wait_for_workers(count, timeout=120)
 
 
 @pytest.fixture(scope="module")
@@ -78,6 +45,7 @@ def test_a_worker_that_is_killed_changes_no_score(address, tmp_path, monkeypatch
     with worker(tmp_path, address) as victim:
         await_workers(address, 2)
         with on_scheduler(address), progress.listening(killing):
+            blocks.held_bytes.set(200_000)  # Each worker then holds a part of the documents.
             found = style.link(texts, neighbours=10).pairs
         assert victim.wait(10) != 0
     assert {"Counting", "Weighing", "Normalising", "Searching", "Scoring"} <= {*seen}

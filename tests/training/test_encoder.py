@@ -1,14 +1,15 @@
 """Training the style encoder."""
 
 import numpy as np
+import pytest
+from scipy import optimize, special
 
-from authclust.linking.style.encoder import WEIGHTS, Encoder, shipped_encoder
+from authclust.linking import models
+from authclust.linking.style.encoder import Encoder, shipped_encoder
 from authclust.linking.style.families import Sequences
 from authclust.linking.style.tokens import tokenise
-from authclust.training.encoder import train_encoder
-from authclust.training.episodes import Episode
-from authclust.training.rebuilding import fitted, prepared
 from tests.linking.made_up import voiced
+from training.encoder import loss_gradient, train_encoder
 
 
 def pool(authors, texts=4):
@@ -25,20 +26,29 @@ def nearest_is_the_author(encoder):
 def test_seeded_training_repeats_itself_and_carries_over_to_other_authors(tmp_path):
     def trained(steps):
         pools = {"one": pool(range(120)), "other": pool(range(120, 200))}
-        return train_encoder(pools, steps=steps, size=2000, dimensions=16)
+        return train_encoder(pools, seed=0, steps=steps, size=2000, dimensions=16)
 
     encoder = trained(60)
     assert nearest_is_the_author(encoder) > nearest_is_the_author(trained(0)) + 0.15
     encoder.save(tmp_path / "encoder")
     assert np.array_equal(Encoder.load(tmp_path / "encoder").weights, trained(60).weights)
 
-    episodes = [Episode("made up", pool(range(at, at + 6)), 1, ()) for at in range(0, 18, 6)]
-    model = fitted(prepared(episodes, encoder, jobs=1), seed=0, rows=2000, steps=20)
-    assert model.uses_encoder
+
+def test_the_gradient_is_that_of_the_loss():
+    start, origins = np.random.default_rng(0).normal(size=(10, 3)), np.repeat([0, 1], [6, 4])
+
+    def loss(values):
+        units = values.reshape(10, 3) / np.linalg.norm(values.reshape(10, 3), axis=1)[:, None]
+        rivals = (origins[:, None] == origins) & ~np.eye(10, dtype=bool)
+        logits = special.log_softmax(np.where(rivals, 14 * units @ units.T, -np.inf), axis=1)
+        return -logits[np.arange(10), np.arange(10) ^ 1].sum()
+
+    expected = optimize.approx_fprime(start.ravel(), loss)
+    assert loss_gradient(start, origins).ravel() == pytest.approx(expected, abs=1e-3)
 
 
 def test_the_shipped_encoder_is_small_and_knows_english_best():
-    assert WEIGHTS.stat().st_size < 24_000_000
+    assert (models.folder / models.ENCODER).stat().st_size < 24_000_000
     texts = ["I think that we should wait until they have answered.", "Νομίζω ότι πρέπει να πάμε."]
     _, (english, greek) = shipped_encoder().encode(Sequences(tokenise(texts)))
     assert english > 0.9 > 0.5 > greek

@@ -8,21 +8,25 @@ from scipy import special
 
 from authclust import AuthclustError
 from authclust.linking.style import Style
-from authclust.training.augmentation import in_houses
-from authclust.training.examples import CorpusExample, fit
-from authclust.training.measuring import Figures, Outcome
-from authclust.training.network import fit_network, mean_of
-from authclust.training.sampling import Sampler, pool_of
-from authclust.training.sources import load_sources
-from authclust.training.subjects import Subjects
+from authclust.tuning.measuring import Figures, Outcome
+from authclust.tuning.sampling import Sampler, pool_of
 from tests.corpora import written
+from training import scorer
+from training.augmentation import in_houses
+from training.episodes import Episode
+from training.examples import CorpusExample
+from training.network import Recipe, fit_network, mean_of
+from training.sources import check_folder
+from training.subjects import Subjects
 
 
 def pool(authors, texts=4, words=60):
     return [[written(author, at, words) for at in range(texts)] for author in authors]
 
 
-@pytest.mark.parametrize("density", ["strangers", "sparse", "mixed", "dense", "one prolific"])
+@pytest.mark.parametrize(
+    "density", ["strangers", "sparse", "mixed", "dense", "one prolific", "skewed"]
+)
 @pytest.mark.parametrize("seed", range(3))
 def test_a_draw_keeps_authors_apart_and_repeats_no_text(density, seed):
     sampler = Sampler(np.random.default_rng(seed))
@@ -47,7 +51,11 @@ def test_a_network_learns_true_probabilities_from_a_weighted_sample():
     kept = same | (random.random(len(rows)) < 0.25)
     weights = np.where(same, 1, 4).astype(np.float32)
     network = fit_network(
-        rows[kept], same[kept].astype("f4"), weights[kept], random, steps=800, corpus_features=16
+        rows[kept],
+        same[kept].astype("f4"),
+        weights[kept],
+        random,
+        Recipe(steps=800, corpus_features=16),
     )
     assert np.abs(special.expit(network(rows)) - truth).mean() < 0.04
 
@@ -57,7 +65,8 @@ def test_the_mean_of_networks_gives_the_mean_of_their_answers():
     rows = random.normal(size=(500, 6)).astype(np.float32)
     same, weights = (rows[:, 0] > 0).astype("f4"), np.ones(500, "f4")
     networks = [
-        fit_network(rows, same, weights, random, steps=60, corpus_features=1) for _ in range(3)
+        fit_network(rows, same, weights, random, Recipe(steps=60, corpus_features=1))
+        for _ in range(3)
     ]
     each = [network(rows) for network in networks]
     assert not np.allclose(each[0], each[1], atol=0.01)
@@ -81,12 +90,33 @@ def test_houses_change_marks_and_no_word():
             assert re.sub(r"[\W_]", "", before) == re.sub(r"[\W_]", "", after)
 
 
+def test_a_correction_adds_to_the_logit_that_it_is_given():
+    random = np.random.default_rng(0)
+    rows = (random.normal(size=(40_000, 4)) * [6, 1, 1, 1]).astype(np.float32)
+    logits = rows[:, 0] - 2 * (rows[:, 1] > 0)
+    same, weights = (
+        (random.random(len(rows)) < special.expit(logits)).astype("f4"),
+        np.ones(40_000, "f4"),
+    )
+    network = fit_network(
+        rows, same, weights, random, Recipe(steps=500, corpus_features=1, corrects=0)
+    )
+    assert np.abs(special.expit(network(rows)) - special.expit(logits)).mean() < 0.02
+    assert network(np.array([[-25, -1, 0, 0], [25, -1, 0, 0]], "f4")) == pytest.approx(
+        [-25, 25], abs=4
+    )
+
+
+@pytest.mark.posix
 def test_a_seeded_fit_repeats_itself_and_carries_over_to_other_authors():
     def fitted():
         random = np.random.default_rng(0)
         corpora = [pool(range(10 * at, 10 * at + 10), texts=at + 2) for at in range(4)]
-        examples = [CorpusExample.of(corpus, 1, random) for corpus in corpora]
-        return fit([examples[::2], examples[1::2]], random, rows=10_000, steps=150)
+        examples = [CorpusExample.of(Episode("made up", corpus), random) for corpus in corpora]
+        folds = [examples[::2], examples[1::2]]
+        rounds, logits = scorer.fit_networks(folds, random, scale=0.02)
+        held_out = map(scorer.HeldOut, folds[0] + folds[1], *zip(*logits, strict=True))
+        return scorer.fit_model(rounds, [*held_out], random)
 
     model = fitted()
     assert model.to_json() == fitted().to_json()
@@ -96,4 +126,4 @@ def test_a_seeded_fit_repeats_itself_and_carries_over_to_other_authors():
 
 def test_a_folder_without_the_corpora_is_refused(tmp_path):
     with pytest.raises(AuthclustError, match="has no blogs-fit"):
-        load_sources(tmp_path)
+        check_folder(tmp_path)

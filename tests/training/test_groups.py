@@ -7,11 +7,11 @@ from scipy import special
 from authclust.linking.groups.candidates import Scores, other_genre
 from authclust.linking.groups.case import empirical_bounds
 from authclust.linking.groups.model import Model
-from authclust.training.groups import training
-from authclust.training.groups.cases import by_topic, cases, draw, split
-from authclust.training.sampling import Sampler
-from authclust.training.sources import Post, Sources
+from authclust.tuning.sampling import Sampler
 from tests.corpora import written
+from training.groups import fitting
+from training.groups.cases import by_topic, cases, draw, split
+from training.sources import Post, Sources
 
 
 def pool(name, authors, texts=12):
@@ -79,21 +79,22 @@ def test_the_bounds_agree_with_lir():
     assert np.log10(found) == pytest.approx(expected, abs=0.03)
 
 
+@pytest.mark.posix
 def test_a_fitted_model_tells_new_authors_apart_and_survives_json(sources):
-    fitting, held_out = (
+    taught, held_out = (
         [
             example
             for case in cases(own, Sampler(np.random.default_rng(1)), scale=0.015)
-            for example in training.examples(case)
+            for example in fitting.examples(case)
         ]
         for own in split(sources)
     )
-    fitted = training.fit(fitting, held_out, np.random.default_rng(0), rows=5000, steps=200)
+    fitted = fitting.fit(taught, held_out, np.random.default_rng(0), rows=5000, steps=200)
     model = Model.from_json(fitted.to_json())
     assert (model.bounds[:, 0] <= 1).all() and model.bounds[-1, 1] > 3
-    found = {training.PairExample: [], training.QuestionExample: []}
-    for one in (one for case in drawn(3, 4) for one in training.examples(case)):
-        if isinstance(one, training.PairExample):
+    found = {fitting.PairExample: [], fitting.QuestionExample: []}
+    for one in (one for case in drawn(3, 4) for one in fitting.examples(case)):
+        if isinstance(one, fitting.PairExample):
             logits, same = one.pairs.initial_logits(), one.same
             for round_, scorer in enumerate(model.rounds):
                 one.context.rank(round_, one.pairs, logits)

@@ -1,11 +1,13 @@
 """A corpus that changes, against one that is ingested at once."""
 
 import random
+from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
 
 from authclust import AuthclustWarning, Document, LinkOptions
+from authclust.core import progress, spool
 from authclust.graph.queries import query
 from authclust.graph.reader import read
 from authclust.state import cache
@@ -50,6 +52,28 @@ def test_names_change_no_score(new_corpus):
 def large(corpus, as_if_large):
     corpus.add(documents(100, authors=10))
     return corpus
+
+
+def test_an_interrupted_ingest_goes_on_from_its_shards(new_corpus, as_if_large, monkeypatch):
+    given, expected, resumed = documents(260, authors=60, words=30), new_corpus(), new_corpus()
+    expected.add(given)
+    monkeypatch.setattr(spool, "MOST_BYTES_IN_MEMORY", 1000)
+    seen = []
+
+    @contextmanager
+    def interrupting(name, _total):
+        seen.append(name)
+        if name == "Forming clusters" and seen.count(name) == 1:
+            raise KeyboardInterrupt
+        yield lambda _steps: None
+
+    with progress.listening(interrupting):
+        with pytest.raises(KeyboardInterrupt):
+            resumed.add(given)
+        resumed.add(given)
+    assert seen.count("Counting") == 1 and seen.count("Linking by style") == 2
+    assert graph(resumed.name) == graph(expected.name)
+    assert not [*cache.folder(read(resumed.name, lambda view: view.head.uid)).glob("unfinished*")]
 
 
 def scores(corpus, method):

@@ -12,7 +12,7 @@ from authclust.web.advice import for_pages
 PACKAGE = Path(authclust.__file__).parent
 TO_TYPE = re.compile(r"(?<![\w/.-])--[a-z]|`|pip install|apt install|\bthe command\b")
 # No page shows what these say, since they run only in commands, or before the service listens.
-NOT_SHOWN = ("cli", "training", "datasets", "server", "web/serving", "web/advice", "linking/sched")
+NOT_SHOWN = ("cli", "tuning", "datasets", "server", "web/serving", "web/advice", "linking/sched")
 
 
 def sentences():

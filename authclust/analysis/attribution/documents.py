@@ -30,7 +30,7 @@ from authclust.linking.evidence import likelihood_ratio
 from authclust.linking.groups import attribute
 from authclust.linking.method import Linked, NeedsRelink
 from authclust.linking.pairs import Pairs
-from authclust.linking.registry import DEFAULT
+from authclust.linking.registry import DEFAULT, spec
 from authclust.linking.spec import FEW_WORDS
 from authclust.queries.listing import warnings_of
 from authclust.state import scored
@@ -63,6 +63,7 @@ def among_documents(
     clusters = {id_: members[number] for id_, number in corpus.clusters.items()}
 
     answers: dict[Questioned, Identified] = {}
+    bounds = spec(DEFAULT).ratio_bounds(head.model)
     warnings = warnings_of(view, DEFAULT) if corpus.as_stored else []
     with stage("Comparing with the corpus", len(texts)) as advance:
         for language, asked in by_language(texts).items():
@@ -76,7 +77,7 @@ def among_documents(
                 warnings += section.linked.warnings
             for text in asked:
                 placed = _placed(view, scorer, section, text)
-                answers[text] = _answer(view, text, *placed, clusters, top, threshold)
+                answers[text] = _answer(view, text, *placed, clusters, top, threshold, bounds)
                 advance(1)
     found = tuple(answers[text] for text in texts)
     return Identification(by=None, texts=found, threshold=threshold, warnings=tuple(warnings))
@@ -130,13 +131,6 @@ def _belongs(
     return bool(named == list(authors).index(next(iter(closest))))
 
 
-def _candidate(
-    text: Questioned, id_: str, score: float, prior: float | None, genre: str | None
-) -> Candidate:
-    ratio = likelihood_ratio(score, prior)
-    return Candidate(id_, score, prior, ratio, 1, text.differs_from([genre]))
-
-
 def _answer(
     view: View,
     text: Questioned,
@@ -146,16 +140,18 @@ def _answer(
     clusters: Mapping[str, Sequence[str]],
     top: int,
     threshold: float,
+    bounds: tuple[float, float],
 ) -> Identified:
+    def candidate(id_: str, score: float) -> Candidate:
+        ratio, genre = likelihood_ratio(score, linked.prior, bounds), view.index[id_].genre
+        return Candidate(id_, score, linked.prior, ratio, 1, text.differs_from([genre]))
+
     def partners(pairs: Pairs) -> list[str]:
         return [ids[at] for at in (pairs.first + pairs.second - position).tolist()]
 
     pairs, shared = _ends(linked.pairs, position), _ends(linked.shared, position)
     scores = dict(zip(partners(pairs), pairs.score.tolist(), strict=True))
-    ranked = tuple(
-        _candidate(text, id_, score, linked.prior, view.index[id_].genre)
-        for id_, score in list(scores.items())[:top]
-    )
+    ranked = tuple(candidate(*own) for own in list(scores.items())[:top])
     overlaps = tuple(
         SharedWith(id_, int(words), bool(copy))
         for id_, words, copy in zip(

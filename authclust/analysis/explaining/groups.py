@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from authclust.analysis.attribution import known
 from authclust.analysis.explaining import cautions
 from authclust.analysis.explaining.excerpts import tidied, written_on
 from authclust.analysis.explaining.records import Explanation, Part, Side, Standing
+from authclust.core.caching import cached_property
 from authclust.core.document import is_ocr
 from authclust.core.progress import stage
 from authclust.core.records import Link

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from authclust.analysis.explaining import cautions
 from authclust.analysis.explaining.excerpts import tidied
 from authclust.analysis.explaining.records import Explanation, Side, Standing
 from authclust.analysis.explaining.scoring import Scoring
+from authclust.core.caching import cached_property
 from authclust.core.document import is_ocr
 from authclust.core.records import Verdict
 from authclust.graph.view import View

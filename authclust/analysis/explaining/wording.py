@@ -12,7 +12,6 @@ from authclust.analysis.attribution.records import Candidate
 from authclust.analysis.explaining.records import Explanation, Standing
 from authclust.core.formatting import counted
 from authclust.linking.evidence import (
-    RATIO_BOUNDS,
     Distance,
     Example,
     Factor,
@@ -149,7 +148,7 @@ def strength(style: StyleEvidence) -> str:
         f"What these texts show is {figure(max(value, 1 / value))} times likelier with {likelier} "
         f"than with {other} (likelihood ratio {ratio(value)}: {support})."
     )
-    if value in RATIO_BOUNDS:
+    if style.bounded:
         said += " Validation supports no ratio beyond that, whatever the score suggests."
     if value > 1 and style.log_odds < 0:
         said += " That is too little to outweigh how rare such pairs are."

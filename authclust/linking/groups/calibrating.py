@@ -14,9 +14,9 @@ from typing import Self
 import numpy as np
 from scipy import special
 
+from authclust.linking import models
 from authclust.linking.groups.behaviour import Accounts, Behaviour, in_order
 from authclust.linking.groups.scoring import StyleScorer
-from authclust.linking.groups.version import WEIGHTS
 from authclust.linking.pairs import BoolArray, Float32Array, Floats, Pairs
 
 SHIFTS = np.linspace(-4, 4, 33)
@@ -67,7 +67,7 @@ class Weights:
 
 @cache
 def shipped_weights() -> Weights:
-    content = json.loads(WEIGHTS.read_bytes())
+    content = json.loads((models.folder / models.BEHAVIOUR).read_bytes())
     return Weights(np.array(content.pop("measures")), **content)
 
 

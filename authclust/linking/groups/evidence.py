@@ -11,6 +11,7 @@ from authclust.linking.groups import traits
 from authclust.linking.groups.behaviour import KINDS, in_order
 from authclust.linking.groups.delta import MEASURES
 from authclust.linking.groups.explaining import GroupExplainer, QuestionExplainer
+from authclust.linking.groups.model import shipped
 from authclust.linking.method import Text
 from authclust.linking.shapley import Shares
 from authclust.linking.style.factors import style_evidence
@@ -60,8 +61,16 @@ def group_evidence(
         for side in sides
     ]
     usual = _sample(explainer, others)
+    bounds = float(shipped().bounds.min()), float(shipped().bounds.max())
     record, marks = style_evidence(
-        shares, explainer.vectoriser, read, score=score, prior=prior, others=usual, kinds=_KINDS
+        shares,
+        explainer.vectoriser,
+        read,
+        score=score,
+        prior=prior,
+        bounds=bounds,
+        others=usual,
+        kinds=_KINDS,
     )
     return record, [[ReadText(one, marks[one]) for one in side.sources] for side in read]
 

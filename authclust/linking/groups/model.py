@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from authclust.linking.groups.version import SHIPPED
+from authclust.linking import models
 from authclust.linking.network import Network
 from authclust.linking.pairs import Float32Array, Floats
 
@@ -80,4 +80,4 @@ class Model:
 
 @cache
 def shipped() -> Model:
-    return Model.from_json(SHIPPED.read_text("utf-8"))
+    return Model.from_json((models.folder / models.GROUPS).read_text("utf-8"))

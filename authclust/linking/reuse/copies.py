@@ -1,6 +1,7 @@
 """Group copies under representatives. MinHash (Broder 1997) says which texts to compare."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
@@ -9,6 +10,7 @@ from authclust.linking.pairs import BoolArray, Ints
 from authclust.linking.reuse.letters import BASE
 from authclust.linking.reuse.likeness import SHORTEST_NEAR_COPY, copied_words, notes_in_template
 from authclust.linking.reuse.words import Hashes, Words, among
+from authclust.linking.shards import in_order
 
 _BANDS = 32
 _AGREEING = 3
@@ -62,7 +64,7 @@ def find_copies(words: Words, sketches: Hashes, order: Ints) -> tuple[Ints, Ints
     """
     representative = np.arange(len(words.counts))
     copied = np.zeros(len(words.counts), np.int64)
-    keys = np.sort(sketches, axis=None)
+    keys = in_order([sketches.ravel()])
     repeated = _holding(sketches, keys[1:][keys[1:] == keys[:-1]])
     suspect, texts = _enough(repeated, words.counts), words.each()
     # A key that only one text has can bring no other to it, and would cost a bucket.
@@ -84,7 +86,7 @@ def find_copies(words: Words, sketches: Hashes, order: Ints) -> tuple[Ints, Ints
 class _Groups:
     """The groups of copies so far, found again by their representatives' MinHash keys."""
 
-    def __init__(self, texts: list[Hashes], sketches: Hashes) -> None:
+    def __init__(self, texts: Sequence[Hashes], sketches: Hashes) -> None:
         self._texts, self._sketches = texts, sketches
         self._buckets: dict[int, tuple[int, ...]] = {}
         self._identical: dict[bytes, tuple[int, int]] = {}

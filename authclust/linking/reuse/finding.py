@@ -100,13 +100,11 @@ def ranks(reference: BoolArray, senior: Ints) -> Ints:
 
 def spans(texts: Sequence[Text], held: Mapping[int, Held], offset: int) -> list[tuple[Span, ...]]:
     """Return the characters to ignore in each text. Its `held` are numbered from `offset` on."""
-    found: list[tuple[Span, ...]] = []
-    for at, text in enumerate(texts, offset):
-        ranges = held[at].ranges if at in held else []
-        own = character_spans(text.text, ranges) if ranges else []
-        found.append(
-            tuple(own[1:] if own and is_opening_phrase(text.text, ranges[0], own[0]) else own)
-        )
+    found: list[tuple[Span, ...]] = [()] * len(texts)
+    for at, (ranges, _) in held.items():
+        if ranges and 0 <= at - offset < len(texts):
+            own = character_spans(text := texts[at - offset].text, ranges)
+            found[at - offset] = tuple(own[is_opening_phrase(text, ranges[0], own[0]) :])
     return found
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from authclust.core.progress import stage
+from authclust.core.spool import Lazy
 from authclust.linking.method import Linked, Linker, Text
 from authclust.linking.pairs import BoolArray, Ints, Pairs
 from authclust.linking.reuse import additions, finding
@@ -21,7 +22,7 @@ class WithoutSharedText:
 
     def link(self, texts: Sequence[Text], *, neighbours: int | None) -> Linked:
         with stage("Finding shared text"):
-            words = Words.read([text.text for text in texts])
+            words = Words.read(Lazy(lambda at: texts[at].text, range(len(texts))))
             index = WordIndex.of(words)
             found = finding.compare(texts, words, index.sketches)
         roles = Roles(
@@ -32,7 +33,7 @@ class WithoutSharedText:
             finding.times(texts),
             finding.hidden(found.held, found.spans, 0, 0),
         )
-        originals = [_ignoring(texts[at], found.spans[at]) for at in roles.originals().tolist()]
+        originals = Lazy(lambda at: _ignoring(texts[at], found.spans[at]), roles.originals())
         inner = self.method.link(originals, neighbours=neighbours)
         known = ReuseState(index, WordIndex.of(Words.of([])), roles)
         return _with_copies(inner, known, found.edges, Pairs.empty(), neighbours)

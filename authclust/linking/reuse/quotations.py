@@ -13,6 +13,7 @@ import numpy as np
 
 from authclust.linking.pairs import BoolArray, Ints
 from authclust.linking.reuse.words import Shingles, Span, Words, among, runs
+from authclust.linking.shards import blockwise, distinct, in_order
 
 PASSAGE = 40
 """The fewest words that make a passage anywhere in a text."""
@@ -41,6 +42,12 @@ def windows(words: Words, *, inside: bool = True) -> Iterator[tuple[Shingles, In
     They come in batches: their hashes, their texts, their places there, and their one size.
     Without `inside`, only those near the edges come.
     """
+    for start, part in words.parts():
+        for hashes, text, place, size in _windows(part, inside):
+            yield hashes, start + text, place, size
+
+
+def _windows(words: Words, inside: bool) -> Iterator[tuple[Shingles, Ints, Ints, int]]:
     if inside:
         yield from ((*batch, PASSAGE) for batch in words.shingles(PASSAGE))
     edges, skipped = words.edges(EDGE)
@@ -71,8 +78,8 @@ def find_quotations(
     order = order[np.argsort(text[order], kind="stable")]
     texts, firsts = np.unique(text[order], return_index=True)
     hits = dict(zip(texts.tolist(), np.split(order, firsts[1:]), strict=False))
-    by_rank = dict(zip(rank.tolist(), range(len(rank)), strict=True))
-    each = words.each() if hits else []
+    by_rank, each = np.zeros(rank.max(initial=0) + 2, np.int64), words.each()
+    by_rank[rank] = np.arange(len(rank))  # The spare last place takes the rank -1.
 
     def quoting(at: int, own: Ints) -> list[int]:
         """The longer texts that hold all of this one."""
@@ -96,7 +103,7 @@ def find_quotations(
                 shared[stretch] = True
             # Holders of a footer often agree on a word or two before it, which is no new passage.
             if source != rank[at] and (fresh := int(shared.sum()) - before) >= NEAR_EDGE:
-                credited[by_rank[source]] = fresh
+                credited[int(by_rank[source])] = fresh
         if (
             shared.all()
             and (quoters := quoting(at, own))
@@ -119,9 +126,8 @@ def is_opening_phrase(text: str, words: Span, characters: Span) -> bool:
 
 def _shared(words: Words, taking_part: BoolArray) -> Ints:
     """Return four rows on the windows that recur: which each is, its text, place and size."""
-    every = np.concatenate([hashes[taking_part[text]] for hashes, text, _, _ in windows(words)])
-    every.sort()
-    repeated = every[runs(every[1:] == every[:-1])[0]]
+    every = in_order(hashes[taking_part[text]] for hashes, text, _, _ in windows(words))
+    repeated = distinct(blockwise(lambda own, before: (own[own == before],), every[1:], every[:-1]))
     del every
     found = [np.zeros((4, 0), np.int64)]
     if len(repeated):

@@ -11,8 +11,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from authclust.core.spool import Lazy
+from authclust.linking.blocks import slices
 from authclust.linking.pairs import BoolArray, Ints
 from authclust.linking.reuse.letters import BASE, GAP, LETTER, SILENT, letters_for
+from authclust.linking.shards import map_shards
 
 Hashes = NDArray[np.uint32]
 Shingles = NDArray[np.uint64]
@@ -22,6 +25,7 @@ Span = tuple[int, int]
 _BATCH = 1 << 16
 # A letter's place in its word counts modulo this.
 _PLACES = 1 << 10
+_TEXTS_A_TASK = 1024
 
 
 @dataclass(frozen=True)
@@ -33,22 +37,25 @@ class Words:
 
     @classmethod
     def read(cls, texts: Sequence[str]) -> Self:
-        hashes, counts = [np.zeros(0, np.uint32)], [np.zeros(0, np.int64)]
-        sizes = np.array([len(text) + 1 for text in texts], np.int64)
-        for batch in _batches(sizes):
-            found, starts, _ = locate("\n".join(texts[batch]))
-            hashes.append(found)
-            counts.append(np.diff(np.searchsorted(starts, np.cumsum(sizes[batch])), prepend=0))
-        return cls(np.concatenate(hashes), np.concatenate(counts))
+        tasks = Lazy(texts.__getitem__, slices(len(texts), _TEXTS_A_TASK) or [slice(0)])
+        return cls(*map_shards(_read, tasks, name="Reading words", total=len(tasks)).columns)
 
     @classmethod
     def of(cls, texts: Sequence[Hashes]) -> Self:
         counts = np.array([len(text) for text in texts], np.int64)
         return cls(np.concatenate([np.zeros(0, np.uint32), *texts]), counts)
 
-    def each(self) -> list[Hashes]:
-        bounds = [0, *np.cumsum(self.counts).tolist()]
-        return [self.hashes[start:end] for start, end in pairwise(bounds)]
+    def each(self) -> Sequence[Hashes]:
+        ends = np.cumsum(self.counts)
+        starts = ends - self.counts
+        return Lazy(lambda at: self.hashes[starts[at] : ends[at]], range(len(ends)))
+
+    def parts(self) -> Iterator[tuple[int, Self]]:
+        """Yield some texts at a time, at least once, with the position of the first."""
+        done = 0
+        for block in slices(len(self.counts), _TEXTS_A_TASK) or [slice(0, 0)]:
+            counts = self.counts[block]
+            yield block.start, type(self)(self.hashes[done : (done := done + counts.sum())], counts)
 
     def edges(self, size: int) -> tuple[Self, Ints]:
         """Return each text's first and last `size` words, and how many lie between them."""
@@ -77,6 +84,16 @@ class Words:
             place = places(fitting)
             text = np.repeat(np.arange(batch.start, batch.stop), fitting)
             yield hashes[np.repeat(np.cumsum(counts) - counts, fitting) + place], text, place
+
+
+def _read(texts: Sequence[str]) -> tuple[Hashes, Ints]:
+    hashes, counts = [np.zeros(0, np.uint32)], [np.zeros(0, np.int64)]
+    sizes = np.array([len(text) + 1 for text in texts], np.int64)
+    for batch in _batches(sizes):
+        found, starts, _ = locate("\n".join(texts[batch]))
+        hashes.append(found)
+        counts.append(np.diff(np.searchsorted(starts, np.cumsum(sizes[batch])), prepend=0))
+    return np.concatenate(hashes), np.concatenate(counts)
 
 
 def shingles(words: Hashes, size: int) -> Shingles:

@@ -52,6 +52,7 @@ class StyleMethod:
             [Side([sources[n]], explainer.documents(rows[n : n + 1]).vectors) for n in (0, 1)],
             score=pair.score,
             prior=linked.prior,
+            bounds=(self._model or shipped()).calibration.bounds,
         )
         first, second = ([*source.pasted(), *source.restored(marks[source])] for source in sources)
         return Evidence(record, (first, second))

@@ -10,17 +10,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import special
 
-from authclust.linking.pairs import BoolArray, Float32Array, Floats, Ints, Pairs
+from authclust.linking.pairs import BoolArray, Float32Array, Ints, Pairs
+from authclust.linking.shards import collect
 from authclust.linking.style.arrays import stack
 from authclust.linking.style.candidates import Earlier
 from authclust.linking.style.clusters import cluster
 from authclust.linking.style.cohort import Genres
-from authclust.linking.style.features import Graph, habit_margins, habit_scores, supports
+from authclust.linking.style.features import Graph
 from authclust.linking.style.featuriser import PairBatch
-from authclust.linking.style.kernels import best_of_each, find
+from authclust.linking.style.kernels import find
 from authclust.linking.style.limits import NEAR, Limits
 from authclust.linking.style.model import Model
-from authclust.linking.style.scoring import RoundLogits, cautious, infer, probabilities
+from authclust.linking.style.ranking import Ranking
+from authclust.linking.style.scoring import RoundLogits, infer
 from authclust.linking.style.similarities import Documents, Similarities
 from authclust.linking.style.state import DocumentTable, FittedState
 
@@ -50,6 +52,7 @@ def add(
     positions: Ints,
     is_target: BoolArray,
     present: BoolArray,
+    prior: float,
     neighbours: int | None,
     limits: Limits,
 ) -> Revision:
@@ -79,14 +82,14 @@ def add(
 
     wanted = table.is_target[similarities.first] & table.is_target[similarities.second]
     wanted &= similarities.second >= since
-    pairs = _with_logits(similarities[wanted], logits[wanted], supports(similarities, wanted))
-    return _recluster(model, _with_graph(grown, graph, since), pairs, present)
+    pairs = _scored(model, grown, similarities[wanted], logits[wanted])
+    return _recluster(model, _with_graph(grown, graph, since), pairs, present, prior)
 
 
 def _columns(*parts: Similarities | Graph) -> tuple[Ints, Ints, Float32Array]:
     """Return the two ends and the candidate score of all these pairs."""
-    columns = zip(*((own.first, own.second, own.candidate_score) for own in parts), strict=True)
-    first, second, scores = map(np.concatenate, columns)
+    columns = collect((own.first, own.second, own.candidate_score) for own in parts).columns
+    first, second, scores = columns
     return first, second, scores
 
 
@@ -115,7 +118,7 @@ def _inferred(
 
     around = fitted.as_of(ends(new), since)
     new = new[find(around.keys(), new.keys()) < 0]
-    near = np.isin(np.arange(len(new)), best_of_each(*_columns(new, around), NEAR)[0])
+    near = Ranking.of(*_columns(new, around)).among_best(NEAR)[: len(new)]
     _, tried = run(new, near, around)
 
     moved = ends(tried[special.expit(tried.logits[:, 1:].max(axis=1)) >= _MATERIAL])
@@ -125,50 +128,30 @@ def _inferred(
     return new, *run(stack([new, again]), np.append(near, np.ones(len(again), bool)), frozen)
 
 
-def _with_logits(pairs: Similarities | Graph, logits: Float32Array, support: Float32Array) -> Pairs:
-    habits = habit_scores(support)
-    details = {"habits": habits, "margin": habit_margins(habits, pairs.candidate_score)}
-    proposed = np.zeros(len(logits), bool)
-    return Pairs(pairs.first, pairs.second, logits.astype(float), proposed, details)
+def _scored(
+    model: Model, fitted: FittedState, pairs: Similarities | Graph, logits: Float32Array
+) -> Pairs:
+    doubtful = fitted.doubtful(pairs.first, pairs.second)
+    scores = model.calibration.scores(logits, fitted.conditions, doubtful)
+    return Pairs(pairs.first, pairs.second, scores, np.zeros(len(scores), bool))
 
 
-def _recluster(model: Model, fitted: FittedState, new: Pairs, present: BoolArray) -> Revision:
-    """Cut again the clusters that lost a document, or that a new one may belong with.
-
-    The scores of `new` are still logits.
-    """
-    table, size = fitted.table, len(fitted.featuriser.documents)
-
-    def expected(pairs: Pairs) -> Floats:
-        logits = pairs.score.astype(np.float32)
-        return probabilities(logits, pairs.first, pairs.second, table.lengths, size)
-
-    def scored(pairs: Pairs, *, proposed: bool) -> Pairs:
-        logits = cautious(
-            pairs.score.astype(np.float32),
-            pairs.details.get("habits", pairs.score),  # an empty union has no details
-            model,
-            fitted.rounds_logits,
-            fitted.featuriser.corpus_features,
-        )
-        scores = probabilities(logits, pairs.first, pairs.second, table.lengths, size)
-        return Pairs(pairs.first, pairs.second, scores, np.full(len(pairs), proposed))
-
-    likely = new[expected(new) >= _MATERIAL]
+def _recluster(
+    model: Model, fitted: FittedState, new: Pairs, present: BoolArray, prior: float
+) -> Revision:
+    """Cut again the clusters that lost a document, or that a new one may belong with."""
+    table, likely = fitted.table, new[new.score >= _MATERIAL]
     affected = np.concatenate((likely.first, likely.second, np.flatnonzero(~present)))
     counted = present & table.is_target
     touched = np.isin(table.labels, table.labels[affected]) & counted
 
     graph = fitted.as_scored(touched)
-    pairs = Pairs.union([_with_logits(graph, graph.logits[:, -1], graph.support), new])
+    pairs = Pairs.union([_scored(model, fitted, graph, graph.logits[:, -1]), new])
     pairs = pairs[counted[pairs.first] & counted[pairs.second]]
-    ends, shown = (pairs.first, pairs.second), scored(pairs, proposed=False).score
-    margins = pairs.details.get("margin")
-    found = cluster(
-        *ends, expected(pairs), len(present), shown=shown, margins=margins, among=touched
-    )
+    sharpened = model.cut.sharpened(pairs.score, prior)
+    found = cluster(pairs.first, pairs.second, sharpened, len(present), among=touched)
 
     labels = np.where(touched, found, np.where(present, table.labels, -1))
     joins = pairs[touched[pairs.first] & (labels[pairs.first] == labels[pairs.second])]
-    fitted = replace(fitted, table=replace(table, labels=labels))
-    return Revision(fitted, scored(new, proposed=False), touched, scored(joins, proposed=True))
+    joins = replace(joins, proposed=np.ones(len(joins), bool))
+    return Revision(replace(fitted, table=replace(table, labels=labels)), new, touched, joins)

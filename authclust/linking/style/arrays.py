@@ -1,37 +1,25 @@
-"""Large arrays, and dataclasses of arrays: stack them, and flatten them for the cache."""
+"""Dataclasses of arrays: stack them, and flatten them for the cache."""
 
-import math
-import tempfile
 from collections.abc import Sequence
 from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar, get_type_hints
 
-import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
-from authclust.core import folders
 from authclust.linking.method import State
+from authclust.linking.shards import Columns, collect
 
 Record = TypeVar("Record")
 
-_MOST_BYTES_IN_MEMORY = 1 << 28
 
-
-def allocate(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
-    """Return an array to fill. A large one is mapped from a nameless file in authclust's home,
-    so that the system can page it out when memory is short."""
-    if math.prod(shape) * np.dtype(dtype).itemsize <= _MOST_BYTES_IN_MEMORY:
-        return np.empty(shape, dtype)
-    folders.home().mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.TemporaryFile(dir=folders.home()) as file:
-        return np.asarray(np.memmap(file, dtype, "w+", shape=shape))
+def columns_of(record: Any) -> Columns:
+    return tuple(getattr(record, field.name) for field in fields(record))
 
 
 def stack(parts: Sequence[Record]) -> Record:
     """The rows of all the parts, of which there is at least one."""
     kind: Any = type(parts[0])
-    columns = (np.concatenate([getattr(p, field.name) for p in parts]) for field in fields(kind))
-    stacked: Record = kind(*columns)
+    stacked: Record = kind(*collect(map(columns_of, parts)).columns)
     return stacked
 
 

@@ -6,25 +6,23 @@ share its rarest n-grams, and then tries the neighbours of neighbours, as NN-des
 et al. 2011).
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from authclust.core.progress import stage
+from authclust.linking import shards
 from authclust.linking.blocks import map_tasks, slices
-from authclust.linking.compiled import Array, compiled_exactly
-from authclust.linking.pairs import BoolArray, Float32Array, Ints, pair_ends, pair_key
-from authclust.linking.style.families import FAMILIES
-from authclust.linking.style.kernels import best_of_each, find
-from authclust.linking.style.similarities import Comparer, Similarities, tile_values
+from authclust.linking.pairs import BoolArray, Float32Array, Ints, pair_key
+from authclust.linking.style.kernels import find
+from authclust.linking.style.postings import sharing_rare_ngrams
+from authclust.linking.style.ranking import Ranking
+from authclust.linking.style.similarities import Block, Comparer, Similarities, tile_values
 from authclust.linking.style.vectoriser import Vectoriser
 
 _BY_EMBEDDING, _BY_RARE_NGRAMS = 24, 24
 """How many candidates each document gets from each search, if ten neighbours are kept."""
-_HIGHEST_FREQUENCY = 60
-"""An n-gram in more documents is not searched by. The cap makes the search linear."""
 _EXPANSIONS, _EXPANDED = 2, 8
 """So many times, a document's so many best partners are compared with each other."""
 _ROWS_A_TASK = 1024
@@ -39,7 +37,7 @@ def exact_candidates(comparer: Comparer, rows: Ints, count: int, *, since: int =
     partners = np.zeros((len(later), count), np.int64)
     best = np.full(partners.shape, -np.inf, np.float32)
     for found in map_tasks(
-        _best_in_tile, tiles, comparer, count, name="Searching", total=len(tiles)
+        _best_in_tile, tiles, comparer.fitted, count, name="Searching", total=len(tiles)
     ):
         for ends, others, scores in found:
             if ends[0] >= since:
@@ -70,33 +68,46 @@ def approximate_candidates(
     start, more = int(rows.searchsorted(earlier.since)), max(neighbours / 10, 1)
     if start == len(rows):
         return comparer.pairs(rows[:0])
-    found = np.hstack(
-        (
-            _nearest_embeddings(comparer, rows, start, round(_BY_EMBEDDING * more)),
-            _sharing_rare_ngrams(comparer, vectoriser, rows, start, round(_BY_RARE_NGRAMS * more)),
-        )
+    searches = (
+        _nearest_embeddings(comparer, rows, start, round(_BY_EMBEDDING * more)),
+        sharing_rare_ngrams(comparer, vectoriser, rows, start, round(_BY_RARE_NGRAMS * more)),
     )
-    parts = [comparer.pairs(distinct_keys(rows[start:, None], np.append(rows, -1)[found]))]
-    among = np.zeros(sum(map(len, comparer.parts)), bool)
+    padded, new = np.append(rows, -1), rows[start:, None]
+    seen = shards.distinct(
+        distinct_keys(new[block], padded[found[block]])
+        for found in searches
+        for block in slices(len(new), _ROWS_A_TASK)
+    )
+    parts, among = [comparer.by_shard(seen)], np.zeros(sum(map(len, comparer.parts)), bool)
     among[rows] = True
     for _ in range(_EXPANSIONS):
-        keys = np.concatenate([part.keys() for part in parts])
-        scores = np.concatenate([part.candidate_score for part in parts])
-        partners = _best_partners(keys, scores, earlier, among)
-        one, other = np.triu_indices(_EXPANDED, 1)
-        fresh = distinct_keys(partners[:, one], partners[:, other])
-        parts.append(comparer.pairs(fresh[find(np.sort(keys), fresh) < 0]))
+        fresh = _among_partners(_best_partners(parts, earlier, among), seen)
+        parts.append(comparer.by_shard(fresh))
+        seen = shards.in_order([seen, fresh])
     return Similarities.union(parts)
 
 
-def _best_partners(keys: Ints, scores: Float32Array, earlier: Earlier, among: BoolArray) -> Ints:
+def _among_partners(partners: Ints, seen: Ints) -> Ints:
+    """Return the pairs within each row of the table, less those that were `seen`."""
+    (one, other), blocks = np.triu_indices(_EXPANDED, 1), slices(len(partners), _ROWS_A_TASK)
+    keys = shards.distinct(
+        distinct_keys(partners[block, one], partners[block, other])
+        for block in blocks or [slice(0)]
+    )
+    return shards.blockwise(lambda own: (own[find(seen, own) < 0],), keys)[0]
+
+
+def _best_partners(parts: Sequence[Similarities], earlier: Earlier, among: BoolArray) -> Ints:
     """Return a table of best partners, for each row that is new or has a new one among them."""
-    (first, second), paired = pair_ends(keys), np.zeros(len(among), bool)
-    paired[first] = paired[second] = True
+    paired = np.zeros(len(among), bool)
+    for part in parts:
+        paired[part.first] = paired[part.second] = True
     known = np.flatnonzero(paired[earlier.first] | paired[earlier.second])
     known = known[among[earlier.first[known]] & among[earlier.second[known]]]
-    ends = np.append(first, earlier.first[known]), np.append(second, earlier.second[known])
-    partners = best_of_each(*ends, np.append(scores, earlier.scores[known]), _EXPANDED)[1]
+    found = [(part.first, part.second, part.candidate_score) for part in parts]
+    found.append((earlier.first[known], earlier.second[known], earlier.scores[known]))
+    first, second, scores = shards.collect(found).columns
+    partners = Ranking.of(first, second, scores).partners(_EXPANDED)
     changed = np.maximum(np.arange(len(partners)), partners.max(axis=1)) >= earlier.since
     return np.asarray(partners[changed])
 
@@ -118,10 +129,10 @@ def _top(partners: Ints, scores: Float32Array, count: int) -> tuple[Ints, Float3
 
 
 def _best_in_tile(
-    tile: tuple[Ints, Ints], comparer: Comparer, count: int
+    tile: tuple[Block, Block], comparer: Comparer, count: int
 ) -> list[tuple[Ints, Ints, Float32Array]]:
     """Return the best partners of the tile's rows, and then those of its columns."""
-    rows, columns = tile
+    rows, columns = (block.rows for block in tile)
     scores = np.tensordot(comparer.weights, tile_values(tile, comparer), 1)
     scores[rows[:, None] >= columns] = -np.inf
     return [
@@ -134,101 +145,36 @@ def _nearest_embeddings(comparer: Comparer, rows: Ints, start: int, count: int) 
     """For `rows[start:]`, return the places of the `count + 1` nearest rows, padded with -1."""
     import faiss
 
-    embeddings = np.vstack([part.vectors.embeddings(comparer.layout) for part in comparer.parts])
-    embeddings = embeddings[rows]
-    embeddings -= embeddings.mean(axis=0)
-    faiss.normalize_L2(embeddings)
+    def blocks(chosen: Ints) -> Iterator[Float32Array]:
+        for block in slices(len(chosen), _ROWS_A_TASK):
+            own = comparer.split(chosen[block])
+            yield np.vstack([part.vectors.embeddings(at, comparer.layout) for part, at in own])
+
+    mean = sum(own.sum(axis=0, dtype=float) for own in blocks(rows)) / len(rows)
+
+    def centred(chosen: Ints) -> Iterator[Float32Array]:
+        for own in blocks(chosen):
+            own -= mean
+            faiss.normalize_L2(own)
+            yield own
+
     with stage("Indexing embeddings"):
         # With more threads, the index would depend on their timing.
         faiss.omp_set_num_threads(1)
-        index: Any = faiss.IndexFlatIP(embeddings.shape[1])
+        [embeddings] = shards.collect((own,) for own in centred(rows)).columns
+        width = embeddings.shape[1]
+        index: Any = faiss.IndexFlatIP(width)
         if not start:  # For a few added rows, building the graph would cost more than it saves.
-            index = faiss.IndexHNSWFlat(embeddings.shape[1], 16, faiss.METRIC_INNER_PRODUCT)
+            index = faiss.index_factory(width, "HNSW16,SQfp16", faiss.METRIC_INNER_PRODUCT)
             index.hnsw.efSearch = max(96, 2 * count)
         index.add(embeddings)
     tasks = [embeddings[start:][block] for block in slices(len(rows) - start, _ROWS_A_TASK)]
-    found = map_tasks(_search, tasks, index, count + 1, name="Searching", total=len(tasks))
-    return np.vstack(list(found))
+    found = shards.map_shards(_search, tasks, index, count + 1, name="Searching", total=len(tasks))
+    return found.columns[0]
 
 
-def _search(queries: Float32Array, index: Any, count: int) -> Ints:
+def _search(queries: Float32Array, index: Any, count: int) -> tuple[Ints]:
     import faiss
 
     faiss.omp_set_num_threads(1)
-    found: Ints = index.search(queries, count)[1]
-    return found
-
-
-def _sharing_rare_ngrams(
-    comparer: Comparer, vectoriser: Vectoriser, rows: Ints, start: int, count: int
-) -> Ints:
-    """Like `_nearest_embeddings`, by the blended cosine of the rare n-grams alone."""
-    bounds = vectoriser.layout.rare
-    frequencies = np.pad(vectoriser.frequencies, (0, bounds[-1] - len(vectoriser.keys)))
-    for added in comparer.parts[1:]:
-        frequencies = frequencies + np.bincount(added.vectors.columns, minlength=bounds[-1])
-    searched = (frequencies > 1) & (frequencies <= _HIGHEST_FREQUENCY)
-    if start:
-        held = comparer.documents(rows[start:]).vectors.columns
-        searched &= np.bincount(held, minlength=bounds[-1]) > 0
-    columns = np.where(searched, np.cumsum(searched, dtype=np.int32) - 1, -1)
-    roots = np.sqrt([family.weight for family in FAMILIES], dtype="f4")
-    families = np.repeat(np.tile(np.arange(len(FAMILIES), dtype=np.int8), 2), np.diff(bounds))
-
-    def blocks(chosen: Ints) -> Iterator[Any]:
-        for block in slices(len(chosen), _ROWS_A_TASK):
-            own = comparer.documents(chosen[block]).vectors
-            kept = np.flatnonzero(searched[own.columns])
-            offsets, ngrams = kept.searchsorted(own.offsets).astype(np.int32), own.columns[kept]
-            owners, scales = np.repeat(np.arange(len(own)), np.diff(offsets)), own.scales[:, :-1]
-            weights = own.weights[kept] * (scales * roots)[owners, families[ngrams]]
-            yield sparse.csr_array((weights, columns[ngrams], offsets), (len(own), width))
-
-    width = max(int(searched.sum()), 1)
-    asking = [*blocks(rows[start:])]
-    postings = sparse.vstack([*blocks(rows[:start]), *asking], format="csr").T.tocsr()
-    found = map_tasks(
-        _top_products, asking, postings, count + 1, name="Searching", total=len(asking)
-    )
-    return np.vstack(list(found))
-
-
-def _top_products(rows: Any, postings: Any, count: int) -> Ints:
-    held = postings.indptr, postings.indices, postings.data
-    return _largest_products(rows.indptr, rows.indices, rows.data, *held, postings.shape[1], count)
-
-
-@compiled_exactly
-def _largest_products(
-    offsets: Array,
-    ngrams: Array,
-    weights: Array,
-    starts: Array,
-    holders: Array,
-    held: Array,
-    size: int,
-    count: int,
-) -> Ints:
-    """For each row, the `count` documents with the largest dot products, padded with -1."""
-    found = np.full((len(offsets) - 1, count), -1)
-    sums, touched, best = np.zeros(size, np.float32), np.empty(size, np.int64), np.empty(count)
-    for row in range(len(found)):
-        met = 0
-        for at in range(offsets[row], offsets[row + 1]):
-            for posting in range(starts[ngrams[at]], starts[ngrams[at] + 1]):
-                product = weights[at] * held[posting]
-                if product > 0:
-                    if sums[holders[posting]] == 0:
-                        touched[met] = holders[posting]
-                        met += 1
-                    sums[holders[posting]] += product
-        best[:] = 0
-        for document in touched[:met]:
-            place, value = count - 1, sums[document]
-            sums[document] = 0
-            if value > best[place]:
-                while place and best[place - 1] < value:
-                    best[place], found[row, place] = best[place - 1], found[row, place - 1]
-                    place -= 1
-                best[place], found[row, place] = value, document
-    return found
+    return (index.search(queries, count)[1],)

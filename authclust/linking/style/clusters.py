@@ -9,13 +9,27 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse, special
 
-from authclust.core.records import SURE
 from authclust.linking.pairs import BoolArray, Floats, Ints
 
 _NEGLIGIBLE = 0.005
 _WEAKEST_JOIN = 0.03
-_LEAST_BEST_LINK = 0.4
-"""No cluster stands on weaker links alone: among strangers, many faint ones can add up."""
+
+
+class Cut(NamedTuple):
+    """How scores are sharpened before a tree is cut. It is fitted for F on held-out corpora.
+
+    Expected F takes the pairs as independent, but errors come together. Unsharpened, many tiny
+    probabilities add up and inflate each author's expected number of texts.
+    """
+
+    slope: float
+    bias: float
+    by_prior: float
+    """The bias rises by this much with the root of the share of pairs that have one author."""
+
+    def sharpened(self, scores: Floats, prior: float) -> Floats:
+        bias = self.bias + self.by_prior * prior**0.5
+        return np.asarray(special.expit(self.slope * special.logit(scores) + bias))
 
 
 class _Joins(NamedTuple):
@@ -28,48 +42,17 @@ class _Joins(NamedTuple):
 
 
 def cluster(
-    first: Ints,
-    second: Ints,
-    scores: Floats,
-    size: int,
-    *,
-    shown: Floats | None = None,
-    margins: Floats | None = None,
-    among: BoolArray | None = None,
+    first: Ints, second: Ints, scores: Floats, size: int, *, among: BoolArray | None = None
 ) -> Ints:
     """Return, for each of `size` documents, the first of its cluster.
 
-    Only the documents `among` them join. A pair that is not given scores zero. `shown` are
-    the scores that users see, if those are more cautious. A cluster needs one of 0.4 or more.
-    Unless it has a sure link, its pairs' `margins` must not sum to less than zero, since its
-    texts then share a subject more than any habits: see `features.habit_margins`.
+    Only the documents `among` them join. A pair that is not given scores zero.
     """
-    shown = scores if shown is None else shown
-    scores = sharpened(scores)
     share = 1 / (1 + np.bincount(first, scores, size) + np.bincount(second, scores, size))
     kept = scores > _NEGLIGIBLE
     if among is not None:
         kept &= among[first] & among[second]
-    labels = _cut(list(_average_linkage(first[kept], second[kept], scores[kept], share)), share)
-    inside = np.flatnonzero(labels[first] == labels[second])
-
-    def total(values: Floats | BoolArray) -> Floats:
-        return np.bincount(labels[first[inside]], values[inside], size).astype(float)
-
-    stands = total(shown >= _LEAST_BEST_LINK) > 0
-    if margins is not None:
-        stands &= (total(margins) >= 0) | (total(shown >= SURE) > 0)
-    return np.where(stands[labels], labels, np.arange(size))
-
-
-def sharpened(scores: Floats) -> Floats:
-    """Rescale probabilities as sigmoid(1.5 · logit(p) + 0.7), which leaves 0.2 unchanged.
-
-    Otherwise many tiny probabilities add up, inflate each author's expected number of texts, and
-    bias the expected BCubed recall.
-    """
-    result: Floats = special.expit(1.5 * special.logit(scores) + 0.7)
-    return result
+    return _cut(list(_average_linkage(first[kept], second[kept], scores[kept], share)), share)
 
 
 def _average_linkage(first: Ints, second: Ints, scores: Floats, share: Floats) -> Iterator[_Joins]:

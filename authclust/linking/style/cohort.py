@@ -57,7 +57,7 @@ class DocumentStatistics:
     cohort_scales: Float32Array
     """One over the norm of each of those rows."""
 
-    def __getitem__(self, rows: Ints) -> Self:
+    def __getitem__(self, rows: Ints | slice) -> Self:
         return type(self)(*(column[rows] for column in vars(self).values()))
 
 

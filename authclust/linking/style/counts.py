@@ -1,25 +1,27 @@
 """Count every family's n-grams in batches of texts, and run the encoder on them."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from authclust.linking.blocks import map_tasks, slices
+from authclust.core.spool import Lazy
+from authclust.linking import shards
+from authclust.linking.blocks import map_blocks, slices
 from authclust.linking.pairs import Float32Array, Int8Array, Ints
-from authclust.linking.style.encoder import Encoder, shipped_encoder
+from authclust.linking.style.encoder import shipped_encoder
 from authclust.linking.style.families import FAMILIES, Keys, Sequences, keys_and_owners
 from authclust.linking.style.kernels import LABEL_BITS
 from authclust.linking.style.tokens import Hashes, tokenise
 
 BATCH = 128
 _COMMON_WORDS = 250
+_MERGED_AT_ONCE = 16
 
 
-@dataclass(frozen=True)
-class BatchCounts:
-    """A batch's counts, key by key. The types are narrow, since a corpus holds all its batches."""
+class BatchCounts(NamedTuple):
+    """A batch's counts, key by key. The types are narrow, since all batches go to disk."""
 
     keys: Keys
     frequencies: NDArray[np.uint8]
@@ -50,13 +52,14 @@ def common_words(texts: Sequence[str]) -> Hashes:
     return np.sort(words[best[frequencies[best] >= 3]])
 
 
-def count(texts: Sequence[str], common: Hashes, encoder: Encoder | None) -> list[BatchCounts]:
-    """Count normalised texts, `BATCH` at a time. With no `encoder`, the shipped one is used."""
-    tasks = [texts[block] for block in slices(len(texts), BATCH)]
-    return list(map_tasks(_count_batch, tasks, common, encoder, name="Counting", total=len(tasks)))
+def count(texts: Sequence[str], common: Hashes) -> Sequence[BatchCounts]:
+    """Count normalised texts, `BATCH` at a time."""
+    tasks = Lazy(texts.__getitem__, slices(len(texts), BATCH))
+    found = shards.map_shards(_count_batch, tasks, common, name="Counting", total=len(tasks))
+    return Lazy(lambda at: BatchCounts(*found[at]), range(len(found)))
 
 
-def _count_batch(texts: Sequence[str], common: Hashes, encoder: Encoder | None) -> BatchCounts:
+def _count_batch(texts: Sequence[str], common: Hashes) -> BatchCounts:
     sequences = Sequences(tokenise(texts), common)
     entries, counts = [], []
     for family in FAMILIES:
@@ -68,7 +71,7 @@ def _count_batch(texts: Sequence[str], common: Hashes, encoder: Encoder | None) 
     joined = np.concatenate(entries)
     keys = (joined >> LABEL_BITS).astype(np.uint32)
     starts, frequencies = _runs(keys)
-    embeddings, coverage = (encoder or shipped_encoder()).encode(sequences)
+    embeddings, coverage = shipped_encoder().encode(sequences)
     embeddings *= 127 / np.maximum(np.abs(embeddings).max(axis=1, keepdims=True), 1e-9)
     return BatchCounts(
         keys[starts],
@@ -83,19 +86,30 @@ def _count_batch(texts: Sequence[str], common: Hashes, encoder: Encoder | None) 
 
 def vocabulary(batches: Sequence[BatchCounts]) -> tuple[Keys, NDArray[np.int32]]:
     """Return every key in order, and its document frequency."""
-    parts: list[tuple[Keys, NDArray[np.integer]]] = [(b.keys, b.frequencies) for b in batches]
-    while len(parts) > 16:
-        parts = [_merge(parts[block]) for block in slices(len(parts), 16)]
-    return _merge(parts)
+
+    def merged(block: slice) -> Ints:
+        packed = np.concatenate(
+            [b.keys.astype(np.int64) << 31 | b.frequencies for b in batches[block]]
+        )
+        packed.sort()
+        keys, frequencies = _summed(packed)
+        return keys.astype(np.int64) << 31 | frequencies
+
+    packed = shards.in_order(
+        map_blocks(merged, len(batches), size=_MERGED_AT_ONCE, name="Listing n-grams")
+    )
+    # Each cut is moved back to the first entry of its key.
+    cuts = packed.searchsorted(packed[:: shards.ROWS_AT_ONCE] >> 31 << 31)
+    parts = np.split(packed, np.unique(cuts)[1:])
+    keys, frequencies = shards.collect(map(_summed, parts)).columns
+    return keys, frequencies
 
 
-def _merge(parts: Iterable[tuple[Keys, NDArray[np.integer]]]) -> tuple[Keys, NDArray[np.int32]]:
-    packed = np.concatenate([keys.astype(np.int64) << 31 | counts for keys, counts in parts])
-    packed.sort()
+def _summed(packed: Ints) -> tuple[Keys, NDArray[np.int32]]:
+    """Sum each key's frequencies. The keys are sorted, and lie above 31 bits of frequency."""
     keys = (packed >> 31).astype(np.uint32)
     starts, _ = _runs(keys)
-    packed &= 0x7FFFFFFF
-    return keys[starts], np.add.reduceat(packed, starts).astype(np.int32)
+    return keys[starts], np.add.reduceat(packed & 0x7FFFFFFF, starts).astype(np.int32)
 
 
 def _runs(ordered: NDArray[np.integer]) -> tuple[Ints, Ints]:

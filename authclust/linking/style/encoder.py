@@ -1,7 +1,7 @@
 """The learned style encoder, which maps a text to a vector that is close to its author's.
 
 It is a linear map of hashed n-gram counts, as in fastText (Joulin et al. 2017), trained with a
-contrastive loss on English texts by `authclust.training.encoder`. It holds hashes and no words.
+contrastive loss on English texts by `training/encoder.py`. It holds hashes and no words.
 """
 
 from dataclasses import dataclass
@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import numpy as safetensors
 
+from authclust.linking import models
 from authclust.linking.pairs import Float32Array, Int8Array, Ints
 from authclust.linking.style.families import Sequences
 from authclust.linking.style.kernels import count_slots, ngram_keys, weighted_sums
 
-WEIGHTS = Path(__file__).with_name("encoder.safetensors")
 SLOT_BITS = 23
 """An n-gram is known by so many bits of its hash, which are called its slot."""
 
@@ -85,4 +85,4 @@ class Encoder:
 
 @cache
 def shipped_encoder() -> Encoder:
-    return Encoder.load(WEIGHTS)
+    return Encoder.load(models.folder / models.ENCODER)

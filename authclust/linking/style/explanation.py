@@ -15,10 +15,10 @@ from authclust.linking.pairs import BoolArray, Float32Array, Floats, Ints, Pairs
 from authclust.linking.reuse import inner_state
 from authclust.linking.shapley import Shares, shapley
 from authclust.linking.style.candidates import distinct_keys
-from authclust.linking.style.features import Graph, habit_scores, supports
+from authclust.linking.style.features import Graph
 from authclust.linking.style.featuriser import PairBatch
 from authclust.linking.style.model import Model
-from authclust.linking.style.scoring import RoundLogits, cautious, infer, probabilities
+from authclust.linking.style.scoring import RoundLogits, infer
 from authclust.linking.style.similarities import (
     CHANCE,
     VALUE_PARTS,
@@ -78,11 +78,8 @@ class Explainer:
             near = fitted.as_scored(self._chosen(own))
             kept = np.intersect1d(similarities.keys(), near.keys(), return_indices=True)
             logits[kept[1]] = near.logits[kept[2], -1]
-            scores = probabilities(
-                self._cautious(logits, similarities),
-                *ends,
-                fitted.table.lengths,
-                len(fitted.featuriser.documents),
+            scores = self._model.calibration.scores(
+                logits, fitted.conditions, fitted.doubtful(*ends)
             )
             pairs = Pairs(*ends, scores, np.zeros(len(scores), bool))
         return grid(pairs, rows, other_rows)
@@ -119,7 +116,7 @@ class Explainer:
             np.resize(rows, width * len(trials))
         ]
         logits = self._infer(similarities, surroundings, document_features, near=bool(itself.any()))
-        return self._cautious(logits, similarities).astype(float)
+        return self._model.calibration.log_odds(logits, self.fitted.conditions)
 
     def _infer(
         self,
@@ -136,12 +133,6 @@ class Explainer:
             self.fitted.featuriser.corpus_features,
         )
         return infer(self._model, batch, RoundLogits(graph, self.fitted.rounds_logits.summaries))[0]
-
-    def _cautious(self, logits: Float32Array, pairs: Similarities) -> Float32Array:
-        fitted, habits = self.fitted, habit_scores(supports(pairs))
-        return cautious(
-            logits, habits, self._model, fitted.rounds_logits, fitted.featuriser.corpus_features
-        )
 
     @cached_property
     def _comparer(self) -> Comparer:

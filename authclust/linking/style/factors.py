@@ -22,6 +22,7 @@ def style_evidence(
     *,
     score: float,
     prior: float | None,
+    bounds: tuple[float, float],
     others: Sequence[str] = (),
     kinds: Mapping[str, FactorKind] = {},
 ) -> tuple[StyleEvidence, dict[Source, list[Mark]]]:
@@ -36,14 +37,16 @@ def style_evidence(
     parts.append(Factor("setting", "setting", shares.base - start))
     parts.sort(key=lambda part: -part.log_odds)
     habits, marks = Habits(vectoriser, sides, others).rare()
+    ratio = likelihood_ratio(score, prior, bounds)
     evidence = StyleEvidence(
         log_odds=shares.base + sum(shares.parts.values()),
         factors=(Factor("start", "start", start), *parts),
         prior=prior,
-        likelihood_ratio=likelihood_ratio(score, prior),
+        likelihood_ratio=ratio,
         texts=int(vectoriser.size[0]),
         habits=habits,
         rates=rates(sides[0].sources, sides[1].sources, others),
         words=(sides[0].words, sides[1].words),
+        bounded=ratio in bounds,
     )
     return evidence, marks

@@ -7,14 +7,15 @@ given as the lower and the higher of the two values, so that their order makes n
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy import special
 
-from authclust.linking.blocks import slices
-from authclust.linking.pairs import BoolArray, Float32Array, Floats, Ints, pair_key
-from authclust.linking.style import kernels
+from authclust.linking.pairs import BoolArray, Float32Array, Ints, pair_key
+from authclust.linking.shards import allocate, blockwise
+from authclust.linking.style import ranking
+from authclust.linking.style.arrays import columns_of
 from authclust.linking.style.cohort import CLIP
 from authclust.linking.style.featuriser import (
     CORPUS_FEATURE_NAMES,
@@ -86,7 +87,8 @@ FEATURE_NAMES = (
     *CORPUS_FEATURE_NAMES,
     *_SUMMARY_NAMES,
 )
-OF_ENCODER = np.array(["encoder" in name for name in FEATURE_NAMES])
+PREVIOUS_LOGIT = FEATURE_NAMES.index("previous logit")
+_OF_ENCODER = np.array(["encoder" in name for name in FEATURE_NAMES])
 """These features are multiplied by the encoder's familiarity with the corpus."""
 CORPUS_FEATURES = len(CORPUS_FEATURE_NAMES) + len(_SUMMARY_NAMES)
 """So many features, the last, are the same for every pair of a corpus."""
@@ -94,33 +96,14 @@ CORPUS_FEATURES = len(CORPUS_FEATURE_NAMES) + len(_SUMMARY_NAMES)
 
 def initial_logits(candidate_score: Float32Array) -> Float32Array:
     """Return the logits that the first round starts from."""
-    logits: Float32Array = 6 * np.arcsinh(candidate_score / 4) - 7
-    return logits
+    return blockwise(lambda own: (6 * np.arcsinh(own / 4) - 7,), candidate_score)[0]
 
 
-def supports(pairs: Similarities, chosen: BoolArray | None = None) -> Float32Array:
-    """Blend the chosen pairs' similarities, into the shape (n_chosen, len(_SUPPORT_NAMES))."""
-    rows = np.arange(len(pairs)) if chosen is None else np.flatnonzero(chosen)
-    support = np.empty((len(rows), len(_SUPPORT_NAMES)), np.float32)
-    for block in slices(len(rows), 1 << 16):
-        values = np.clip(pairs.values[rows[block]], -CLIP, CLIP)
-        encoder = values[:, ENCODER_SCORE], 4 * values[:, ENCODER_COSINE]
-        support[block] = np.column_stack((values[:, SCORES] @ _SUPPORT_WEIGHTS.T, *encoder))
-    return support
-
-
-def habit_scores(support: Float32Array) -> Floats:
-    """Return each pair's mean z-score in typography, grammar and word frequencies."""
-    return np.asarray(support[:, : len(_SUPPORTS)].mean(axis=1), float)
-
-
-def habit_margins(habits: Floats, candidate_score: Float32Array) -> Floats:
-    """Return how far each pair's habits agree beyond what a shared subject would bring along.
-
-    Among one writer's texts, the habits' mean z-score is about a third of the candidate score.
-    Among strangers who answer one question it is under a fifth, and the margin is negative.
-    """
-    return np.asarray(habits - 0.22 * np.minimum(candidate_score, 4), float)
+def _supports(values: Float32Array) -> Float32Array:
+    """Blend pairs' similarities, into the shape (n_pairs, len(_SUPPORT_NAMES))."""
+    values = np.clip(values, -CLIP, CLIP)
+    encoder = values[:, ENCODER_SCORE], 4 * values[:, ENCODER_COSINE]
+    return np.column_stack((values[:, SCORES] @ _SUPPORT_WEIGHTS.T, *encoder))
 
 
 @dataclass(frozen=True)
@@ -138,11 +121,12 @@ class Graph:
     @classmethod
     def of(cls, pairs: Similarities, near: BoolArray, rounds: int) -> Self:
         """Take the `near` pairs, with room for the logits of so many rounds."""
-        support = supports(pairs, near)
-        logits = np.zeros((len(support), rounds + 1), np.float32)
-        return cls(
-            pairs.first[near], pairs.second[near], pairs.candidate_score[near], support, logits
-        )
+
+        def chosen(near: BoolArray, *columns: Any) -> tuple[Any, ...]:
+            first, second, values, score = (column[near] for column in columns)
+            return first, second, score, _supports(values), np.zeros((len(score), rounds + 1), "f4")
+
+        return cls(*blockwise(chosen, near, *columns_of(pairs)))
 
     def __getitem__(self, kept: BoolArray | Ints) -> Self:
         return type(self)(*(column[kept] for column in vars(self).values()))
@@ -158,41 +142,32 @@ class Neighbourhood:
     """One round's logits on the graph, arranged to describe any pair by its surroundings.
 
     A document's neighbours are weighed by the probability that they have its author. Building
-    this takes time and memory in proportion to the graph's pairs.
+    this takes time and disk in proportion to the graph's pairs.
     """
 
     def __init__(self, graph: Graph, size: int, *, round_: int) -> None:
-        own = np.ascontiguousarray(graph.logits[:, round_])
-        self._starts, pairs, others = kernels.ranked_ends(graph.first, graph.second, own, size)
-        self._logits, scores = own[pairs], np.minimum(graph.candidate_score, 20)
-        probability = special.expit(own)
-
-        def matrix(values: Float32Array, least: float) -> kernels.Sparse:
-            kept = np.flatnonzero((values > least)[pairs])
-            return kept.searchsorted(self._starts), others[kept], values[pairs[kept]]
+        own, probability, scores = (allocate(graph.first.shape, "f4") for _ in range(3))
+        own[:] = graph.logits[:, round_]
+        special.expit(own, out=probability)
+        np.minimum(graph.candidate_score, 20, out=scores)
+        ranked = ranking.Ranking.of(graph.first, graph.second, own, size)
+        self._starts, self._logits = ranked.starts, ranked.scores
 
         def at_rank(rank: int, values: Float32Array, default: float) -> Float32Array:
-            places = self._starts[:-1] + rank
-            found, result = places < self._starts[1:], np.full(size, default, np.float32)
-            result[found] = values[pairs[places[found]]]
+            (found, entries), result = ranked.at_rank(rank), np.full(size, default, np.float32)
+            result[found] = values[ranked.pairs[entries]]
             return result
 
-        def weighted_sum(values: Float32Array | int) -> Float32Array:
-            weights = probability * values
-            sums = np.bincount(graph.first, weights, size) + np.bincount(
-                graph.second, weights, size
-            )
-            return sums.astype(np.float32)
-
-        self._probabilities, self._scores = matrix(probability, 0.01), matrix(scores, 0)
+        self._probabilities = ranked.matrix(probability, 0.01)
+        self._scores = ranked.matrix(scores, 0)
         self._best = np.column_stack([at_rank(rank, own, -8) for rank in (0, 1, 3, 9)])
         self._background = np.mean([at_rank(rank, scores, 0) for rank in (4, 5, 6)], axis=0)
-        self._degree, self._squares = weighted_sum(1), weighted_sum(probability)
-        self._score_sums = weighted_sum(scores)
+        ends = graph.first, graph.second
+        sums = ranking.sums_by_end(*ends, probability, scores, graph.support, size)
+        self._degree, self._squares, self._score_sums, *support = sums.T.astype("f4", order="C")
         # One pair's habits are noisy. Over all of a document's links, they tell an author from
         # a subject or a house style.
-        sums = np.array([weighted_sum(values) for values in graph.support.T])
-        self._support = np.arcsinh(2 * sums / (self._degree + 0.3))
+        self._support = np.arcsinh(2 * np.array(support) / (self._degree + 0.3))
 
     def summary(self) -> Float32Array:
         """Describe how much shared authorship the round found, as `_SUMMARY_NAMES` lists."""
@@ -205,13 +180,13 @@ class Neighbourhood:
     def describe(self, pairs: Similarities, logits: Float32Array) -> list[Float32Array]:
         """Return the columns of `_PAIR_NAMES` and `_SIDE_NAMES`, given the pairs' logits so far."""
         probability, score = special.expit(logits), np.minimum(pairs.candidate_score, 20)
-        own, mutual, *across = kernels.neighbour_products(
+        own, mutual, *across = ranking.neighbour_products(
             pairs.first, pairs.second, self._probabilities, self._scores
         )
         sides = []
         for ends, with_other in zip((pairs.first, pairs.second), across, strict=True):
             best, degree = self._best[ends], np.maximum(self._degree[ends] - own, 0)
-            rank = kernels.ranks(self._starts, self._logits, ends, logits + np.float32(1e-3))
+            rank = ranking.ranks(self._starts, self._logits, ends, logits + np.float32(1e-3))
             sides.append(
                 [
                     np.log1p(rank),
@@ -254,7 +229,7 @@ def features(
     result = np.empty((len(FEATURE_NAMES), len(pairs)), np.float32)
     result[: len(columns)] = columns
     result[len(columns) :] = corpus_features[:, None]
-    result[OF_ENCODER] *= familiarity(corpus_features)
+    result[_OF_ENCODER] *= familiarity(corpus_features)
     return result.T
 
 

@@ -10,9 +10,10 @@ from typing import Self
 
 import numpy as np
 
-from authclust.linking.blocks import map_tasks, slices
+from authclust.linking.blocks import slices
 from authclust.linking.pairs import BoolArray, Float32Array, Ints
-from authclust.linking.style.arrays import stack
+from authclust.linking.shards import Columns, map_shards
+from authclust.linking.style.arrays import columns_of, stack
 from authclust.linking.style.candidates import Earlier, approximate_candidates, exact_candidates
 from authclust.linking.style.cohort import (
     BLEND_NAMES,
@@ -22,7 +23,6 @@ from authclust.linking.style.cohort import (
     DocumentStatistics,
     Genres,
 )
-from authclust.linking.style.encoder import Encoder
 from authclust.linking.style.limits import DEFAULT_LIMITS, EXACT, NEAR, Limits
 from authclust.linking.style.similarities import (
     ENCODER_COSINE,
@@ -62,9 +62,10 @@ CORPUS_FEATURE_NAMES = (
     "skewness of the encoder",
     *(f"correlation of the encoder and {name}" for name in BLEND_NAMES),
     "mean coverage of the encoder",
+    "share of pairs across stated genres",
 )
 MEAN_COSINE = CORPUS_FEATURE_NAMES.index("mean cosine of the encoder")
-_COVERAGE = CORPUS_FEATURE_NAMES.index("mean coverage of the encoder")
+COVERAGE = CORPUS_FEATURE_NAMES.index("mean coverage of the encoder")
 
 # When every pair is compared, this many candidates for each neighbour lose under 0.01 of MAP.
 _SCORED_PER_KEPT = 16
@@ -102,7 +103,7 @@ class Featuriser:
         limits: Limits = DEFAULT_LIMITS,
     ) -> Self:
         """Learn from two or more normalised texts, none of them empty, in linear time."""
-        return cls._fit(texts, genres, True, None, limits)[0]
+        return cls._fit(texts, genres, 1, limits)[0]
 
     @classmethod
     def fit_transform(
@@ -112,16 +113,14 @@ class Featuriser:
         genres: Genres | None = None,
         targets: Ints | None = None,
         neighbours: int | None = 10,
-        use_encoder: bool = True,
-        encoder: Encoder | None = None,
+        encoder_weight: float = 1,
         limits: Limits = DEFAULT_LIMITS,
     ) -> tuple[Self, PairBatch]:
         """Also return the model's input: all pairs if the texts are few, and else the candidates.
 
-        `targets` are the rows that are no reference texts. Without `use_encoder`, the candidate
-        score ignores the encoder.
+        `targets` are the rows that are no reference texts. See `Model` for `encoder_weight`.
         """
-        featuriser, tile = cls._fit(texts, genres, use_encoder, encoder, limits)
+        featuriser, tile = cls._fit(texts, genres, encoder_weight, limits)
         rows = np.arange(len(texts))
         if len(rows) <= min(limits.cohort, limits.exact):
             similarities = picked(tile, rows, rows, featuriser.weights)
@@ -142,7 +141,7 @@ class Featuriser:
         if not texts:
             return self.documents[np.zeros(0, np.int64)]
         vectors, members = self.vectoriser.transform(texts), np.arange(len(self.cohort.means))
-        index = CosineIndex(self.documents.vectors[members], self.vectoriser.layout)
+        index = CosineIndex(self.documents.vectors[0 : len(members)], self.vectoriser.layout)
         codes = self.cohort.codes(genres or [None] * len(texts))
         skipped = np.isin(members, [] if absent is None else absent)
         return Documents(
@@ -192,23 +191,18 @@ class Featuriser:
             np.log(deviations @ BLENDS.T / BLENDS.sum(axis=1) + 0.1),
             statistics.means[:, ENCODER] - usual[ENCODER],
             np.log(deviations[:, ENCODER] + 0.1),
-            documents.vectors.coverage - self.corpus_features[_COVERAGE],
+            documents.vectors.coverage - self.corpus_features[COVERAGE],
         )
         return np.column_stack(columns).astype(np.float32)
 
     @classmethod
     def _fit(
-        cls,
-        texts: Sequence[str],
-        genres: Genres | None,
-        use_encoder: bool,
-        encoder: Encoder | None,
-        limits: Limits,
+        cls, texts: Sequence[str], genres: Genres | None, encoder_weight: float, limits: Limits
     ) -> tuple[Self, Float32Array]:
         """Also return the values of the cohort's own pairs, which a small corpus needs again."""
-        vectoriser, vectors = Vectoriser.fit(texts, sample=limits.cohort, encoder=encoder)
+        vectoriser, vectors = Vectoriser.fit(texts, sample=limits.cohort)
         size, genres = min(len(texts), limits.cohort), genres or [None] * len(texts)
-        index = CosineIndex(vectors[np.arange(size)], vectoriser.layout)
+        index = CosineIndex(vectors[0:size], vectoriser.layout)
         cosines = index.cosines(index.vectors)
         cohort = Cohort.fit(cosines, genres[:size])
         own = cohort.transform(cosines, cohort.members, np.eye(size, dtype=bool))
@@ -220,7 +214,7 @@ class Featuriser:
             cosines, own, own
         )
         described = _corpus_features(tile, vectors, cohort)
-        weights = candidate_weights(familiarity(described) if use_encoder else 0)
+        weights = candidate_weights(familiarity(described) * encoder_weight)
         return cls(vectoriser, cohort, documents, described, weights), tile
 
 
@@ -232,12 +226,12 @@ def familiarity(corpus_features: Float32Array) -> float:
     author. There, the scores rest on the n-gram families alone.
     """
     by_genre = np.interp(corpus_features[MEAN_COSINE], (0.2, 0.35), (1, 0))
-    return float(by_genre * np.interp(corpus_features[_COVERAGE], (0.84, 0.9), (0, 1)))
+    return float(by_genre * np.interp(corpus_features[COVERAGE], (0.84, 0.9), (0, 1)))
 
 
 def is_uniform(corpus_features: Float32Array) -> bool:
     """Whether the texts are English, and closer to each other than any genre's usually are."""
-    return bool(corpus_features[MEAN_COSINE] > 0.8 and corpus_features[_COVERAGE] > 0.9)
+    return bool(corpus_features[MEAN_COSINE] > 0.8 and corpus_features[COVERAGE] > 0.9)
 
 
 def candidate_count(size: int, neighbours: int | None, exact: int = EXACT) -> int | None:
@@ -262,16 +256,19 @@ def _statistics(
     skipped: BoolArray,
 ) -> list[DocumentStatistics]:
     """Compare the rows from `start` on with the cohort, which `index` holds."""
-    blocks = [np.arange(b.start, b.stop) + start for b in slices(len(vectors) - start, 256)]
+    blocks = [slice(b.start + start, b.stop + start) for b in slices(len(vectors) - start, 256)]
+    if not blocks:
+        return []
     tasks = ((vectors[rows], genres[rows]) for rows in blocks)
     shared = index, cohort, skipped
-    return list(map_tasks(_block_statistics, tasks, *shared, name="Normalising", total=len(blocks)))
+    found = map_shards(_block_statistics, tasks, *shared, name="Normalising", total=len(blocks))
+    return [DocumentStatistics(*found.columns)]
 
 
 def _block_statistics(
     task: tuple[Vectors, Ints], index: CosineIndex, cohort: Cohort, skipped: BoolArray
-) -> DocumentStatistics:
-    return cohort.transform(index.cosines(task[0]), task[1], skipped)
+) -> Columns:
+    return columns_of(cohort.transform(index.cosines(task[0]), task[1], skipped))
 
 
 def _corpus_features(tile: Float32Array, vectors: Vectors, cohort: Cohort) -> Float32Array:
@@ -297,6 +294,7 @@ def _corpus_features(tile: Float32Array, vectors: Vectors, cohort: Cohort) -> Fl
             _correlation(encoder, wording),
             _correlation(encoder, habits),
             vectors.coverage.mean(),
+            1 - np.square(np.bincount(cohort.members) / len(cohort.members)).sum(),
         ],
         np.float32,
     )

@@ -42,9 +42,11 @@ def finish_cosines(
     sums = np.zeros(families * width, np.float32)
     for row in range(len(offsets) - 1):
         sums[:] = 0
-        for entry in range(offsets[row], offsets[row + 1]):
-            ngram, weight = ngrams[entry], np.float32(weights[entry])
-            for posting in range(starts[ngram], starts[ngram + 1]):
+        # Finding all the postings first lets the processor fetch many of them at once.
+        own = ngrams[offsets[row] : offsets[row + 1]]
+        begins, ends = starts[own], starts[own + 1]
+        for at, weight in enumerate(weights[offsets[row] : offsets[row + 1]].astype(np.float32)):
+            for posting in range(np.uint64(begins[at]), np.uint64(ends[at])):
                 sums[np.uint32(indices[posting])] += weight * np.float32(values[posting])
         for family in range(families):
             cosines, scale = products[family, row], row_scales[row, family]
@@ -54,13 +56,15 @@ def finish_cosines(
 
 
 @compiled
-def dense_products(first: Array, second: Array, dense: Array, bounds: Array) -> Float32Array:
+def dense_products(
+    first: Array, dense: Array, second: Array, others: Array, bounds: Array
+) -> Float32Array:
     """Return the dot products of pairs of rows of bytes, within each range of columns."""
     products = np.empty((len(bounds) - 1, len(first)), np.float32)
     for pair in range(len(first)):
         for part in range(len(bounds) - 1):
             one = dense[first[pair], bounds[part] : bounds[part + 1]]
-            other = dense[second[pair], bounds[part] : bounds[part + 1]]
+            other = others[second[pair], bounds[part] : bounds[part + 1]]
             total = np.int32(0)
             for at in range(len(one)):
                 total = np.int32(total + np.int32(one[at]) * np.int32(other[at]))
@@ -70,7 +74,7 @@ def dense_products(first: Array, second: Array, dense: Array, bounds: Array) -> 
 
 @compiled
 def add_sparse_products(
-    products: Array, first: Array, second: Array, matrix: Sparse, bounds: Array
+    products: Array, first: Array, matrix: Sparse, second: Array, others: Sparse, bounds: Array
 ) -> None:
     """Add the dot products of pairs of sparse rows, by family. It is fastest if `first` is sorted.
 
@@ -95,8 +99,8 @@ def add_sparse_products(
                 families[at] = part % len(products)
                 following[at] = heads[column & (_BUCKETS - 1)]
                 heads[column & (_BUCKETS - 1)] = at + 1
-        start, end = offsets[second[pair]], offsets[second[pair] + 1]
-        theirs, their_weights = columns[start:end], weights[start:end]
+        start, end = others[0][second[pair]], others[0][second[pair] + 1]
+        theirs, their_weights = others[1][start:end], others[2][start:end]
         for entry in range(len(theirs)):
             found = heads[np.uint32(theirs[entry] & (_BUCKETS - 1))]
             while found:
@@ -104,87 +108,6 @@ def add_sparse_products(
                     product = np.float32(own_weights[found - 1]) * np.float32(their_weights[entry])
                     products[families[found - 1], pair] += product
                 found = following[found - 1]
-
-
-@compiled
-def neighbour_products(
-    first: Array, second: Array, probabilities: Sparse, scores: Sparse
-) -> Float32Array:
-    """For symmetric matrices P and S, return P, P·P, P·S and S·P at each pair, as four rows."""
-    (p_offsets, p_columns, p_values), (s_offsets, s_columns, s_values) = probabilities, scores
-    products = np.zeros((4, len(first)), np.float32)
-    own_p, own_s = np.zeros((2, len(p_offsets) - 1), np.float32)
-    for pair in range(len(first)):
-        row, other = first[pair], second[pair]
-        if pair == 0 or row != first[pair - 1]:
-            for entry in range(p_offsets[row], p_offsets[row + 1]):
-                own_p[p_columns[entry]] = p_values[entry]
-            for entry in range(s_offsets[row], s_offsets[row + 1]):
-                own_s[s_columns[entry]] = s_values[entry]
-        mutual = forward = backward = np.float32(0)
-        for entry in range(p_offsets[other], p_offsets[other + 1]):
-            mutual += own_p[np.uint32(p_columns[entry])] * p_values[entry]
-            backward += own_s[np.uint32(p_columns[entry])] * p_values[entry]
-        for entry in range(s_offsets[other], s_offsets[other + 1]):
-            forward += own_p[np.uint32(s_columns[entry])] * s_values[entry]
-        products[0, pair], products[1, pair] = own_p[other], mutual
-        products[2, pair], products[3, pair] = forward, backward
-        if pair + 1 == len(first) or row != first[pair + 1]:
-            for entry in range(p_offsets[row], p_offsets[row + 1]):
-                own_p[p_columns[entry]] = 0
-            for entry in range(s_offsets[row], s_offsets[row + 1]):
-                own_s[s_columns[entry]] = 0
-    return products
-
-
-@compiled
-def ranks(starts: Array, falling: Array, rows: Array, values: Array) -> Float32Array:
-    """Count how many of each row's entries, which are in falling order, are above its value."""
-    counts = np.empty(len(rows), np.float32)
-    for at, row in enumerate(rows):
-        low, high = starts[row], starts[row + 1]
-        while low < high:
-            middle = (low + high) // 2
-            if falling[middle] > values[at]:
-                low = middle + 1
-            else:
-                high = middle
-        counts[at] = low - starts[row]
-    return counts
-
-
-def ranked_ends(first: Ints, second: Ints, scores: Array, size: int) -> tuple[Ints, Array, Array]:
-    """List each document's pairs by falling score. Ties go to the earlier pair.
-
-    Returns where each document's entries start, and for each entry its pair and its other end.
-    """
-    counts = np.bincount(first, minlength=size) + np.bincount(second, minlength=size)
-    starts = np.append(0, np.cumsum(counts))
-    # One sorted key is several times faster than a stable sort of the scores.
-    bits = (-scores.astype(np.float32, copy=False)).view(np.int32)
-    order = (bits ^ (bits >> 31 & 0x7FFFFFFF)).astype(np.int64) << 32 | np.arange(len(bits))
-    order.sort()
-    order &= 0xFFFFFFFF
-    return starts, *_by_end(first, second, order, starts)
-
-
-@compiled
-def _by_end(first: Array, second: Array, order: Array, starts: Array) -> tuple[Array, Array]:
-    pairs, others = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.int32)
-    filled = starts.copy()
-    for pair in order:
-        for end, other in ((first[pair], second[pair]), (second[pair], first[pair])):
-            pairs[filled[end]], others[filled[end]] = pair, other
-            filled[end] += 1
-    return pairs, others
-
-
-def best_of_each(first: Ints, second: Ints, scores: Array, count: int) -> tuple[Array, Array]:
-    """Return each document's best pairs and their other ends, as two tables padded with -1."""
-    starts, pairs, others = ranked_ends(first, second, scores, int(second.max(initial=0)) + 1)
-    places = starts[:-1, None] + np.arange(count)
-    places[places >= starts[1:, None]] = -1
-    return np.append(pairs, -1)[places], np.append(others, -1)[places]
 
 
 @compiled

@@ -3,28 +3,30 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
+from authclust.core.spool import Lazy, Spool
 from authclust.core.system import release_memory
 from authclust.linking.blocks import map_tasks, slices
 from authclust.linking.method import Linked, NeedsRelink, Text
-from authclust.linking.pairs import BoolArray, Ints, Pairs
+from authclust.linking.pairs import BoolArray, Float32Array, Floats, Ints, Pairs
+from authclust.linking.shards import blockwise
 from authclust.linking.spec import FEW_DOCUMENTS, FEW_WORDS
 from authclust.linking.style import additions
 from authclust.linking.style.clusters import cluster
-from authclust.linking.style.encoder import Encoder
-from authclust.linking.style.features import habit_margins, habit_scores, supports
 from authclust.linking.style.featuriser import Featuriser, is_uniform
 from authclust.linking.style.limits import DEFAULT_LIMITS, Limits
 from authclust.linking.style.model import Model, shipped
-from authclust.linking.style.scoring import cautious, infer, probabilities
+from authclust.linking.style.ranking import Ranking
+from authclust.linking.style.scoring import infer, is_doubtful
 from authclust.linking.style.state import DocumentTable, FittedState
 from authclust.linking.style.tokens import normalise
 from authclust.linking.thinning import thin
 
 _FEWEST_TO_WARN = 20
-_ONE_WRITER = 0.3
+_ONE_WRITER = 0.25
 """From this share of same-author pairs, one writer seems to have over half of the texts."""
 
 
@@ -34,40 +36,40 @@ class Style:
 
     model: Model | None = None
     limits: Limits = DEFAULT_LIMITS
-    encoder: Encoder | None = None
-    """Another encoder than the shipped one, for `link` alone. Training measures with it."""
 
     def link(self, texts: Sequence[Text], *, neighbours: int | None) -> Linked:
-        read, positions, is_target = _readable(texts)
-        blank = _targets(texts) - int(is_target.sum())
+        read, genres, positions, is_target, blank = _readable(texts)
         if len(read) < 2:
             return Linked(Pairs.empty(), {}, warnings=_warnings(len(read), blank))
         rows, model = np.flatnonzero(is_target), self.model or shipped()
         featuriser, batch = Featuriser.fit_transform(
             read,
-            genres=[texts[at].genre for at in positions.tolist()],
+            genres=genres,
             targets=rows,
             neighbours=neighbours,
-            use_encoder=model.uses_encoder,
-            encoder=self.encoder,
+            encoder_weight=model.encoder_weight,
             limits=self.limits,
         )
         logits, rounds_logits = infer(model, batch)
         release_memory()
 
-        lengths, wanted = featuriser.documents.vectors.lengths, is_target[batch.similarities.first]
-        wanted &= is_target[batch.similarities.second]
-        first, second = batch.similarities.first[wanted], batch.similarities.second[wanted]
-        logits, habits = logits[wanted], habit_scores(supports(batch.similarities, wanted))
-        lowered = cautious(logits, habits, model, rounds_logits, batch.corpus_features)
-        # Clusters are the best guess, so they are cut before the scores are made cautious.
-        expected, scores = (
-            probabilities(own, first, second, lengths, len(read)) for own in (logits, lowered)
-        )
-        margins = habit_margins(habits, batch.similarities.candidate_score[wanted])
-        labels = cluster(first, second, expected, len(read), shown=scores, margins=margins)
-        prior = float(expected.sum() / (len(rows) * (len(rows) - 1) / 2)) if len(scores) else None
-        pairs = Pairs(first, second, scores, labels[first] == labels[second])
+        lengths, compared = featuriser.documents.vectors.lengths, batch.similarities
+        conditions = rounds_logits.conditions(batch.corpus_features)
+
+        def scored(first: Ints, second: Ints, logits: Float32Array) -> tuple[Ints, Ints, Floats]:
+            wanted = is_target[first] & is_target[second]
+            first, second = first[wanted], second[wanted]
+            doubtful = is_doubtful(first, second, lengths, len(read))
+            return first, second, model.calibration.scores(logits[wanted], conditions, doubtful)
+
+        first, second, scores = blockwise(scored, compared.first, compared.second, logits)
+        prior = float(scores.sum() / (len(rows) * (len(rows) - 1) / 2)) if len(scores) else None
+        [sharpened] = blockwise(lambda own: (model.cut.sharpened(own, prior or 0),), scores)
+        labels = cluster(first, second, sharpened, len(read))
+        [proposed] = blockwise(lambda one, other: (labels[one] == labels[other],), first, second)
+        pairs = Pairs(first, second, scores, proposed)
+        if neighbours is not None:  # This leaves `thin` few enough to hold in memory.
+            pairs = pairs[proposed | Ranking.of(first, second, scores).among_best(neighbours)]
 
         table = DocumentTable(positions, is_target, lengths, batch.document_features, labels)
         return Linked(
@@ -84,15 +86,16 @@ class Style:
         if not linked.state:
             raise NeedsRelink("Fewer than two texts gave no statistics to score against.")
         fitted = FittedState.load(linked.state)
-        read, positions, is_target = _readable(texts)
+        read, genres, positions, is_target, blank = _readable(texts)
         revision = additions.add(
             self.model or shipped(),
             fitted,
             read,
-            genres=[texts[at].genre for at in positions.tolist()],
+            genres=genres,
             positions=len(present) + positions,
             is_target=is_target,
             present=present[fitted.table.positions],
+            prior=linked.prior or 0,
             neighbours=neighbours,
             limits=self.limits,
         )
@@ -102,27 +105,43 @@ class Style:
         pairs = Pairs.union(
             [replace(old, proposed=old.proposed & ~stale), _at(new, table.positions)]
         )
-        short = _targets(texts) - int(is_target.sum()) + _short(table)
+        short = blank + _short(table)
         warnings = _warnings(len(fitted.featuriser.documents), short)
         warnings += _uniformity(fitted.featuriser, table, linked.prior)
         return Linked(pairs, revision.fitted.state(), prior=linked.prior, warnings=warnings)
 
 
-def _readable(texts: Sequence[Text]) -> tuple[list[str], Ints, BoolArray]:
-    """The normalised texts that are not empty, their positions, and which are no reference."""
-    tasks = [texts[block] for block in slices(len(texts), 1024)]
-    read = [*chain(*map_tasks(_normalised, tasks, name="Reading", total=len(tasks)))]
-    positions = [position for position, text in enumerate(read) if text]
-    is_target = np.array([not texts[position].reference for position in positions], bool)
-    return [read[position] for position in positions], np.array(positions, np.int64), is_target
+class _Readable(NamedTuple):
+    """The normalised texts that are not empty."""
+
+    texts: Sequence[str]
+    genres: list[str | None]
+    positions: Ints
+    is_target: BoolArray
+    """Whether each is no reference text."""
+    blank: int
+    """The number of empty texts that are no reference texts."""
 
 
-def _normalised(texts: Sequence[Text]) -> list[str]:
-    return [normalise(text) for text in texts]
+def _readable(texts: Sequence[Text]) -> _Readable:
+    tasks = Lazy(texts.__getitem__, slices(len(texts), 1024))
+    read, genres, flags = Spool[str](), [], bytearray()
+    for text, genre, reference in chain.from_iterable(
+        map_tasks(_normalised, tasks, name="Reading", total=len(tasks))
+    ):
+        flags += bytes((bool(text), not reference))
+        if text:
+            read.add(text)
+            genres.append(genre)
+    kept, is_target = np.frombuffer(flags, bool).reshape(-1, 2).T
+    blank = int(np.sum(is_target & ~kept))
+    return _Readable(
+        Lazy(read.get, range(len(read))), genres, np.flatnonzero(kept), is_target[kept], blank
+    )
 
 
-def _targets(texts: Sequence[Text]) -> int:
-    return sum(not text.reference for text in texts)
+def _normalised(texts: Sequence[Text]) -> list[tuple[str, str | None, bool]]:
+    return [(normalise(text), text.genre, text.reference) for text in texts]
 
 
 def _short(table: DocumentTable) -> int:
@@ -143,7 +162,7 @@ def _uniformity(
     if prior > _ONE_WRITER:
         return (
             "This corpus looks as if one writer wrote much of it. Writers who share a manner can "
-            f"look the same, so its scores are held low. {remedy}",
+            f"look the same, and its links may be wrong together. {remedy}",
         )
     if is_uniform(featuriser.corpus_features):
         return (

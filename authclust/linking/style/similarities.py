@@ -1,17 +1,21 @@
 """The similarities of pairs of documents, which are the evidence that the model weighs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import pairwise
+from typing import Any, Self
 
 import numpy as np
 
-from authclust.linking.blocks import map_tasks, slices
+from authclust.linking import shards
+from authclust.linking.blocks import Held, held_bytes, slices
 from authclust.linking.pairs import BoolArray, Float32Array, Ints, pair_ends, pair_key
 from authclust.linking.style import kernels
-from authclust.linking.style.arrays import allocate, stack
+from authclust.linking.style.arrays import columns_of, stack
 from authclust.linking.style.cohort import BLEND_NAMES, BLENDS, Cohort, DocumentStatistics
 from authclust.linking.style.families import FAMILIES
+from authclust.linking.style.ranking import Ranking
 from authclust.linking.style.vectors import ENCODER, CosineIndex, Layout, Vectors
 
 _FAMILY_NAMES = [family.name for family in FAMILIES]
@@ -63,17 +67,20 @@ class Documents:
     def __len__(self) -> int:
         return len(self.vectors)
 
-    def __getitem__(self, rows: Ints) -> Self:
+    def __getitem__(self, rows: Ints | slice) -> Self:
         return type(self)(self.vectors[rows], self.statistics[rows])
+
+    @property
+    def arrays(self) -> shards.Columns:
+        return columns_of(self.vectors) + columns_of(self.statistics)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for array in self.arrays)
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
-        vectors = Vectors.join(
-            (part.vectors for part in parts),
-            rows=sum(len(part) for part in parts),
-            entries=sum(len(part.vectors.columns) for part in parts),
-            width=parts[0].vectors.dense.shape[1],
-        )
+        vectors = Vectors.of(shards.collect(part.vectors.as_shard() for part in parts).columns)
         return cls(vectors, stack([part.statistics for part in parts]))
 
 
@@ -96,24 +103,33 @@ class Similarities:
     @staticmethod
     def union(parts: Sequence["Similarities"]) -> "Similarities":
         """Return each pair once, in key order."""
-        keys = np.sort(np.concatenate([part.keys() for part in parts]))
-        keys = keys[np.diff(keys, prepend=-1) > 0]
-        values = np.empty((len(keys), len(VALUE_NAMES)), np.float32)
-        scores = np.empty(len(keys), np.float32)
-        # Filling the result part by part spares a copy of them all. The first part wins a tie.
-        for part in reversed(parts):
-            places = kernels.find(keys, part.keys())
-            values[places], scores[places] = part.values, part.candidate_score
-        return Similarities(*pair_ends(keys), values, scores)
+        keys = shards.distinct(block.keys() for part in parts for block in part.blocks())
+        values = shards.allocate((len(keys), len(VALUE_NAMES)), np.float32)
+        scores = shards.allocate((len(keys),), np.float32)
+        # The first part wins a tie.
+        for block in (block for part in reversed(parts) for block in part.blocks()):
+            places = kernels.find(keys, block.keys())
+            values[places], scores[places] = block.values, block.candidate_score
+        first, second = shards.blockwise(pair_ends, keys)
+        return Similarities(first, second, values, scores)
+
+    def blocks(self) -> list[Self]:
+        return [self[block] for block in slices(len(self), shards.ROWS_AT_ONCE)] or [self]
 
     def keys(self) -> Ints:
         return pair_key(self.first, self.second)
 
     def nearest(self, count: int) -> BoolArray:
         """Return which pairs are among the `count` closest of any document."""
-        best = np.zeros(len(self) + 1, bool)
-        best[kernels.best_of_each(self.first, self.second, self.candidate_score, count)[0]] = True
-        return best[:-1]
+        return Ranking.of(self.first, self.second, self.candidate_score).among_best(count)
+
+
+@dataclass(frozen=True)
+class Block:
+    """Some rising rows, and their documents."""
+
+    rows: Ints
+    documents: Held[Documents]
 
 
 @dataclass(frozen=True)
@@ -128,14 +144,23 @@ class Comparer:
     """See `candidate_weights`."""
     tile_size: int
 
-    def documents(self, rows: Ints) -> Documents:
-        """Return the documents at these rows, which must be rising."""
+    def split(self, rows: Ints) -> list[tuple[Documents, Ints]]:
+        """Return each part that has some of these rising rows, with its own numbers for them."""
         starts = np.cumsum([0, *map(len, self.parts)])
         split = zip(
             self.parts, starts, np.split(rows, rows.searchsorted(starts[1:-1])), strict=False
         )
-        found = [part[own - start] for part, start, own in split if len(own)]
+        return [(part, own - start) for part, start, own in split if len(own)]
+
+    def documents(self, rows: Ints) -> Documents:
+        """Return the documents at these rows, which must be rising."""
+        found = [part[own] for part, own in self.split(rows)]
         return found[0] if len(found) == 1 else Documents.join(found or [self.parts[0][rows]])
+
+    @property
+    def fitted(self) -> Self:
+        """What a task needs besides its own documents."""
+        return replace(self, parts=())
 
     def tile(self, rows: Documents, columns: Documents) -> Float32Array:
         """Return the values of every pair, of shape (n_values, n_rows, n_columns)."""
@@ -155,32 +180,82 @@ class Comparer:
         usual = self.cohort.usual_between(rows.genres[first], columns.genres[second])
         return _values(cosines, usual, scores, one @ other.transpose(0, 2, 1))
 
-    def tiles(self, rows: Ints, since: int) -> list[tuple[Ints, Ints]]:
+    def tiles(self, rows: Ints, since: int) -> list[tuple[Block, Block]]:
         """Return blocks that cover the pairs of rising `rows` that have a row from `since` on."""
         earlier, later = (
-            [own[block] for block in slices(len(own), self.tile_size)]
+            [
+                Block(own[block], Held(partial(self.documents, own[block])))
+                for block in slices(len(own), self.tile_size)
+            ]
             for own in (rows[rows < since], rows[rows >= since])
         )
         return [(one, other) for at, other in enumerate(later) for one in earlier + later[: at + 1]]
 
     def all_pairs(self, rows: Ints, *, since: int = 0) -> Similarities:
         """Compare every pair of rising `rows` that has a row from `since` on, tile by tile."""
-        tiles = self.tiles(rows, since)
-        parts = map_tasks(_whole_tile, tiles, self, name="Comparing", total=len(tiles))
-        return Similarities.union([self.pairs(rows[:0]), *parts])
+        if not (tiles := self.tiles(rows, since)):
+            return self.pairs(rows[:0])
+        found = shards.map_shards(
+            _whole_tile, tiles, self.fitted, name="Comparing", total=len(tiles)
+        )
+        return Similarities.union([Similarities(*found.columns)])
 
     def pairs(self, keys: Ints) -> Similarities:
         """Compare the pairs with these sorted keys. A pair of posts takes a few microseconds."""
-        values, done = allocate((len(keys), len(VALUE_NAMES)), np.float32), 0
-        for part in self.values_of(keys):
-            values[done : done + len(part)] = part
-            done += len(part)
-        return Similarities(*pair_ends(keys), values, values @ self.weights)
+        found = self.by_shard(keys)
+        return found if len(self._shards[1]) == 1 else Similarities.union([found])
 
-    def values_of(self, keys: Ints) -> Iterator[Float32Array]:
-        """Yield the values of the pairs with these sorted keys, a block at a time."""
-        tasks = [keys[block] for block in slices(len(keys), _PAIRS_A_TASK)]
-        return map_tasks(_pair_values, tasks, self, name="Comparing", total=len(tasks))
+    def by_shard(self, keys: Ints) -> Similarities:
+        """Like `pairs`, but in the order of the two shards that each pair needs.
+
+        Any one document's pairs keep their order, so the size of a shard decides no tie.
+        """
+        starts, held = self._shards
+        size = int(np.diff(starts).max())
+
+        def numbered(own: Ints) -> tuple[Ints]:
+            first, second = pair_ends(own)
+            one, other = (starts.searchsorted(end, "right") - 1 for end in (first, second))
+            tile = one * len(held) + other
+            return ((tile * size + first - starts[one]) * size + second - starts[other],)
+
+        [numbers] = shards.blockwise(numbered, keys)
+        numbers.sort()
+        bounds = numbers.searchsorted(np.arange(len(held) ** 2 + 1) * size**2).tolist()
+        work = [
+            (*divmod(tile, len(held)), numbers[start:stop][block])
+            for tile, (start, stop) in enumerate(pairwise(bounds))
+            for block in slices(stop - start, _PAIRS_A_TASK)
+        ] or [(0, 0, numbers)]
+
+        def tasks() -> Iterator[tuple[Any, ...]]:
+            for one, other, own in work:
+                first, second = np.divmod(own % size**2, size)
+                yield (held[one], starts[one], first), (held[other], starts[other], second)
+
+        found = shards.map_shards(
+            _pair_values, tasks(), self.fitted, name="Comparing", total=len(work), division=size
+        )
+        return Similarities(*found.columns)
+
+    @cached_property
+    def _shards(self) -> tuple[Ints, list[Held[Documents]]]:
+        """Each shard's first row, with the number of rows after the last, and its documents."""
+        cut = [
+            (part, rows)
+            for part in self.parts
+            for rows in slices(len(part), max(len(part) * held_bytes.get() // part.nbytes, 1))
+        ]
+        starts = np.cumsum([0, *(rows.stop - rows.start for _, rows in cut)])
+        return starts, [Held(partial(_read_only, *own)) for own in cut]
+
+
+def _read_only(documents: Documents, rows: slice) -> Documents:
+    """The cache's arrays are read-only, and Numba would compile each mixture of kinds anew."""
+    shard = documents[rows]
+    for array in shard.arrays:
+        array.flags.writeable = False
+    return shard
 
 
 def _values(
@@ -192,11 +267,11 @@ def _values(
     return np.stack([*scores[:ENCODER], *second_order, *levels, *encoder])
 
 
-def tile_values(tile: tuple[Ints, Ints], comparer: Comparer) -> Float32Array:
-    rows, columns = tile
-    documents = comparer.documents(columns)
+def tile_values(tile: tuple[Block, Block], comparer: Comparer) -> Float32Array:
+    one, other = tile
+    documents = other.documents.get()
     return comparer.tile(
-        documents if rows[0] == columns[0] else comparer.documents(rows), documents
+        documents if one.rows[0] == other.rows[0] else one.documents.get(), documents
     )
 
 
@@ -207,21 +282,26 @@ def picked(values: Float32Array, rows: Ints, columns: Ints, weights: Float32Arra
     return Similarities(rows[row], columns[column], chosen, chosen @ weights)
 
 
-def _whole_tile(tile: tuple[Ints, Ints], comparer: Comparer) -> Similarities:
-    return picked(tile_values(tile, comparer), *tile, comparer.weights)
+def _whole_tile(tile: tuple[Block, Block], comparer: Comparer) -> shards.Columns:
+    values = tile_values(tile, comparer)
+    return columns_of(picked(values, tile[0].rows, tile[1].rows, comparer.weights))
 
 
-def _pair_values(keys: Ints, comparer: Comparer) -> Float32Array:
-    (first, second), documents = pair_ends(keys), comparer.parts[0]
-    if second.max() >= len(documents):
-        rows, places = np.unique([first, second], return_inverse=True)
-        documents, (first, second) = comparer.documents(rows), places.reshape(2, -1)
-    statistics = documents.statistics
-    cosines = documents.vectors.pair_cosines(first, second, comparer.layout)
-    scores = comparer.cohort.z_scores(cosines, statistics, first, statistics, second)
-    flat = statistics.cohort_scores.reshape(len(documents), -1)
-    bounds = np.arange(len(BLENDS) + 1) * statistics.cohort_scores.shape[2]
-    second_order = kernels.dense_products(first, second, flat, bounds)
-    second_order *= statistics.cohort_scales[first].T * statistics.cohort_scales[second].T
-    usual = comparer.cohort.usual_between(statistics.genres[first], statistics.genres[second])
-    return _values(cosines, usual, scores, second_order).T
+def _pair_values(
+    task: Sequence[tuple[Held[Documents], int, Ints]], comparer: Comparer
+) -> shards.Columns:
+    """For each end of the pairs, a task has a shard, its first row, and the rows within it."""
+    (held, start, first), (other_held, other_start, second) = task
+    documents, others = held.get(), other_held.get()
+    one, other = documents.statistics, others.statistics
+    cosines = documents.vectors.pair_cosines(first, others.vectors, second, comparer.layout)
+    scores = comparer.cohort.z_scores(cosines, one, first, other, second)
+    flat = [own.cohort_scores.reshape(len(own.genres), -1) for own in (one, other)]
+    bounds = np.arange(len(BLENDS) + 1) * one.cohort_scores.shape[2]
+    second_order = kernels.dense_products(first, flat[0], second, flat[1], bounds)
+    second_order *= one.cohort_scales[first].T * other.cohort_scales[second].T
+    usual = comparer.cohort.usual_between(one.genres[first], other.genres[second])
+    values = _values(cosines, usual, scores, second_order)
+    # A matrix product would round a pair's sum by its place in the task.
+    blend = sum(weight * own for weight, own in zip(comparer.weights, values, strict=True))
+    return start + first, other_start + second, np.ascontiguousarray(values.T), np.asarray(blend)

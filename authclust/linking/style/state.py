@@ -6,11 +6,11 @@ from typing import Self
 import numpy as np
 
 from authclust.linking.method import State
-from authclust.linking.pairs import BoolArray, Float32Array, Ints
+from authclust.linking.pairs import BoolArray, Float32Array, Floats, Ints
 from authclust.linking.style.arrays import flatten, restore, stack
 from authclust.linking.style.features import Graph
 from authclust.linking.style.featuriser import Featuriser
-from authclust.linking.style.scoring import RoundLogits
+from authclust.linking.style.scoring import RoundLogits, is_doubtful
 from authclust.linking.style.similarities import Documents
 
 
@@ -53,6 +53,13 @@ class FittedState:
         nobody = featuriser.documents[np.zeros(0, np.int64)]
         no_pairs = rounds_logits.graph.touching(np.zeros(len(table.positions), bool))
         return cls(featuriser, rounds_logits, table, nobody, no_pairs, no_pairs.first)
+
+    @property
+    def conditions(self) -> Floats:
+        return self.rounds_logits.conditions(self.featuriser.corpus_features)
+
+    def doubtful(self, first: Ints, second: Ints) -> BoolArray:
+        return is_doubtful(first, second, self.table.lengths, len(self.featuriser.documents))
 
     def scored_graphs(self) -> tuple[Graph, Graph]:
         """Return every near pair once, with the logits that gave it its score."""

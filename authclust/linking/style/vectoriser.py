@@ -13,11 +13,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from authclust.linking.blocks import map_tasks
 from authclust.linking.pairs import Float32Array, Ints
+from authclust.linking.shards import Columns, map_shards
 from authclust.linking.style import kernels
 from authclust.linking.style.counts import BATCH, BatchCounts, common_words, count, vocabulary
-from authclust.linking.style.encoder import Encoder
 from authclust.linking.style.families import FAMILIES, FAMILY_SHIFT, Keys
 from authclust.linking.style.tokens import Hashes
 from authclust.linking.style.vectors import ENCODER, Layout, Vectors
@@ -44,15 +43,13 @@ class Vectoriser:
     """For each Delta column: its usual value as a line in log length, and its deviation."""
 
     @classmethod
-    def fit(
-        cls, texts: Sequence[str], *, sample: int, encoder: Encoder | None = None
-    ) -> tuple[Self, Vectors]:
+    def fit(cls, texts: Sequence[str], *, sample: int) -> tuple[Self, Vectors]:
         """Learn from normalised texts, none of them empty, and also return their vectors.
 
         The common words and the Delta statistics come from the first `sample` texts.
         """
         common = common_words(texts[:sample])
-        batches = count(texts, common, encoder)
+        batches = count(texts, common)
         keys, frequencies = vocabulary(batches)
         chosen, bounds = [], pairwise(keys.searchsorted(_FIRST_KEYS))
         for family, (start, end) in zip(FAMILIES, bounds, strict=True):
@@ -68,7 +65,7 @@ class Vectoriser:
 
     def transform(self, texts: Sequence[str]) -> Vectors:
         """Return the vectors of further normalised texts."""
-        return self._weigh_all(count(texts, self.common, None))
+        return self._weigh_all(count(texts, self.common))
 
     @cached_property
     def layout(self) -> Layout:
@@ -83,13 +80,9 @@ class Vectoriser:
         unseen = len(self.keys) + (keys >> (FAMILY_SHIFT - _UNSEEN_BITS))
         return kernels.find(self.dense_keys, keys), np.where(known < 0, unseen, known)
 
-    def _weigh_all(self, batches: list[BatchCounts]) -> Vectors:
-        """This empties `batches` on the way, to free their memory."""
-        rows = sum(len(batch.lengths) for batch in batches)
-        entries = sum(len(batch.owners) for batch in batches)
-        tasks = (batches.pop(0) for _ in range(len(batches)))
-        parts = map_tasks(_weigh, tasks, self, name="Weighing", total=len(batches))
-        return Vectors.join(parts, rows=rows, entries=entries, width=self.layout.dense[-1])
+    def _weigh_all(self, batches: Sequence[BatchCounts]) -> Vectors:
+        found = map_shards(_weigh, batches, self, name="Weighing", total=len(batches))
+        return Vectors.of(found.columns)
 
     def delta_frequencies(self, batch: BatchCounts) -> Float32Array:
         """Return the Delta columns before they are standardised: the roots of uses per word."""
@@ -114,7 +107,7 @@ class Vectoriser:
         return np.array([level, slope, deviation + 1e-3], np.float32)
 
 
-def _weigh(batch: BatchCounts, vectoriser: Vectoriser) -> Vectors:
+def _weigh(batch: BatchCounts, vectoriser: Vectoriser) -> Columns:
     keys = batch.keys[: batch.keys.searchsorted(_FIRST_KEYS[_FIRST_DELTA])]
     families, bounds = keys >> FAMILY_SHIFT, vectoriser.layout.dense
     places, columns = vectoriser.columns(keys)
@@ -137,4 +130,4 @@ def _weigh(batch: BatchCounts, vectoriser: Vectoriser) -> Vectors:
     for at in range(_FIRST_DELTA, ENCODER + 1):
         squares[:, at] = np.square(dense[:, bounds[at] : bounds[at + 1]], dtype="f4").sum(axis=1)
     scales = np.reciprocal(np.sqrt(np.maximum(squares, 1)))
-    return Vectors(dense, *rare, scales, batch.lengths, batch.coverage)
+    return Vectors(dense, *rare, scales, batch.lengths, batch.coverage).as_shard()

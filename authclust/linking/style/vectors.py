@@ -3,7 +3,6 @@
 Two documents have one cosine for each feature family, and a last one for the encoder.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -13,8 +12,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from authclust.linking.pairs import Float32Array, Int8Array, Ints
+from authclust.linking.shards import Columns
 from authclust.linking.style import kernels
-from authclust.linking.style.arrays import allocate
 from authclust.linking.style.families import FAMILIES
 
 ENCODER = len(FAMILIES)
@@ -52,54 +51,48 @@ class Vectors:
     def __len__(self) -> int:
         return len(self.lengths)
 
-    def __getitem__(self, rows: Ints) -> Self:
-        starts, sizes = self.offsets[rows], self.offsets[rows + 1] - self.offsets[rows]
-        offsets = np.append(0, np.cumsum(sizes))
+    def __getitem__(self, rows: Ints | slice) -> Self:
+        """A slice, which must have both its ends, copies no weights."""
         entries: slice | Ints
-        if len(rows) and (np.diff(rows) == 1).all():
-            entries = slice(starts[0], starts[0] + offsets[-1])
+        if isinstance(rows, slice):
+            entries = slice(self.offsets[rows.start], self.offsets[rows.stop])
+            offsets = self.offsets[rows.start : rows.stop + 1] - entries.start
         else:
+            starts, sizes = self.offsets[rows], self.offsets[rows + 1] - self.offsets[rows]
+            offsets = np.append(0, np.cumsum(sizes))
             entries = np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])
         rare = offsets, self.columns[entries], self.weights[entries]
         by_row = self.scales[rows], self.lengths[rows], self.coverage[rows]
         return type(self)(self.dense[rows], *rare, *by_row)
 
+    def as_shard(self) -> Columns:
+        """Return arrays that can be appended to those of other rows. `of` undoes this."""
+        dense, offsets, *rest = vars(self).values()
+        return dense, np.diff(offsets), *rest
+
+    @classmethod
+    def of(cls, columns: Columns) -> Self:
+        dense, sizes, *rest = columns
+        return cls(dense, np.append(0, np.cumsum(sizes)), *rest)
+
     @property
     def rare(self) -> kernels.Sparse:
         return self.offsets, self.columns, self.weights
 
-    def embeddings(self, layout: Layout) -> Float32Array:
-        """Return the encoder's unit vectors, of shape (n_documents, n_dimensions)."""
-        units: Float32Array = self.dense[:, layout.dense[ENCODER] :] * self.scales[:, ENCODER, None]
-        return units
+    def embeddings(self, rows: Ints, layout: Layout) -> Float32Array:
+        """Return the encoder's unit vectors, of shape (n_rows, n_dimensions)."""
+        return np.asarray(
+            self.dense[rows, layout.dense[ENCODER] :] * self.scales[rows, ENCODER, None]
+        )
 
-    def pair_cosines(self, first: Ints, second: Ints, layout: Layout) -> Float32Array:
-        """Return the cosines of some pairs of rows, of shape (n_families + 1, n_pairs)."""
-        products = kernels.dense_products(first, second, self.dense, layout.dense)
-        kernels.add_sparse_products(products[:ENCODER], first, second, self.rare, layout.rare)
-        cosines: Float32Array = products * self.scales[first].T * self.scales[second].T
+    def pair_cosines(self, first: Ints, other: Self, second: Ints, layout: Layout) -> Float32Array:
+        """Return the cosines of its rows with `other`'s, of shape (n_families + 1, n_pairs)."""
+        products = kernels.dense_products(first, self.dense, second, other.dense, layout.dense)
+        kernels.add_sparse_products(
+            products[:ENCODER], first, self.rare, second, other.rare, layout.rare
+        )
+        cosines: Float32Array = products * self.scales[first].T * other.scales[second].T
         return cosines
-
-    @classmethod
-    def join(cls, parts: Iterable["Vectors"], *, rows: int, entries: int, width: int) -> Self:
-        """Stack parts as they come, so that they are never all held beside the result.
-
-        `entries` is at least the number of their sparse weights.
-        """
-        dense, scales = allocate((rows, width), np.int8), np.empty((rows, ENCODER + 1), np.float32)
-        columns, weights = allocate((entries,), np.int32), allocate((entries,), np.int8)
-        offsets, (lengths, coverage) = np.zeros(rows + 1, np.int64), np.empty((2, rows), np.float32)
-        row = 0
-        for part in parts:
-            block, start = slice(row, row + len(part)), offsets[row]
-            dense[block], scales[block] = part.dense, part.scales
-            lengths[block], coverage[block] = part.lengths, part.coverage
-            columns[start : start + len(part.columns)] = part.columns
-            weights[start : start + len(part.columns)] = part.weights
-            offsets[1:][block] = start + part.offsets[1:]
-            row = block.stop
-        used = slice(offsets[-1])
-        return cls(dense, offsets, columns[used], weights[used], scales, lengths, coverage)
 
 
 class CosineIndex:

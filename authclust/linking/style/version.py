@@ -1,11 +1,10 @@
-"""The shipped model's file, and the versions that tell when stored results are out of date."""
+"""The versions that tell when stored results are out of date."""
 
-import hashlib
-from importlib import resources
+from authclust.linking import models
 
-FEATURES = 2
-"""Raise this whenever the features change, and keep older models working in `model.py`."""
+FEATURES = 3
+"""The version of the model's file. Raise it whenever the features or the file change, and convert
+the older files in `model.py`."""
 
-SHIPPED = resources.files(__package__) / "model.json"
-VERSION = f"{FEATURES}-{hashlib.sha256(SHIPPED.read_bytes().strip()).hexdigest()[:12]}"
+VERSION = f"{FEATURES}-{models.digest(models.STYLE)}"
 """A new encoder needs a new scorer, so the scorer's hash stands for both."""

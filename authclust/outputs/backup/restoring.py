@@ -145,7 +145,7 @@ def _request(saved: Saved, head: Head) -> Request:
     past: dict[str, list[dict[str, Any]]] = {"LapsedVerdict": [], "Removal": [], "Revision": []}
     for record in saved.records:
         if isinstance(record, DocumentRecord):
-            plan.added.append(_document(record))
+            plan.added.append(_document(record, plan))
             values.add((None, record.id))
             given = record.metadata.items()
             values |= {
@@ -178,7 +178,7 @@ def _request(saved: Saved, head: Head) -> Request:
     )
 
 
-def _document(record: DocumentRecord) -> Incoming:
+def _document(record: DocumentRecord, plan: Plan) -> Incoming:
     metadata = {key: format.untagged(value) for key, value in record.metadata.items()}
     document = Document(record.id, record.text, omitted=record.omitted)
     entry = Entry(
@@ -192,4 +192,4 @@ def _document(record: DocumentRecord) -> Incoming:
         include={"source_sha256", "source_folder", "source_fields", "added_at"}
     )
     more |= {"source": as_uploaded(record.source), **metadata_properties(metadata)}
-    return incoming(document, entry, record.stored_at or record.added_at, more)
+    return incoming(document, entry, record.stored_at or record.added_at, more, plan.spool)

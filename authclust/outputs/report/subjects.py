@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Collection, Sequence
-from functools import cached_property
 
 from authclust.analysis.explaining.groups import GroupExaminer
 from authclust.analysis.explaining.pair import Examiner
 from authclust.analysis.explaining.records import Explanation
+from authclust.core.caching import cached_property
 from authclust.core.records import Link, SharedText, Verdict
 from authclust.graph.groups import GroupView, require_groups
 from authclust.graph.view import View

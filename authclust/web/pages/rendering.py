@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from functools import cache, cached_property
+from functools import cache
 from typing import Annotated
 from urllib.parse import urlencode
 
@@ -13,6 +13,7 @@ from jinja2 import Environment, PackageLoader
 
 from authclust import Corpus, CorpusInfo, Link, NotReadyError, ScoreChange
 from authclust.analysis.explaining.records import Side
+from authclust.core.caching import cached_property
 from authclust.core.document import TECHNICAL_FIELDS
 from authclust.core.formatting import detection, first_few
 from authclust.graph.head import NoSuchCorpus

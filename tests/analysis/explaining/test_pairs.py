@@ -9,7 +9,7 @@ import pytest
 from authclust import AuthclustError, LinkOptions, UsageError
 from authclust.graph.reader import read
 from authclust.linking.evidence import likelihood_ratio
-from authclust.linking.groups import model as groups_model
+from authclust.linking.style.model import shipped
 from authclust.state import cache
 from tests.corpora import cypher, documents
 
@@ -183,7 +183,12 @@ def test_a_short_footer_links_no_strangers(corpus):
     assert any("16 words of the same text" in warning for warning in found.warnings)
 
 
-def test_no_ratio_passes_what_validation_supports():
-    bounds = groups_model.shipped().bounds
-    ratios = [likelihood_ratio(score, 1 / 5000) for score in (1e-9, 0.999)]
-    assert ratios == [bounds.min(), bounds.max()]
+def test_no_ratio_passes_what_validation_supports(corpus):
+    least, most = bounds = shipped().calibration.bounds
+    assert [likelihood_ratio(score, 1 / 5000, bounds) for score in (1e-9, 0.999)] == [least, most]
+    corpus.add(documents(48, authors=8, words=600), linking=LinkOptions(methods=["style"]))
+    weakest = corpus.links("d0000")[-1]
+    for pair in (("d0000", "d0008"), (weakest.document1, weakest.document2)):
+        found = corpus.explain(*pair).style
+        assert least <= found.likelihood_ratio <= most
+        assert found.bounded == (found.likelihood_ratio in bounds)

@@ -190,4 +190,4 @@ def test_a_low_probability_beside_a_ratio_in_favour_is_explained():
 def test_no_figure_is_rounded_up():
     assert [wording.score(s) for s in (0.9999, 0.29, 0.0004)] == ["0.999", "0.290", "<0.001"]
     assert [wording.figure(n) for n in (1.99, 999, 1_000)] == ["1.9", "990", "1,000"]
-    assert likelihood_ratio(0.5, 0.01) == pytest.approx(99)
+    assert likelihood_ratio(0.5, 0.01, (0.1, 100)) == pytest.approx(99)

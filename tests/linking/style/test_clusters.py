@@ -5,7 +5,7 @@ import pytest
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from authclust.linking.style.clusters import cluster, sharpened
+from authclust.linking.style.clusters import Cut, cluster
 
 
 def clustered(scores, size, **options):
@@ -17,14 +17,15 @@ def groups(labels):
 
 
 def tree(scores):
-    return hierarchy.to_tree(hierarchy.linkage(1 - sharpened(scores), "average"), rd=True)
+    return hierarchy.to_tree(hierarchy.linkage(1 - scores, "average"), rd=True)
 
 
 def noisy(seed, size=30):
     random = np.random.default_rng(seed)
     authors, (first, second) = random.integers(8, size=size), np.triu_indices(size, 1)
     same = authors[first] == authors[second]
-    return np.where(same, random.uniform(0.1, 1, len(same)), random.uniform(0.01, 0.3, len(same)))
+    scores = np.where(same, random.uniform(0.1, 1, len(same)), random.uniform(0.01, 0.3, len(same)))
+    return Cut(1.5, 0.7, 0).sharpened(scores, 0)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -48,7 +49,7 @@ def test_each_cluster_is_a_branch_of_average_linkage(seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_the_cut_is_the_best_that_the_tree_allows(seed):
     scores = noisy(seed)
-    chances = squareform(sharpened(scores)) + np.eye(30)
+    chances = squareform(scores) + np.eye(30)
 
     def worth(members):
         own = sorted(members)
@@ -61,11 +62,7 @@ def test_the_cut_is_the_best_that_the_tree_allows(seed):
         apart = whole if node.is_leaf() else best(node.left) + best(node.right)
         return max(apart, whole, key=lambda parts: sum(map(worth, parts)))
 
-    expected = set()
-    for part in best(tree(scores)[0]):
-        anchored = squareform(scores)[np.ix_(list(part), list(part))].max() >= 0.4
-        expected |= {part} if anchored else {frozenset([member]) for member in part}
-    assert groups(clustered(scores, 30)) == expected
+    assert groups(clustered(scores, 30)) == set(best(tree(scores)[0]))
 
 
 @pytest.mark.parametrize(("score", "labels"), [(0.2, [0, 1, 2]), (0.8, [0, 0, 2])])
@@ -73,16 +70,10 @@ def test_a_lone_pair_joins_if_it_is_likely(score, labels):
     assert clustered([score, 0, 0], 3).tolist() == labels
 
 
-def test_no_cluster_stands_on_weak_links_alone():
-    assert clustered([0.39] * 6, 4).tolist() == [0, 1, 2, 3]
-    assert clustered([0.41, *[0.39] * 5], 4).tolist() == [0, 0, 0, 0]
-
-
-def test_a_shared_subject_makes_no_cluster_unless_a_link_is_sure():
-    by_subject, by_habits = np.array([-0.5, 0.2, 0.2]), np.array([-0.3, 0.2, 0.2])
-    assert clustered([0.8] * 3, 3, margins=by_subject).tolist() == [0, 1, 2]
-    assert clustered([0.8] * 3, 3, margins=by_habits).tolist() == [0, 0, 0]
-    assert clustered([0.95, 0.8, 0.8], 3, margins=by_subject).tolist() == [0, 0, 0]
+def test_sharpening_keeps_the_order_and_follows_the_prior():
+    cut, scores = Cut(2, 0, 1), np.array([0, 0.1, 0.5, 0.9])
+    assert cut.sharpened(scores, 0) == pytest.approx([0, 1 / 82, 0.5, 81 / 82])
+    assert (cut.sharpened(scores, 0.25)[1:] > cut.sharpened(scores, 0)[1:]).all()
 
 
 def test_only_the_chosen_documents_are_clustered():

@@ -5,15 +5,24 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from authclust.core import spool
 from authclust.datasets.measures import bcubed
-from authclust.linking import blocks
+from authclust.linking import blocks, shards
 from authclust.linking.method import Text
 from authclust.linking.pairs import Pairs
-from authclust.linking.style import Style, arrays, candidates, kernels, scoring, similarities
+from authclust.linking.style import (
+    Style,
+    candidates,
+    kernels,
+    postings,
+    ranking,
+    scoring,
+    similarities,
+)
 from authclust.linking.style.featuriser import Featuriser
 from authclust.linking.style.limits import Limits
 from authclust.linking.thinning import components
-from authclust.training.examples import in_order
+from authclust.tuning.measuring import in_order
 from tests import data
 from tests.linking.made_up import by_pair, voiced
 
@@ -83,15 +92,21 @@ def test_candidates_give_the_clusters_that_all_pairs_give(exhaustive):
 
 
 @pytest.mark.parametrize("exhaustive", [False, True])
-def test_cores_and_arrays_on_disk_make_no_difference(monkeypatch, exhaustive):
-    monkeypatch.setattr(candidates, "_ROWS_A_TASK", 16)
-    monkeypatch.setattr(similarities, "_PAIRS_A_TASK", 500)
+def test_cores_disk_and_the_size_of_a_shard_change_no_score(monkeypatch, exhaustive):
     monkeypatch.setattr(scoring, "_PAIRS_A_TASK", 500)
     found = []
-    for workers, in_memory in ((1, 1 << 30), (4, 1000)):
+    for workers, in_memory, held, rows in ((1, 1 << 30, 1 << 30, 1024), (4, 1000, 90_000, 16)):
         monkeypatch.setattr(blocks, "_WORKERS", workers)
-        monkeypatch.setattr(arrays, "_MOST_BYTES_IN_MEMORY", in_memory)
-        found.append(scores(replace(SMALL, exhaustive=exhaustive)))
+        monkeypatch.setattr(spool, "MOST_BYTES_IN_MEMORY", in_memory)
+        monkeypatch.setattr(postings, "_ROWS_A_TASK", rows)
+        monkeypatch.setattr(candidates, "_ROWS_A_TASK", rows)
+        monkeypatch.setattr(similarities, "_PAIRS_A_TASK", 8 * rows)
+        monkeypatch.setattr(shards, "ROWS_AT_ONCE", 64 * rows)
+        token = blocks.held_bytes.set(held)
+        try:
+            found.append(scores(replace(SMALL, exhaustive=exhaustive)))
+        finally:
+            blocks.held_bytes.reset(token)
     assert found[0] == found[1]
 
 
@@ -105,16 +120,15 @@ def test_kernels_agree_with_numpy(seed):
 
     first, second = np.nonzero(np.triu(random.random((30, 30)) < 0.4, 1))
     values = random.normal(size=len(first)).round(1).astype(np.float32) + 0.01
-    best = kernels.best_of_each(first, second, values, 3)[0]
+    ranked = ranking.Ranking.of(first, second, values, 30)
     chosen = Pairs(first, second, values, values > 9).among_best(3)
-    assert set(best.ravel()) - {-1} == set(np.flatnonzero(chosen))
+    assert ranked.among_best(3).tolist() == chosen.tolist()
 
-    starts, pairs, others = kernels.ranked_ends(first, second, values, 30)
     p, s = np.zeros((2, 30, 30))
     p[first, second], s[first, second] = values, values * values
     p, s, (one, other) = p + p.T, s + s.T, np.triu_indices(30, 1)
-    matrices = ((starts, others, own[pairs]) for own in (values, values * values))
-    found = kernels.neighbour_products(one.copy(), other.copy(), *matrices)
+    matrices = (ranked.matrix(own, -np.inf) for own in (values, values * values))
+    found = ranking.neighbour_products(one.copy(), other.copy(), *matrices)
     assert found == pytest.approx(np.array([p, p @ p, p @ s, s @ p])[:, one, other], abs=1e-3)
 
 

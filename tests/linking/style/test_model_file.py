@@ -6,14 +6,16 @@ import re
 import pytest
 
 from authclust import AuthclustError
-from authclust.linking.style import FEATURES, SHIPPED, Model
+from authclust.linking import models
+from authclust.linking.style import FEATURES, Model
+from authclust.linking.style.features import FEATURE_NAMES
 
-TEXT = SHIPPED.read_text("utf-8")
+TEXT = (models.folder / models.STYLE).read_text("utf-8")
 
 
 def changed(change):
     content = json.loads(TEXT)
-    change(content, content["rounds"][0])
+    change(content, content["rounds"][0][0])
     return json.dumps(content)
 
 
@@ -24,7 +26,10 @@ def test_round_trip():
 def test_the_model_is_small_and_holds_no_words():
     assert len(TEXT) < 500_000
     strings = {"format", "authclust style model", "features", "rounds", "low", "high", "layers"}
-    assert set(re.findall(r'"([^"]*)"', TEXT)) == strings
+    strings |= {"inputs", "encoder_weight", "calibration", "weights", "bounds", "cut"}
+    found = set(re.findall(r'"([^"]*)"', TEXT))
+    packed = {layer[0] for own in json.loads(TEXT)["rounds"] for n in own for layer in n["layers"]}
+    assert found - packed == strings | set(FEATURE_NAMES)
 
 
 DAMAGED = {
@@ -34,7 +39,12 @@ DAMAGED = {
     "deeply nested": "[" * 100_000,
     "another format": changed(lambda model, _: model.update(format="other")),
     "no rounds": changed(lambda model, _: model.update(rounds=[])),
-    "endless rounds": changed(lambda model, first: model.update(rounds=[first] * 9)),
+    "endless rounds": changed(lambda model, first: model.update(rounds=[[first]] * 9)),
+    "an empty round": changed(lambda model, _: model.update(rounds=[[]])),
+    "an unknown input": changed(lambda model, _: model["inputs"].__setitem__(0, "other")),
+    "weights cut short": changed(lambda _, first: first["layers"][0].__setitem__(0, "AAAA")),
+    "impossible bounds": changed(lambda model, _: model["calibration"].update(bounds=[2, 1])),
+    "no cut": changed(lambda model, _: model.update(cut=[])),
     "a bound missing": changed(lambda _, first: first["low"].pop()),
     "a layer missing": changed(lambda _, first: first["layers"].pop()),
     "not a number": changed(lambda _, first: first["high"].__setitem__(0, float("nan"))),

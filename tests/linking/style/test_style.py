@@ -15,7 +15,7 @@ from authclust.linking.style import Style
 from authclust.linking.style.limits import Limits
 from authclust.linking.style.tokens import MOST_CHARACTERS, normalise
 from authclust.linking.thinning import components
-from authclust.training.examples import in_order
+from authclust.tuning.measuring import in_order
 from tests.corpora import written
 from tests.linking.made_up import as_stored, by_pair, clusters, corpus, proposed, voiced
 

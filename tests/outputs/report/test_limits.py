@@ -56,8 +56,9 @@ def test_an_author_outside_is_hidden_but_not_denied():
 
 
 def test_two_ids_are_compared_however_weak_their_link(tangled, html):
-    assert "SECRET2" not in [link.document2 for link in tangled.links("in7")]
-    page = html(tangled, ids=["in7", "SECRET2"])
+    linked = {end for link in tangled.links("in7") for end in (link.document1, link.document2)}
+    unlinked = min({own.id for own in tangled.documents() if own.language == "en"} - linked)
+    page = html(tangled, ids=["in7", unlinked])
     assert page.count("<article") == 1 and "Start: if they" in page
 
 

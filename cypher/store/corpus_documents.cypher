@@ -1,0 +1,1 @@
+RETURN COUNT { MATCH (d:Authclust:Document {corpus: $corpus}) WHERE d.id IS NOT NULL } AS documents

@@ -1,0 +1,1 @@
+"""Train the models that authclust ships. Only maintainers run this, so it is not in the wheel."""
