@@ -7,6 +7,7 @@ transaction, the switch, then makes them current, and a sweep deletes what they 
 import json
 import threading
 import uuid
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -109,21 +110,28 @@ class Writer(View):
 
     def stage_edges(self, edges: Iterable[Edges], *, generation: int, count: int) -> None:
         runs = (batch for part in edges for batch in part.batches(generation))
-        self._stream("Storing links", "store/edges_create", runs, count)
+        # The server prepares one batch while it commits another. The fence makes commits take
+        # turns, so they cannot deadlock.
+        self._stream("Storing links", "store/edges_create", runs, count, at_once=2)
 
     def _stream(
-        self, title: str, name: str, runs: Iterable[tuple[int, Properties]], total: int
+        self,
+        title: str,
+        name: str,
+        runs: Iterable[tuple[int, Properties]],
+        total: int,
+        at_once: int = 1,
     ) -> None:
-        """The server writes one batch while Python prepares the next."""
-        with stage(title, total) as advance, ThreadPoolExecutor(1) as pool:
-            running: Future[Rows] | None = None
+        """The server writes so many batches while Python prepares the next."""
+        with stage(title, total) as advance, ThreadPoolExecutor(at_once) as pool:
+            running: deque[Future[Rows]] = deque()
             for size, parameters in runs:
-                if running:
-                    running.result()
-                running = pool.submit(self.write, name, **parameters)
+                if len(running) == at_once:
+                    running.popleft().result()
+                running.append(pool.submit(self.write, name, **parameters))
                 advance(size)
-            if running:
-                running.result()
+            for last in running:
+                last.result()
 
     def switch(self, switch: Switch) -> None:
         updates = self._update_early([*switch.rewritten, *switch.relabelled], set(switch.admitted))

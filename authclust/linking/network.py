@@ -92,7 +92,7 @@ class Ensemble:
         logits = first(rows)
         # Most pairs are plainly strangers', and the first network alone may say so.
         close = np.flatnonzero(logits > _PLAINLY_STRANGERS)
-        rows = rows[close]
+        rows = rows.T.take(close, axis=1).T  # The features come column by column.
         logits[close] = np.mean([logits[close], *(network(rows) for network in others)], axis=0)
         return logits
 

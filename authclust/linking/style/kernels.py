@@ -10,7 +10,7 @@ Sparse = tuple[Array, Array, Array]
 
 LABEL_BITS = 31
 LABEL_MASK = (1 << LABEL_BITS) - 1
-_BUCKETS = 1 << 15
+_BUCKETS, _SIEVE = 1 << 15, 1 << 17
 
 
 @compiled
@@ -79,16 +79,19 @@ def add_sparse_products(
     """Add the dot products of pairs of sparse rows, by family. It is fastest if `first` is sorted.
 
     The first row goes into a small hash table, which stays in the processor's cache while the
-    rows of its partners stream past.
+    rows of its partners stream past. Their few hits are listed first, in a loop with no branch.
     """
     offsets, columns, weights = matrix
-    heads = np.zeros(_BUCKETS, np.int32)
+    heads, is_used = np.zeros(_BUCKETS, np.int32), np.zeros(_SIEVE, np.uint8)
     following = families = np.zeros(0, np.int32)
     own, own_weights = columns[:0], weights[:0]
+    widest = np.append(others[0][second + 1] - others[0][second], 0).max()
+    hits, hit_weights = np.empty(widest, np.int32), np.empty(widest, np.int8)
+    their_offsets, theirs, their_weights = others
     for pair in range(len(first)):
         if pair == 0 or first[pair] != first[pair - 1]:
             for column in own:
-                heads[column & (_BUCKETS - 1)] = 0
+                heads[column & (_BUCKETS - 1)] = is_used[column & (_SIEVE - 1)] = 0
             start, end = offsets[first[pair]], offsets[first[pair] + 1]
             own, own_weights = columns[start:end], weights[start:end]
             following, families = np.empty(len(own), np.int32), np.empty(len(own), np.int32)
@@ -98,16 +101,20 @@ def add_sparse_products(
                     part = int(np.searchsorted(bounds, column, "right")) - 1
                 families[at] = part % len(products)
                 following[at] = heads[column & (_BUCKETS - 1)]
-                heads[column & (_BUCKETS - 1)] = at + 1
-        start, end = others[0][second[pair]], others[0][second[pair] + 1]
-        theirs, their_weights = others[1][start:end], others[2][start:end]
-        for entry in range(len(theirs)):
-            found = heads[np.uint32(theirs[entry] & (_BUCKETS - 1))]
+                heads[column & (_BUCKETS - 1)], is_used[column & (_SIEVE - 1)] = at + 1, 1
+        row, count = second[pair], np.uint64(0)
+        for entry in range(np.uint64(their_offsets[row]), np.uint64(their_offsets[row + 1])):
+            column = theirs[entry]
+            hits[count], hit_weights[count] = column, their_weights[entry]
+            count += np.uint64(is_used[np.uint32(column & (_SIEVE - 1))])
+        for hit in range(count):
+            found = heads[np.uint32(hits[hit] & (_BUCKETS - 1))]
             while found:
-                if own[found - 1] == theirs[entry]:
-                    product = np.float32(own_weights[found - 1]) * np.float32(their_weights[entry])
-                    products[families[found - 1], pair] += product
-                found = following[found - 1]
+                place = np.uint32(found - 1)
+                if own[place] == hits[hit]:
+                    product = np.float32(own_weights[place]) * np.float32(hit_weights[hit])
+                    products[np.uint32(families[place]), pair] += product
+                found = following[place]
 
 
 @compiled
