@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
-from itertools import chain, count, islice
+from itertools import chain, count, islice, starmap
 from pathlib import Path
 from typing import IO, Any
 
@@ -25,6 +25,7 @@ from authclust.linking.blocks import map_tasks, slices
 Columns = tuple[NDArray[Any], ...]
 
 ROWS_AT_ONCE = 1 << 18
+_SAMPLED = 256
 _HEADER = 128
 """A column's file starts with so many bytes of NumPy's header, so that the cache can take it."""
 _UNFINISHED = "unfinished"
@@ -75,10 +76,15 @@ def collect(parts: Iterable[Sequence[NDArray[Any]]]) -> Shards:
     return Shards.of(map(np.concatenate, zip(*first, strict=True)), sizes)
 
 
+def in_blocks(*columns: NDArray[Any]) -> Iterator[Columns]:
+    """Yield a block of these columns' rows at a time, and at least one."""
+    for block in slices(len(columns[0]), ROWS_AT_ONCE) or [slice(0)]:
+        yield tuple(column[block] for column in columns)
+
+
 def blockwise(function: Callable[..., Sequence[NDArray[Any]]], *columns: NDArray[Any]) -> Columns:
     """Return the columns that `function` makes of these, a block of rows at a time."""
-    blocks = slices(len(columns[0]), ROWS_AT_ONCE) or [slice(0)]
-    return collect(function(*(column[block] for column in columns)) for block in blocks).columns
+    return collect(starmap(function, in_blocks(*columns))).columns
 
 
 def in_order(parts: Iterable[NDArray[Any]]) -> NDArray[Any]:
@@ -93,6 +99,29 @@ def distinct(parts: Iterable[NDArray[Any]]) -> NDArray[Any]:
     numbers = in_order(parts)
     [later] = blockwise(lambda own, before: (own[own != before],), numbers[1:], numbers[:-1])
     return collect([(numbers[:1],), (later,)]).columns[0]
+
+
+def summed(parts: Iterable[Sequence[NDArray[Any]]]) -> Columns:
+    """Return each of the parts' keys once, sorted, and the sum of the values that came with it."""
+
+    def ordered(keys: NDArray[Any], values: NDArray[Any]) -> Columns:
+        order = np.argsort(keys, kind="stable")
+        return keys[order], values[order]
+
+    runs = collect(ordered(*part) for part in parts)
+    sample = np.sort(runs.columns[0][::_SAMPLED])
+    cuts = np.unique(sample[:: ROWS_AT_ONCE // _SAMPLED + 1])[1:]
+    places = [[0, *runs[at][0].searchsorted(cuts), None] for at in range(len(runs))]
+
+    def merged(cut: int) -> Columns:
+        pieces = (
+            [own[slice(*ends[cut : cut + 2])] for own in runs[at]] for at, ends in enumerate(places)
+        )
+        keys, values = ordered(*map(np.concatenate, zip(*pieces, strict=True)))
+        starts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1])[: len(keys)])
+        return keys[starts], np.add.reduceat(values, starts, dtype=values.dtype)
+
+    return collect(map(merged, range(len(cuts) + 1))).columns
 
 
 def map_shards(

@@ -9,6 +9,7 @@ import pytest
 from authclust.core import progress, spool
 from authclust.linking import pairs, shards
 from authclust.linking.style import Style, scoring
+from authclust.linking.style.clusters import cluster
 from authclust.linking.style.limits import Limits
 from authclust.tuning.measuring import in_order
 from tests.linking.made_up import voiced
@@ -34,6 +35,32 @@ def test_columns_are_what_numpy_would_join(seed):
     assert shards.blockwise(lambda own: (own[own > 9],), numbers)[0].tolist() == [
         own for own in numbers.tolist() if own > 9
     ]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_each_key_gets_the_sum_of_its_values(seed):
+    random = np.random.default_rng(seed)
+    parts = [
+        random.integers(1 + 4**seed, size=(2, n)) for n in random.integers(900 * seed + 1, size=7)
+    ]
+    keys, values = np.hstack(parts)
+    found, sums = shards.summed(parts)
+    assert found.tolist() == np.unique(keys).tolist()
+    assert sums.tolist() == np.bincount(keys, values)[found].tolist()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_clustering_a_block_of_pairs_at_a_time_gives_the_same_clusters(seed, monkeypatch):
+    random, (first, second) = np.random.default_rng(seed), np.triu_indices(150, 1)
+    authors = random.integers(30, size=150)
+    # Few distinct scores make many ties.
+    scores = random.choice([0.01, 0.02, 0.25], len(first)) + 0.5 * (
+        authors[first] == authors[second]
+    )
+    found = cluster(first, second, scores, 150)
+    monkeypatch.setattr(shards, "ROWS_AT_ONCE", len(first))
+    assert found.tolist() == cluster(first, second, scores, 150).tolist()
+    assert 1 < len(set(found)) < 150
 
 
 def test_a_spool_gives_back_what_it_was_given():

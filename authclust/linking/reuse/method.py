@@ -33,10 +33,12 @@ class WithoutSharedText:
             finding.times(texts),
             finding.hidden(found.held, found.spans, 0, 0),
         )
-        originals = Lazy(lambda at: _ignoring(texts[at], found.spans[at]), roles.originals())
+        spans, edges = found.spans, found.edges
+        del found  # What each text holds of others takes memory that the method needs.
+        originals = Lazy(lambda at: _ignoring(texts[at], spans[at]), roles.originals())
         inner = self.method.link(originals, neighbours=neighbours)
         known = ReuseState(index, WordIndex.of(Words.of([])), roles)
-        return _with_copies(inner, known, found.edges, Pairs.empty(), neighbours)
+        return _with_copies(inner, known, edges, Pairs.empty(), neighbours)
 
     def extend(
         self, linked: Linked, texts: Sequence[Text], *, present: BoolArray, neighbours: int | None

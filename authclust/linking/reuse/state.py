@@ -11,6 +11,7 @@ from authclust.linking.pairs import BoolArray, Floats, Ints
 from authclust.linking.reuse.copies import may_be_copies, sketch
 from authclust.linking.reuse.quotations import PASSAGE, windows
 from authclust.linking.reuse.words import Hashes, Words, among
+from authclust.linking.shards import Columns, collect
 
 _INNER = "inner."
 # Wherever a passage starts, it holds one of the text's consecutive blocks of half its length.
@@ -28,8 +29,12 @@ class WordIndex:
 
     @classmethod
     def of(cls, words: Words) -> Self:
-        blocks = [hashes[place % _BLOCK == 0] for hashes, place in _blocks(words)]
-        return cls(words.hashes, words.counts, sketch(words), Words.of(blocks).hashes)
+        def indexed(part: Words) -> Columns:
+            blocks = [hashes[place % _BLOCK == 0] for hashes, place in _blocks(part)]
+            return sketch(part), Words.of(blocks).hashes
+
+        found = collect(indexed(part) for _, part in words.parts())
+        return cls(words.hashes, words.counts, *found.columns)
 
     def without(self, texts: BoolArray) -> Self:
         """Return the index with these texts blanked, since words can be guessed from hashes."""

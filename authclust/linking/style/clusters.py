@@ -4,12 +4,15 @@ Each branch is cut where its expected BCubed F (Amigó et al. 2009) is highest.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse, special
+from numpy.typing import NDArray
+from scipy import special
 
-from authclust.linking.pairs import BoolArray, Floats, Ints
+from authclust.linking.pairs import BoolArray, Floats, Ints, pair_ends, pair_key
+from authclust.linking.shards import Columns, blockwise, in_blocks, summed
 
 _NEGLIGIBLE = 0.005
 _WEAKEST_JOIN = 0.03
@@ -49,47 +52,64 @@ def cluster(
     Only the documents `among` them join. A pair that is not given scores zero.
     """
     share = 1 / (1 + np.bincount(first, scores, size) + np.bincount(second, scores, size))
-    kept = scores > _NEGLIGIBLE
-    if among is not None:
-        kept &= among[first] & among[second]
-    return _cut(list(_average_linkage(first[kept], second[kept], scores[kept], share)), share)
+
+    def kept(first: Ints, second: Ints, scores: Floats) -> Columns:
+        chosen = scores > _NEGLIGIBLE
+        if among is not None:
+            chosen &= among[first] & among[second]
+        first, second, scores = first[chosen], second[chosen], scores[chosen]
+        # A pair's worth in recall rides as the imaginary part, so that one column sums both.
+        return pair_key(first, second), scores + 1j * scores * (share[first] + share[second])
+
+    pairs = summed(starmap(kept, in_blocks(first, second, scores)))
+    return _cut(list(_average_linkage(pairs, share)), share)
 
 
-def _average_linkage(first: Ints, second: Ints, scores: Floats, share: Floats) -> Iterator[_Joins]:
+def _average_linkage(pairs: Columns, share: Floats) -> Iterator[_Joins]:
     """Each round joins all the groups that are each other's best choice.
 
-    `share` is one over the number of texts that each document's author is expected to have.
+    `pairs` are the keys of pairs of groups, and their sums. `share` is one over the number of texts
+    that each document's author is expected to have. Only a block of pairs is in memory at once.
     """
     count = len(share)
     sizes, agreement, recall = np.ones(count), np.ones(count), share.copy()
-    # A pair's worth in recall rides as the imaginary part, so that one matrix sums both.
-    values = scores + 1j * scores * (share[first] + share[second])
-    while True:
-        pairs = sparse.csr_array((values, (first, second)), shape=(count, count)).tocoo()
-        first, second, values = pairs.row.astype(np.int64), pairs.col.astype(np.int64), pairs.data
+    best, target = np.zeros((2, count), np.int64)
+
+    def good(keys: Ints, values: NDArray[np.complex128]) -> Columns:
+        first, second = pair_ends(keys)
         mean = values.real / (sizes[first] * sizes[second])
-        good = np.flatnonzero(mean > _WEAKEST_JOIN)
-        if not len(good):
-            return
+        own = np.flatnonzero(mean > _WEAKEST_JOIN)
         # Ties go to the earlier pair, so that no group has two best choices.
-        rank = (mean[good] * 2**30).astype(np.int64) << 32 | len(mean) - good
-        best = np.zeros(count, np.int64)
-        np.maximum.at(best, first[good], rank)
-        np.maximum.at(best, second[good], rank)
-        mutual = good[(best[first[good]] == rank) & (best[second[good]] == rank)]
-        kept, absorbed = first[mutual], second[mutual]
+        lateness = pairs[0].searchsorted(keys[:1]) + own
+        rank = (mean[own] * 2**30).astype(np.int64) << 32 | len(pairs[0]) - lateness
+        np.maximum.at(best, first[own], rank)
+        np.maximum.at(best, second[own], rank)
+        return first[own], second[own], values[own], rank
+
+    def mutual(first: Ints, second: Ints, values: NDArray[np.complex128], rank: Ints) -> Columns:
+        own = (best[first] == rank) & (best[second] == rank)
+        return first[own], second[own], values[own]
+
+    def merged(keys: Ints, values: NDArray[np.complex128]) -> Columns:
+        one, other = (target[end] for end in pair_ends(keys))
+        first, second = np.minimum(one, other), np.maximum(one, other)
+        live = (first >= 0) & (first < second)
+        return pair_key(first[live], second[live]), values[live]
+
+    while True:
+        best[:] = 0
+        kept, absorbed, values = blockwise(mutual, *blockwise(good, *pairs))
+        if not len(kept):
+            return
         sizes[kept] += sizes[absorbed]
-        agreement[kept] += agreement[absorbed] + 2 * values[mutual].real
-        recall[kept] += recall[absorbed] + values[mutual].imag
+        agreement[kept] += agreement[absorbed] + 2 * values.real
+        recall[kept] += recall[absorbed] + values.imag
         yield _Joins(kept, absorbed, _f(agreement[kept] / sizes[kept], recall[kept]))
 
         # A group with no good partner now will never have one.
-        target = np.where(best > 0, np.arange(count), -1)
+        target[:] = np.where(best > 0, np.arange(count), -1)
         target[absorbed] = kept
-        one, other = target[first], target[second]
-        first, second = np.minimum(one, other), np.maximum(one, other)
-        live = (first >= 0) & (first < second)
-        first, second, values = first[live], second[live], values[live]
+        pairs = summed(starmap(merged, in_blocks(*pairs)))
 
 
 def _cut(tree: Sequence[_Joins], share: Floats) -> Ints:

@@ -87,29 +87,19 @@ def _count_batch(texts: Sequence[str], common: Hashes) -> BatchCounts:
 def vocabulary(batches: Sequence[BatchCounts]) -> tuple[Keys, NDArray[np.int32]]:
     """Return every key in order, and its document frequency."""
 
-    def merged(block: slice) -> Ints:
+    def merged(block: slice) -> tuple[Keys, NDArray[np.int32]]:
         packed = np.concatenate(
-            [b.keys.astype(np.int64) << 31 | b.frequencies for b in batches[block]]
+            [b.keys.astype(np.int64) << 8 | b.frequencies for b in batches[block]]
         )
         packed.sort()
-        keys, frequencies = _summed(packed)
-        return keys.astype(np.int64) << 31 | frequencies
+        keys = (packed >> 8).astype(np.uint32)
+        starts, _ = _runs(keys)
+        return keys[starts], np.add.reduceat(packed & 0xFF, starts).astype(np.int32)
 
-    packed = shards.in_order(
+    keys, frequencies = shards.summed(
         map_blocks(merged, len(batches), size=_MERGED_AT_ONCE, name="Listing n-grams")
     )
-    # Each cut is moved back to the first entry of its key.
-    cuts = packed.searchsorted(packed[:: shards.ROWS_AT_ONCE] >> 31 << 31)
-    parts = np.split(packed, np.unique(cuts)[1:])
-    keys, frequencies = shards.collect(map(_summed, parts)).columns
     return keys, frequencies
-
-
-def _summed(packed: Ints) -> tuple[Keys, NDArray[np.int32]]:
-    """Sum each key's frequencies. The keys are sorted, and lie above 31 bits of frequency."""
-    keys = (packed >> 31).astype(np.uint32)
-    starts, _ = _runs(keys)
-    return keys[starts], np.add.reduceat(packed & 0x7FFFFFFF, starts).astype(np.int32)
 
 
 def _runs(ordered: NDArray[np.integer]) -> tuple[Ints, Ints]:
