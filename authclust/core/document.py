@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
+from typing import Any, cast
 
 from authclust.core.spool import Spool
 
@@ -43,28 +44,41 @@ class Document:
         return hashlib.sha256(self.text.encode()).hexdigest()
 
 
+@dataclass(frozen=True)
+class _InSpool:
+    """A field that is read from the spool each time that it is used, unless it has been set."""
+
+    place: int
+
+    def __get__(self, document: "_Spooled", _: type) -> Any:
+        return document.spool.get(document.number + self.place)
+
+
 class _Spooled(Document):
-    """Its text is read from the spool each time that it is used."""
-
-    _spool: Spool[str]
-    _number: int
-
-    def __getattr__(self, name: str) -> str:
-        if name != "text":
-            raise AttributeError(name)
-        return self._spool.get(self._number)
+    spool: Spool[Any]
+    number: int
+    text, metadata, omitted = cast(tuple[Any, ...], map(_InSpool, range(3)))
 
 
-def spooled(document: Document, spool: Spool[str]) -> Document:
-    """Return the same document, which holds no text in memory once the spool is full."""
-    is_full, number = spool.is_full, spool.add(document.text)
-    if not is_full:
-        return document
-    light = object.__new__(_Spooled)
-    fields = {"sha256": document.sha256, **vars(document), "_spool": spool, "_number": number}
-    for name in filter("text".__ne__, fields):
-        object.__setattr__(light, name, fields[name])
-    return light
+def spooled(document: Document, spool: Spool[Any]) -> Document:
+    """Return the same document, whose bulky fields are not in memory once the spool is full."""
+    fields = {"sha256": document.sha256, **vars(document), "spool": spool, "number": len(spool)}
+    is_full = spool.is_full
+    for name in ("text", "metadata", "omitted"):
+        spool.add(fields.pop(name))
+    return _made(_Spooled, fields) if is_full else document
+
+
+def renamed(document: Document, **names: str) -> Document:
+    """Return it with another id, file or source. Unlike `replace`, this leaves it in its spool."""
+    return _made(type(document), vars(document) | names)
+
+
+def _made(kind: type[Document], fields: Mapping[str, Any]) -> Document:
+    document = object.__new__(kind)
+    for name, value in fields.items():
+        object.__setattr__(document, name, value)
+    return document
 
 
 def is_ocr(metadata: Mapping[str, MetadataValue]) -> bool:

@@ -23,9 +23,13 @@ def nameless_file() -> IO[bytes]:
 
 
 class Spool(Generic[Value]):
-    """Values that stay in memory while they are few, and after that go to a nameless file."""
+    """Values that stay in memory while they are few, and after that go to a nameless file.
 
-    def __init__(self) -> None:
+    Those of a program may be impossible to pickle, and so all stay `in_memory`.
+    """
+
+    def __init__(self, *, in_memory: bool = False) -> None:
+        self._in_memory = in_memory
         self._first: list[Value] = []
         self._bytes, self._ends = 0, array("q", [0])
         self._file: IO[bytes] | None = None
@@ -40,9 +44,12 @@ class Spool(Generic[Value]):
     def __len__(self) -> int:
         return len(self._first) + len(self._ends) - 1
 
+    def __iter__(self) -> Iterator[Value]:
+        return map(self.get, range(len(self)))
+
     def add(self, value: Value) -> int:
         """Return the number by which the value can be read. Threads may share a spool."""
-        packed = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        packed = b"" if self._in_memory else pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
         with self._lock:
             if not self.is_full:
                 self._first.append(value)

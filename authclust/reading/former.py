@@ -6,7 +6,7 @@ migration could not do this, because it does not have the files.
 """
 
 import email.utils
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from authclust.core.document import Document, Refusal
@@ -59,7 +59,7 @@ class RowIds:
     """
 
     def __init__(
-        self, rows: Sequence[tuple[str, Mapping[str, Any]]], identifying: list[str]
+        self, rows: Iterable[tuple[str, Mapping[str, Any]]], identifying: list[str]
     ) -> None:
         self._identifying = identifying
         self._spellings: dict[str, dict[str, str]] = {}

@@ -88,7 +88,7 @@ def _collected(
 ) -> Reading:
     """`given` are documents from memory, which are taken as they are."""
     sidecar = Sidecar(options, notes)
-    spool = Spool[str]()
+    spool = Spool[Any]()
 
     def finish(document: Document) -> Document | Refusal:
         done = _finished(document, prefix=options.id_prefix or "", notes=notes, sidecar=sidecar)

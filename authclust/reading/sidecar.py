@@ -13,7 +13,7 @@ from authclust.reading.names import file_name
 from authclust.reading.source import Notes, ReadOptions, Source, cause
 from authclust.reading.tables import columns
 from authclust.reading.tables.table import Table
-from authclust.reading.tables.values import convert_columns
+from authclust.reading.tables.values import converted_rows
 
 _KEYS = ("id", "document", "document_id", "doc_id", "file", "filename", "file_name", "path")
 
@@ -74,8 +74,8 @@ class Sidecar:
         key = next((name for name in wanted if name in table.columns), None)
         if key is None:
             raise AuthclustError(f"it needs a column named id, and has {columns.listed(table)}")
-        convert_columns(table, [name for name in table.columns if name != key], source.warn)
-        for place, cells in table.rows:
+        others = [name for name in table.columns if name != key]
+        for place, cells in converted_rows(table, others, source.warn):
             name = clean_id(id_text(cells.pop(key, "")))
             fields = clean_metadata(cells)
             if not name:

@@ -8,7 +8,7 @@ import posixpath
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import IO, Any, NamedTuple
 
 from authclust.core.document import Document, Omission, Refusal
@@ -81,6 +81,10 @@ class Origin(NamedTuple):
     """Whether another export of its chat may hold it under another id."""
     spare_suffix: str = ""
     """What goes after its id if another message has the same."""
+
+
+# Most rows of a table have the same origin, and so share one object.
+_with_fields = lru_cache(maxsize=16)(Origin._replace)
 
 
 class ListedFile(NamedTuple):
@@ -305,7 +309,7 @@ class Source:
         """Adds these fields to the `Origin` of the document from a place."""
         if any(fields.values()):
             key, origins = clean_text(self.at(place)), self.notes.origins
-            origins[key] = origins[key]._replace(**fields) if key in origins else Origin(**fields)
+            origins[key] = _with_fields(origins.get(key, Origin()), **fields)
 
     def document(
         self,

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 
 from authclust.core.document import Document, MetadataValue, Omission
+from authclust.core.spool import Lazy
 from authclust.graph.values import omitted_from
 from authclust.graph.view import View
 from authclust.reading import Reading
@@ -73,15 +75,18 @@ def usual_languages(
     documents: Iterable[Document], view: View | None
 ) -> Callable[[Document], str | None]:
     """For a short text, the language of its account's texts: the stored ones if they are longer."""
-    texts: dict[tuple[str, MetadataValue], list[str]] = defaultdict(list)
+    written: dict[tuple[str, MetadataValue], list[Document]] = defaultdict(list)
     wanted = set()
     for document in documents:
         if account := account_of(document.metadata):
-            texts[account].append(document.text)
+            written[account].append(document)
             if len(document.text) < SHORT and not document.language:
                 wanted.add(account)
-    usual = {account: usual_language(texts[account]) for account in wanted}
-    most = {account: sum(len(text.split()) for text in texts[account]) for account in wanted}
+    usual, most = {}, {}
+    for account in wanted:
+        texts = Lazy(attrgetter("text"), written[account])
+        usual[account] = usual_language(texts)
+        most[account] = sum(len(text.split()) for text in texts)
     for field in {field for field, _ in wanted} if view and view.index else ():
         values = [value for name, value in wanted if name == field]
         rows = view.read("store/account_languages", field=field, values=values) if view else ()

@@ -9,12 +9,12 @@ other is kept beside it, as `ID~2`. A stored id never changes, since verdicts re
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
-from authclust.core.document import Document
+from authclust.core.document import Document, renamed
 from authclust.graph.values import metadata_sha256
 from authclust.graph.view import Entry, Removal
 from authclust.reading import Reading, is_gone
@@ -35,7 +35,7 @@ _NO_ORIGIN = Origin()
 _LATEST = 5
 
 
-@dataclass
+@dataclass(slots=True)
 class Match:
     document: Document
     """It has the id that it has or will have in the corpus."""
@@ -195,8 +195,9 @@ class _Matcher:
         if found is None and id_ != document.id:
             result.kept_beside[id_] = document.id
         self._claimed[id_] = document.sha256
-        renamed = document if id_ == document.id else replace(document, id=id_)
-        result.matches.append(Match(renamed, each.origin, relation))
+        each.document = document if id_ == document.id else renamed(document, id=id_)
+        each.relation = relation
+        result.matches.append(each)
 
     def _removal(self, each: Match) -> Removal | None:
         document = each.document
@@ -265,7 +266,7 @@ def _take_former_ids(incoming: Sequence[Match], stored: Stored, prefix: str) -> 
         is_same = id_ not in files or (document.file and files[id_] == document.source_sha256)
         is_hash = _CONTENT_ID.fullmatch(each.origin.former_id)
         if (is_same or is_hash) and claimants.setdefault(id_, document.id) == document.id:
-            each.document = replace(document, id=id_)
+            each.document = renamed(document, id=id_)
             each.origin = each.origin._replace(raw_sha256=index[id_].sha256)
 
 
@@ -314,7 +315,7 @@ def _qualify_row_numbers(
         if is_numbered or (stored and any(qualified(row) in stored for row in rows)):
             for row in rows:
                 if not (is_stored(row) and stored[row.document.id].file == row.document.file):
-                    row.document = replace(row.document, id=qualified(row))
+                    row.document = renamed(row.document, id=qualified(row))
         for row in rows if len(tables) > 1 else ():
             taken.setdefault(row.document.id, row.document.sha256)
 

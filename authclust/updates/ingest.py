@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from authclust import reading
-from authclust.core.document import Document, Refusal
+from authclust.core.document import Document, Refusal, renamed
 from authclust.core.errors import warn
 from authclust.core.formatting import counted
 from authclust.core.records import Changes
@@ -69,7 +69,7 @@ def _without_folder(found: reading.Reading, prefix: str) -> reading.Reading:
     )
     return replace(
         found,
-        documents=[replace(d, file=own(d.file), source=own(d.source)) for d in found.documents],
+        documents=[renamed(d, file=own(d.file), source=own(d.source)) for d in found.documents],
         refused=[Refusal(own(each.source), own(each.cause)) for each in found.refused],
         skipped=list(map(own, found.skipped)),
         warnings=list(map(own, found.warnings)),

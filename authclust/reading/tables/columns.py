@@ -1,7 +1,9 @@
 """Which column of a table holds the text, and which the id."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
 
 from authclust.core.errors import AuthclustError
 from authclust.core.formatting import first_few
@@ -76,10 +78,13 @@ def _mean_lengths(table: Table) -> dict[str, float]:
 
 def _names_rows(table: Table, name: str) -> bool:
     """Whether nearly every row has a value of its own. A row that is repeated counts once."""
-    filled = [row.cells for row in table.rows if name in row.cells]
-    values = len({str(cells[name]) for cells in filled})
+
+    def filled() -> Iterator[dict[str, Any]]:
+        return (cells for _, cells in table.rows if name in cells)
+
+    values = Counter(hash(str(cells[name])) for cells in filled())
 
     def suffice(rows: int) -> bool:
-        return values >= 0.9 * rows - 0.5  # from five rows on, one repeat is only a slip
+        return len(values) >= 0.9 * rows - 0.5  # from five rows on, one repeat is only a slip
 
-    return suffice(len(filled)) or suffice(len({hash(repr(cells)) for cells in filled}))
+    return suffice(values.total()) or suffice(len({hash(repr(cells)) for cells in filled()}))

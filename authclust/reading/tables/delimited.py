@@ -4,15 +4,16 @@ import csv
 import io
 import re
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from authclust.core.errors import AuthclustError
+from authclust.core.spool import Spool
 from authclust.reading import limits
 from authclust.reading.chats import discord, exports, messages
 from authclust.reading.source import ReadOptions, Results, Source
 from authclust.reading.tables import rows
-from authclust.reading.tables.table import HEADER_WITHIN, Grid, Table, known_headings, table_of
+from authclust.reading.tables.table import HEADER_WITHIN, GridRow, Table, known_headings, table_of
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;]*\n', re.IGNORECASE)
 _SAMPLE = 1_000_000
@@ -28,7 +29,7 @@ def read(source: Source) -> Results:
     [table] = tables(source)
     if is_discord:
         yield from messages.from_records(source, discord.package_records(table.rows))
-        table.rows.clear()
+        table.rows = Spool()
     if table.faults or not is_discord:
         yield from rows.documents(source, [table])
 
@@ -53,7 +54,7 @@ def tables(source: Source) -> list[Table]:
     cells, faults = _split(lines(), separator, padded=padded)
     # Many programs write TSV with no quoting at all.
     if faults and separator == "\t" and len({line.count("\t") for line in lines()} - {0}) <= 1:
-        cells, faults = list(enumerate((line[:-1].split("\t") for line in lines()), 1)), []
+        cells, faults = enumerate((line[:-1].split("\t") for line in lines()), 1), []
     if faults and not cells:
         raise AuthclustError(": ".join(faults[0]))
     table = table_of(cells, source.options)
@@ -76,7 +77,9 @@ def _fit(text: str, separator: str, options: ReadOptions) -> tuple[int, int, int
     return 0, *max(((count, width) for width, count in widths.items() if width > 1), default=(0, 0))
 
 
-def _split(lines: Iterator[str], separator: str, *, padded: bool) -> tuple[Grid, Faults]:
+def _split(
+    lines: Iterator[str], separator: str, *, padded: bool
+) -> tuple[Iterable[GridRow], Faults]:
     """After a row with a stray quote, reading goes on at the next line, so no row is swallowed."""
     raw: list[str] = []  # the lines of the row that is being read
     again: deque[str] = deque()
@@ -86,9 +89,9 @@ def _split(lines: Iterator[str], separator: str, *, padded: bool) -> tuple[Grid,
             raw.append(line)
             yield line
 
-    cells: Grid = []
+    cells = Spool[GridRow]()
     faults: Faults = []
-    number = 0
+    number = width = 0
     while True:
         broken = bool(faults and cells)
         try:
@@ -100,11 +103,10 @@ def _split(lines: Iterator[str], separator: str, *, padded: bool) -> tuple[Grid,
                 number += 1
                 limits.require(number, 2 * limits.DOCUMENTS, "it has {} lines or more", "split it")
                 # The further lines of the broken row must not pass for rows.
-                broken = broken and (
-                    len(row) != len(cells[-1][1]) or "".join(raw).count('"') % 2 > 0
-                )
+                broken = broken and (len(row) != width or "".join(raw).count('"') % 2 > 0)
                 if not broken:
-                    cells.append((number, row))
+                    cells.add((number, row))
+                    width = len(row)
                 elif any(row):
                     faults.append((f"row {number}", "it is the rest of a row with a stray quote"))
                 raw.clear()

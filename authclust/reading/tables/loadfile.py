@@ -10,11 +10,12 @@ import re
 from dataclasses import replace
 from itertools import chain
 
+from authclust.core.spool import Spool
 from authclust.reading import decoding, limits
 from authclust.reading.source import ListedFile, Results, Source
 from authclust.reading.tables import rows
 from authclust.reading.tables.table import Table, table_of
-from authclust.reading.tables.values import convert_columns
+from authclust.reading.tables.values import converted_rows
 
 _TEXT = re.compile(r"(?:extracted|full|ocr|doc|document|body|e?mail)?_?(?:text|body)|ocr")
 _TEXT_FILE = re.compile(r"[^\n]{0,400}[\\/][^\n\\/]{1,200}\.txt|\S{1,200}\.txt", re.IGNORECASE)
@@ -33,9 +34,8 @@ def read(source: Source) -> Results:
     csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
     trimmed = (line.rstrip(" \n") + "\n" for line in chain([first], lines))
     reader = csv.reader(trimmed, quotechar=quote, delimiter=first.split(quote)[2])
-    grid = [[cell.replace("®", "\n") for cell in row] for row in reader]
-    table = table_of(list(enumerate(grid, 1)), source.options)
-    del grid
+    grid = ([cell.replace("®", "\n") for cell in row] for row in reader)
+    table = table_of(enumerate(grid, 1), source.options)
     options = source.options
     if not options.text_column and (column := _column_of_files(table)):
         _list_files(source, table, column)
@@ -71,11 +71,11 @@ def _column_of_files(table: Table) -> str | None:
 
 def _list_files(source: Source, table: Table, column: str) -> None:
     """The files are read where they lie, and then get the fields of their rows."""
-    convert_columns(table, [name for name in table.columns if name != column], source.warn)
+    others = [name for name in table.columns if name != column]
     volume = posixpath.dirname(posixpath.dirname(source.path))
-    for place, cells in table.rows:
+    for place, cells in converted_rows(table, others, source.warn):
         if path := cells.pop(column, ""):
             name = re.split(r"[\\/]", path)[-1]
             listed = ListedFile(name, volume, source.at(place), cells)
             source.notes.listed.setdefault(name.lower(), []).append(listed)
-    table.rows.clear()
+    table.rows = Spool()

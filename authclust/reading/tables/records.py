@@ -6,11 +6,13 @@ inside other posts. Objects of a known chat service go to its reader instead.
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
 from authclust.core.errors import AuthclustError, TooLargeError
+from authclust.core.spool import Spool
 from authclust.reading import former, ids, limits
 from authclust.reading.chats import exports, messages
 from authclust.reading.cleaning import field_name
@@ -120,7 +122,7 @@ def _items(value: Any, source: Source) -> Iterator[tuple[str, Any]]:
 
 def _tables(source: Source, records: Records) -> list[Table]:
     """A table for the top level, and one for each list in which further posts lie."""
-    found: dict[str, Table] = {}
+    found = defaultdict[str, Table](lambda: Table(rows=Spool(in_memory=not source.file)))
     names: dict[str, dict[str, Any]] = {}
     keys, characters = _Keys(), 0
 
@@ -133,7 +135,7 @@ def _tables(source: Source, records: Records) -> list[Table]:
                 raise AuthclustError('it is not an object such as {"id": "a", "text": "…"}')
             cells = ids.cells_of(record)
         except AuthclustError as error:
-            found.setdefault(kind, Table()).faults.append((place or "item 1", str(error)))
+            found[kind].faults.append((place or "item 1", str(error)))
             return
         characters += sum([len(value) for value in cells.values() if type(value) is str])
         limits.require(
@@ -146,7 +148,7 @@ def _tables(source: Source, records: Records) -> list[Table]:
             cells = cells if conversation is None else {"conversation": conversation} | cells
             names.setdefault(kind, {}).update(cells)
             filled = {name: value for name, value in cells.items() if _is_filled(value)}
-            found.setdefault(kind, Table()).rows.append(Row(place or "item 1", filled))
+            found[kind].rows.add(Row(place or "item 1", filled))
         elif text := _text(cells, source):
             former.supersede_record(source, text, cells)
         if place and not is_post:
@@ -161,7 +163,7 @@ def _tables(source: Source, records: Records) -> list[Table]:
         for place, record in records:
             add(place, record, "", None)
     except TooLargeError as error:  # the rows before it stay
-        found.setdefault("", Table()).faults.append(("", str(error)))
+        found[""].faults.append(("", str(error)))
     maps = tuple(f"{field_name(path)}_" for path in keys.maps())
     for kind, table in found.items():
         table.columns, table.place = list(names.get(kind, ())), kind

@@ -15,7 +15,7 @@ from authclust.reading.ownwords import posts
 from authclust.reading.source import Results, Source, cause, text_sha256
 from authclust.reading.tables import columns
 from authclust.reading.tables.table import Table, is_known
-from authclust.reading.tables.values import convert_columns
+from authclust.reading.tables.values import converted_rows
 
 _CLEANED = "quotations and markup were taken out of some texts; --verbatim keeps them"
 
@@ -34,7 +34,6 @@ def documents(source: Source, tables: Iterable[Table]) -> Results:
 
 
 def _documents(source: Source, table: Table) -> Results:
-    """Empties the table as it goes, so that a row and its document are not both held."""
     options = source.options
     text_column = columns.text_column(table, options.text_column)
     id_column = columns.id_column(table, options.id_column)
@@ -46,14 +45,11 @@ def _documents(source: Source, table: Table) -> Results:
         source.warn("the column id repeats, so it is kept as a field and does not name the rows")
     identifying = [name for name in others if is_identifying(name) or (name == "id" and id_repeats)]
     former_ids = former.RowIds(table.rows, identifying)
-    convert_columns(table, others, source.warn)
     repost_fields = posts.repost_fields(others)
     author_fields = list(filter(authors.is_author_field, others))
     is_mail = mail_cells.is_mail_table(others)
     label = "/".join(filter(None, (source.id, table.place)))
-    table.rows.reverse()
-    while table.rows:
-        place, cells = table.rows.pop()
+    for place, cells in converted_rows(table, others, source.warn):
         raw = cells.pop(text_column, "")
         stated = cells.pop(id_column, "") if id_column else ""
         if isinstance(raw, list):

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from authclust.core.errors import AuthclustError
+from authclust.core.spool import Spool
 from authclust.reading.cleaning import field_name, field_names
 from authclust.reading.source import ReadOptions
 
@@ -28,7 +30,7 @@ class Table:
     place: str = ""
     """The sheet, in a workbook that has several."""
     columns: list[str] = field(default_factory=list)
-    rows: list[Row] = field(default_factory=list)
+    rows: Spool[Row] = field(default_factory=Spool)
     faults: list[tuple[str, str]] = field(default_factory=list)
     """The place and cause of each row that could not be read."""
     typed: bool = True
@@ -37,8 +39,9 @@ class Table:
     """The columns that do not become fields."""
 
 
-Grid = list[tuple[int, Sequence[Any]]]
-"""Each row's number, as a spreadsheet shows it, and its cells."""
+GridRow = tuple[int, Sequence[Any]]
+"""A row's number, as a spreadsheet shows it, and its cells."""
+Grid = list[GridRow]
 
 HEADER_WITHIN = 50
 _LONGEST_HEADING = 200
@@ -48,26 +51,24 @@ def is_filled(cell: Any) -> bool:
     return cell is not None and cell != "" and not (isinstance(cell, str) and cell.isspace())
 
 
-def table_of(grid: Grid, options: ReadOptions, *, sheet: str = "") -> Table:
-    """The table in a grid, which is emptied as it is read so that no row is held twice."""
-    grid[:] = [(number, cells) for number, cells in grid if any(map(is_filled, cells))]
-    table = Table(place=sheet, typed=False)
-    if not grid:
+def table_of(grid: Iterable[GridRow], options: ReadOptions, *, sheet: str = "") -> Table:
+    """The table in a grid."""
+    rest = (row for row in grid if any(map(is_filled, row[1])))
+    table, top = Table(place=sheet, typed=False), list(islice(rest, HEADER_WITHIN))
+    if not top:
         return table
-    start = _header_position(grid[:HEADER_WITHIN], options)
-    header = grid[start][1]
+    start = _header_position(top, options)
+    header = top[start][1]
     names = field_names(tuple(str(cell).strip() if is_filled(cell) else "" for cell in header))
     used: set[str] = set()
-    grid[:] = grid[:start:-1]
-    while grid:
-        number, cells = grid.pop()
+    for number, cells in chain(top[start + 1 :], rest):
         place = f"{sheet}, row {number}" if sheet else f"row {number}"
         if any(map(is_filled, cells[len(names) :])):
             cause = f"it has {len(cells)} cells and the header has {len(names)}"
             table.faults.append((place, f"{cause}; put quotes around a text with a separator"))
         elif cells != header:  # exports that were joined end to end repeat it
             filled = {n: cell for n, cell in zip(names, cells, strict=False) if is_filled(cell)}
-            table.rows.append(Row(place, filled))
+            table.rows.add(Row(place, filled))
             used.update(filled)
     table.columns = [n for n, cell in zip(names, header, strict=True) if n in used or cell]
     return table

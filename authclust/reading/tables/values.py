@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from authclust.reading.dates import dates_in
-from authclust.reading.tables.table import Table
+from authclust.reading.tables.table import Row, Table
 
 _NAMES_SOMETHING = re.compile(
     r"(?:^|_)(?:id|author|user|username|account|handle|name|phone|zip|postcode|code|version|ip)$"
@@ -23,7 +23,9 @@ def _notation(point: str, groups: str) -> re.Pattern[str]:
 _NOTATIONS = (_notation(".", ", '"), _notation(",", ". '"))
 
 
-def convert_columns(table: Table, names: Iterable[str], warn: Callable[[str], None]) -> None:
+def converted_rows(
+    table: Table, names: Iterable[str], warn: Callable[[str], None]
+) -> Iterator[Row]:
     """A column is judged whole, so one `007` keeps the `123` below it text."""
     texts: dict[str, set[str]] = {name: set() for name in names}
     for row in table.rows:
@@ -34,10 +36,12 @@ def convert_columns(table: Table, names: Iterable[str], warn: Callable[[str], No
         name: (not table.typed and _numbers(name, cells, warn)) or dates_in(name, cells, warn)
         for name, cells in texts.items()
     }
+    del texts
     for row in table.rows:
         for name, cell in row.cells.items():
             if isinstance(cell, str) and (meaning := meanings.get(name)):
                 row.cells[name] = meaning.get(cell.strip(), cell)
+        yield row
 
 
 def _numbers(name: str, cells: set[str], warn: Callable[[str], None]) -> dict[str, object]:
