@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from typing import Any
 
@@ -105,7 +105,7 @@ class Head:
     group_verdicts: int = 0
 
     def properties(self) -> dict[str, Any]:
-        properties = asdict(self) | {key: json.dumps(getattr(self, key)) for key in _AS_JSON}
+        properties = vars(self) | {key: json.dumps(getattr(self, key)) for key in _AS_JSON}
         return properties | {"neighbours": self.neighbours or "all"}
 
     def options(self) -> dict[str, Any]:

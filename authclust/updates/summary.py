@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Literal
 
@@ -52,6 +53,9 @@ def strongest_links(
     for section in sections.values():
         new, pairs = np.array([id_ in ids for id_ in section.ids], bool), section.linked.pairs
         touching = np.flatnonzero(new[pairs.first] | new[pairs.second])
+        if len(touching) > _SHOWN:  # Sorting all the links of a first ingest would take long.
+            scores = pairs.score[touching]
+            touching = touching[scores >= np.partition(scores, -_SHOWN)[-_SHOWN]]
         for at in touching[pairs[touching].best_first()[:_SHOWN]]:
             ends = section.ids[pairs.first[at]], section.ids[pairs.second[at]]
             links.append(decisions.link(*ends, float(pairs.score[at]), bool(section.accepted[at])))
@@ -112,18 +116,21 @@ def minor_languages_warning(sections: Sections) -> list[str]:
 
 def coincidences(index: Mapping[str, Entry], clusters: Mapping[str, str]) -> Iterator[str]:
     """Warn of each cluster that is, in its language, much the same as a genre or a file type."""
+    file_type = lru_cache(lambda file: PurePosixPath(file).suffix.lower())
     kinds: dict[str, Callable[[Entry], str | None]] = {
         "genre": lambda entry: entry.genre,
-        "file type": lambda entry: PurePosixPath(entry.file).suffix.lower(),
+        "file type": lambda entry: file_type(entry.file),
     }
     entries = [entry for entry in index.values() if not entry.reference]
     languages = Counter(entry.language for entry in entries)
     members = _members(clusters)
     for name, kind_of in kinds.items():
-        kind = {entry.id: (entry.language, kind_of(entry)) for entry in entries}
-        sizes = Counter(kind.values())
+        sizes = Counter((entry.language, kind_of(entry)) for entry in entries)
+        if len(sizes) == len(languages):  # Each language has one kind, which so parts nothing.
+            continue
         for cluster, ids in members.items():
-            [((language, value), count)] = Counter(kind[id_] for id_ in ids).most_common(1)
+            own = Counter((index[id_].language, kind_of(index[id_])) for id_ in ids)
+            [((language, value), count)] = own.most_common(1)
             total = sizes[language, value]
             others = languages[language] - total
             if value and others and count >= _COINCIDING * max(len(ids), total):

@@ -1,5 +1,6 @@
 """The process that does jobs. It makes each change, and records what came of it."""
 
+import gc
 import hashlib
 import json
 import logging
@@ -36,6 +37,7 @@ _SECONDS_BETWEEN_UPDATES = 0.5
 def main(folder: Path, pipe: Pipe, warm: bool) -> None:
     """Do each job whose id and connection come down the pipe, until the service has gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C the service stops its workers.
+    gc.set_threshold(100_000)  # A job makes many objects, and few cycles.
     store = JobStore(folder)
     if warm:
         warm_up(until=pipe.poll)

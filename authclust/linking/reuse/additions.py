@@ -22,8 +22,9 @@ def add(
     If the stored texts are `frozen`, what a new text shares with them is ignored in it alone.
     """
     old = known.roles
-    if not present[old.representative[present]].all():
-        raise NeedsRelink("A removed text stood for copies, whose own style was never read.")
+    # A text that has gone may have stood for copies, whose own style was never read.
+    if copies := np.flatnonzero(present & ~present[old.representative]).tolist():
+        raise NeedsRescoring(copies)
     new = Words.read([text.text for text in texts])
     index = WordIndex.of(new)
     original = old.representative == np.arange(len(present))

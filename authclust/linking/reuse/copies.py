@@ -9,7 +9,7 @@ import numpy as np
 from authclust.linking.pairs import BoolArray, Ints
 from authclust.linking.reuse.letters import BASE
 from authclust.linking.reuse.likeness import SHORTEST_NEAR_COPY, copied_words, notes_in_template
-from authclust.linking.reuse.words import Hashes, Words, among
+from authclust.linking.reuse.words import Hashes, HashSet, Words
 from authclust.linking.shards import in_order
 
 _BANDS = 32
@@ -45,9 +45,9 @@ def may_be_copies(sketches: Hashes, counts: Ints, keys: Hashes) -> BoolArray:
 
 def _holding(sketches: Hashes, keys: Hashes) -> BoolArray:
     """Return which cells of the sketches are among the keys, in batches that bound memory."""
-    wanted = np.unique(keys[keys != 0])
+    wanted = HashSet(np.unique(keys[keys != 0]))
     batches = np.array_split(sketches, len(sketches) // _TEXTS_AT_ONCE + 1)
-    return np.concatenate([among(batch, wanted) for batch in batches])
+    return np.concatenate([wanted.holds(batch) for batch in batches])
 
 
 def _enough(holding: BoolArray, counts: Ints) -> BoolArray:

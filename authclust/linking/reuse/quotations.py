@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from authclust.linking.pairs import BoolArray, Ints
-from authclust.linking.reuse.words import Shingles, Span, Words, among, runs
+from authclust.linking.reuse.words import HashSet, Shingles, Span, Words, runs
 from authclust.linking.shards import blockwise, distinct, in_order
 
 PASSAGE = 40
@@ -23,7 +23,6 @@ AT_EDGE = 5
 """The fewest that make one as its very first or last words."""
 EDGE = PASSAGE + NEAR_EDGE
 
-_SIEVE_BITS = 24
 _GOES_ON = re.compile(r"[\w,][^\S\n]*\w")
 
 
@@ -131,13 +130,9 @@ def _shared(words: Words, taking_part: BoolArray) -> Ints:
     del every
     found = [np.zeros((4, 0), np.int64)]
     if len(repeated):
-        # Most windows occur once, and a table of leading bits turns them away faster than a search.
-        shift = np.uint64(64 - _SIEVE_BITS)
-        sieve = np.zeros(1 << _SIEVE_BITS, bool)
-        sieve[repeated >> shift] = True
+        wanted = HashSet(repeated)
         for hashes, text, place, size in windows(words):
-            hit = np.flatnonzero(sieve[hashes >> shift] & taking_part[text])
-            hit = hit[among(hashes[hit], repeated)]
+            hit = np.flatnonzero(wanted.holds(hashes) & taking_part[text])
             which = np.searchsorted(repeated, hashes[hit])
             found.append(np.array([which, text[hit], place[hit], np.full(len(hit), size)]))
     return np.hstack(found)

@@ -10,7 +10,7 @@ from authclust.linking.method import State
 from authclust.linking.pairs import BoolArray, Floats, Ints
 from authclust.linking.reuse.copies import may_be_copies, sketch
 from authclust.linking.reuse.quotations import PASSAGE, windows
-from authclust.linking.reuse.words import Hashes, Words, among
+from authclust.linking.reuse.words import Hashes, HashSet, Words
 from authclust.linking.shards import Columns, collect
 
 _INNER = "inner."
@@ -101,16 +101,16 @@ class ReuseState:
 
     def may_share_passages(self, texts: Sequence[Hashes]) -> BoolArray:
         """Return which stored texts could hold a passage of these. None that does is missed."""
-        wanted = np.unique(Words.of([hashes for hashes, _ in _blocks(Words.of(texts))]).hashes)
-        counts = np.concatenate((self.base.counts, self.added.counts))
-        hits = among(np.concatenate((self.base.blocks, self.added.blocks)), wanted)
-        found = np.zeros(len(counts), bool)
-        found[np.searchsorted(np.cumsum(counts // _BLOCK), np.flatnonzero(hits), "right")] = True
-        edges = np.sort(np.concatenate([w[0] for w in windows(Words.of(texts), inside=False)]))
+        found, given = np.zeros(len(self.roles.present), bool), Words.of(texts)
+        if not texts:
+            return found
+        blocks = HashSet(np.unique(Words.of([hashes for hashes, _ in _blocks(given)]).hashes))
+        edges = HashSet(np.sort(np.concatenate([w[0] for w in windows(given, inside=False)])))
         for offset, index in ((0, self.base), (len(self.base.counts), self.added)):
-            stored = Words(np.asarray(index.hashes), index.counts)
-            for hashes, text, _, _ in windows(stored, inside=False) if len(edges) else ():
-                found[offset + text[among(hashes, edges)]] = True
+            hits = np.flatnonzero(blocks.holds(index.blocks))
+            found[offset + np.cumsum(index.counts // _BLOCK).searchsorted(hits, "right")] = True
+            for hashes, text, _, _ in windows(Words(index.hashes, index.counts), inside=False):
+                found[offset + text[edges.holds(hashes)]] = True
         return found
 
     def may_be_copies(self, keys: Hashes) -> BoolArray:

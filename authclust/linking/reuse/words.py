@@ -26,6 +26,7 @@ _BATCH = 1 << 16
 # A letter's place in its word counts modulo this.
 _PLACES = 1 << 10
 _TEXTS_A_TASK = 1024
+_MOST_SIEVE_BITS = 24
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,24 @@ def among(values: NDArray[Any], ordered: NDArray[Any]) -> BoolArray:
         return np.zeros(values.shape, bool)
     found: BoolArray = ordered.take(np.searchsorted(ordered, values), mode="clip") == values
     return found
+
+
+class HashSet:
+    """Sorted hashes, in which a whole corpus's can be looked up."""
+
+    def __init__(self, ordered: NDArray[Any]) -> None:
+        self._ordered = ordered
+        # Most are not there, and a table of leading bits turns them away faster than a search.
+        bits = min(len(ordered).bit_length() + 6, _MOST_SIEVE_BITS)
+        self._shift = ordered.dtype.type(8 * ordered.itemsize - bits)
+        self._sieve = np.zeros(1 << bits, bool)
+        self._sieve[ordered >> self._shift] = True
+
+    def holds(self, hashes: NDArray[Any]) -> BoolArray:
+        found: BoolArray = self._sieve[hashes >> self._shift]
+        likely = found.nonzero()
+        found[likely] = among(hashes[likely], self._ordered)
+        return found
 
 
 def locate(text: str) -> tuple[Hashes, Ints, Ints]:

@@ -69,6 +69,7 @@ COVERAGE = CORPUS_FEATURE_NAMES.index("mean coverage of the encoder")
 
 # When every pair is compared, this many candidates for each neighbour lose under 0.01 of MAP.
 _SCORED_PER_KEPT = 16
+_ROWS_A_TASK = 256
 
 
 @dataclass(frozen=True)
@@ -141,12 +142,14 @@ class Featuriser:
         if not texts:
             return self.documents[np.zeros(0, np.int64)]
         vectors, members = self.vectoriser.transform(texts), np.arange(len(self.cohort.means))
-        index = CosineIndex(self.documents.vectors[0 : len(members)], self.vectoriser.layout)
+        cohort, layout = self.documents.vectors[0 : len(members)], self.vectoriser.layout
         codes = self.cohort.codes(genres or [None] * len(texts))
         skipped = np.isin(members, [] if absent is None else absent)
-        return Documents(
-            vectors, stack(_statistics(vectors, 0, codes, index, self.cohort, skipped))
-        )
+        if len(texts) <= _ROWS_A_TASK:  # Indexing the cohort would take most of the time.
+            cosines = CosineIndex(vectors, layout).cosines(cohort).transpose(0, 2, 1).copy()
+            return Documents(vectors, self.cohort.transform(cosines, codes, skipped))
+        found = _statistics(vectors, 0, codes, CosineIndex(cohort, layout), self.cohort, skipped)
+        return Documents(vectors, stack(found))
 
     def comparer(self, *more: Documents, tile_size: int = Limits.tile) -> Comparer:
         """Compare the corpus's documents and any `more`, which take the next rows."""
@@ -256,7 +259,9 @@ def _statistics(
     skipped: BoolArray,
 ) -> list[DocumentStatistics]:
     """Compare the rows from `start` on with the cohort, which `index` holds."""
-    blocks = [slice(b.start + start, b.stop + start) for b in slices(len(vectors) - start, 256)]
+    blocks = [
+        slice(b.start + start, b.stop + start) for b in slices(len(vectors) - start, _ROWS_A_TASK)
+    ]
     if not blocks:
         return []
     tasks = ((vectors[rows], genres[rows]) for rows in blocks)

@@ -53,15 +53,15 @@ class Vectors:
 
     def __getitem__(self, rows: Ints | slice) -> Self:
         """A slice, which must have both its ends, copies no weights."""
-        entries: slice | Ints
         if isinstance(rows, slice):
             entries = slice(self.offsets[rows.start], self.offsets[rows.stop])
             offsets = self.offsets[rows.start : rows.stop + 1] - entries.start
+            rare = offsets, self.columns[entries], self.weights[entries]
         else:
-            starts, sizes = self.offsets[rows], self.offsets[rows + 1] - self.offsets[rows]
-            offsets = np.append(0, np.cumsum(sizes))
-            entries = np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])
-        rare = offsets, self.columns[entries], self.weights[entries]
+            starts, stops = self.offsets[rows], self.offsets[rows + 1]
+            runs = [slice(0), *map(slice, starts.tolist(), stops.tolist())]
+            columns, weights = (np.concatenate([own[run] for run in runs]) for own in self.rare[1:])
+            rare = np.append(0, np.cumsum(stops - starts)), columns, weights
         by_row = self.scales[rows], self.lengths[rows], self.coverage[rows]
         return type(self)(self.dense[rows], *rare, *by_row)
 
