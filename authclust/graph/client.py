@@ -89,6 +89,7 @@ class Client:
             # A cluster may need this long to elect a leader; a single server is there or is not.
             max_transaction_retry_time=30 if routed else 2,
             liveness_check_timeout=1,
+            fetch_size=_ROWS_A_FETCH,
             notifications_min_severity="OFF",
             telemetry_disabled=True,
         )
@@ -127,8 +128,14 @@ class Client:
         self.works = True
 
     def read(self, name: str, /, **parameters: Any) -> Rows:
-        with self._translated(), self._session() as session:
-            return session.execute_read(lambda tx: Transaction(tx).run(name, **parameters))
+        with self._translated():
+            return self._driver.execute_query(
+                query(name, parameters.get("method")),
+                parameters,
+                routing_=neo4j.RoutingControl.READ,
+                database_=self.database,
+                result_transformer_=neo4j.Result.values,
+            )
 
     def write(self, work: Callable[[Transaction], Result]) -> Result:
         """Run `work` as one transaction. It may be run again after a deadlock."""
@@ -139,11 +146,6 @@ class Client:
         """Run one query that commits by itself, so that no lock waits for this process."""
         with self._translated(), self._session() as session:
             return session.run(query(name), parameters).values()
-
-    def read_locked(self, name: str, /, **parameters: Any) -> Rows:
-        """Run a query that writes only in order to wait for a lock, and roll it back."""
-        with self._translated(), self._session() as session:
-            return Transaction(session.begin_transaction()).run(name, **parameters)
 
     @contextmanager
     def uncommitted(self, *, timeout: float = 0) -> Iterator[Transaction]:
@@ -162,7 +164,6 @@ class Client:
     def _session(self) -> neo4j.Session:
         return self._driver.session(
             database=self.database,
-            fetch_size=_ROWS_A_FETCH,
             bookmark_manager=self._driver.execute_query_bookmark_manager,
         )
 

@@ -153,7 +153,7 @@ def read_head(client: Client, name: str) -> Head | None:
     rows = client.read("store/corpus", corpus=name) if allowed is None or name in allowed else []
     if rows and rows[0][0].get("writer"):
         with suppress(WriteForbidden):  # no lock can be taken on a read-only database
-            rows = client.read_locked("store/corpus_settled", corpus=name)
+            rows = client.run("store/corpus_settled", corpus=name)
     if allowed is not None and not (rows and rows[0][0].get("uid") == allowed[name]):
         raise NoSuchCorpus(name)
     return _parsed(rows[0][0]) if rows else _recovered(client, name)

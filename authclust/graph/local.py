@@ -63,7 +63,7 @@ def require_room(client: Client, *, characters: int = 0, links: int = 0, texts: 
     """Refuse a write that would not fit. The shards of `texts` go to this disk in any case."""
     shards = _BYTES_A_TEXT * texts
     needed = _SPARE_BYTES + _BYTES_A_CHARACTER * characters + _BYTES_A_LINK * links + shards
-    if disk.free(folders.home()) < needed and (texts or is_local(client)):
+    if disk.free(folders.home()) < needed:
         disk.require_room(folders.home(), needed if is_local(client) else shards, "This change")
 
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import TypeVar
 
-from authclust.core.errors import ConflictError, DiskFullError
+from authclust.core.errors import AuthclustError, ConflictError, DiskFullError
 from authclust.graph import schema
 from authclust.graph.client import Client, DeletedMeanwhile, WriteForbidden
 from authclust.graph.connection import access, connect
@@ -17,7 +17,7 @@ from authclust.graph.writer import writing
 Result = TypeVar("Result")
 
 _ATTEMPTS = 5
-_views: ContextVar[dict[tuple[object, ...], View] | None] = ContextVar("views", default=None)
+_views: ContextVar[dict[tuple[Client, str], View] | None] = ContextVar("views", default=None)
 
 
 def corpus_names(client: Client) -> list[str]:
@@ -31,7 +31,7 @@ def with_unapplied_verdicts() -> list[str]:
 
 @contextmanager
 def sharing_views() -> Iterator[None]:
-    """Let the reads of a short block, such as one request's, count a revision's documents once."""
+    """Let the reads of a short block, such as one request's, start from the last one's view."""
     token = _views.set({})
     try:
         yield
@@ -45,7 +45,12 @@ def read(name: str, question: Callable[[View], Result]) -> Result:
     Neo4j shows commits to a read that is under way, so the question is asked again, a few times
     at most, if the corpus has changed by the time that it is answered.
     """
-    client = connect()
+    client, shared = connect(), _views.get()
+    if shared and (view := shared.get((client, name))):
+        with suppress(AuthclustError):  # The view may be out of date, so this is asked again.
+            result = question(view)
+            if (head := read_head(client, name)) and _state(head) == _state(view.head):
+                return result
     head = read_head(client, name)
     for _ in range(_ATTEMPTS):
         if head is None:
@@ -53,14 +58,16 @@ def read(name: str, question: Callable[[View], Result]) -> Result:
         if head.schema < schema.VERSION and not access().read_only:
             with suppress(WriteForbidden, DiskFullError), writing(name) as writer:
                 head = writer.head
-        before, view, shared = _state(head), View(client, head), _views.get()
+        view = View(client, head)
         try:
-            result = question(view if shared is None else shared.setdefault(before, view))
+            result = question(view)
         except DeletedMeanwhile:
             head = read_head(client, name)
             continue
         head = read_head(client, name)
-        if head and _state(head) == before:
+        if head and _state(head) == _state(view.head):
+            if shared is not None:
+                shared[client, name] = view
             return result
     raise ConflictError(f"The corpus {name!r} kept changing while it was being read; try again.")
 

@@ -1,14 +1,14 @@
 """What can be read of one revision of a corpus."""
 
-import threading
+import time
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from datetime import datetime
-from functools import lru_cache
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from authclust.core.caching import cached_property
+from authclust.core.caching import Memo, cached_property
 from authclust.core.errors import NotFoundError
 from authclust.core.records import SURE, DocumentInfo, Link, SharedText, StoredDocument, Verdict
 from authclust.graph import schema
@@ -26,8 +26,10 @@ STRONGEST = 1_000
 
 _BATCH = 1_000
 _PAGE = 20_000
-_MOST_REMEMBERED = 100
+_ANSWER_SECONDS = 20
 _NO_LIMIT = 2**31 - 1
+
+_scans, _answers = Memo(32), Memo(200)
 
 
 class Entry(NamedTuple):
@@ -92,8 +94,13 @@ class View:
     def counts(self) -> tuple[int, Counter[str]]:
         """The number of documents, and of verdicts by state."""
         [(store, verdicts)] = self.read("store/corpus_counts")
-        is_large = self.head.documents > LARGE
-        return self._once(_count, *store) if is_large else _count(self), Counter(verdicts)
+
+        def count() -> int:
+            return int(self.read("store/corpus_documents")[0][0])
+
+        if self.head.documents <= LARGE:
+            return count(), Counter(verdicts)
+        return _answers(self.head.uid, "documents", tuple(store), count), Counter(verdicts)
 
     def staleness(self) -> str | None:
         """Why the links no longer fit the documents and verdicts, if they do not."""
@@ -158,28 +165,21 @@ class View:
         return self._remembered(_ids_by_value, field, references)
 
     def read_once(self, name: str, /, **parameters: Any) -> Rows:
-        """Run a query whose answer is short, and changes only with the revision."""
-        frozen = (
-            (key, tuple(own) if type(own) is list else own) for key, own in parameters.items()
-        )
-        return self._remembered(_rows, name, *frozen)
+        """Run a query whose answer is short. Readers of a large corpus share it for a while."""
+        ask = partial(self.read, name, **parameters)
+        if self.head.documents <= LARGE or self.damage():
+            return ask()
+        # Browser can delete a link or edit a text with no new revision.
+        version = self.head.revision, time.monotonic() // _ANSWER_SECONDS
+        frozen = (tuple(own) if type(own) is list else own for own in parameters.values())
+        return _answers(self.head.uid, (name, *frozen), version, ask)
 
     def _remembered(self, scan: Callable[..., Result], *arguments: Hashable) -> Result:
         """Scan a large corpus once in a revision. Callers must not change the result."""
+        run = partial(scan, self, *arguments)
         if self.head.documents <= LARGE or self.damage():
-            return scan(self, *arguments)
-        return self._once(scan, *arguments)
-
-    def _once(self, scan: Callable[..., Result], *arguments: Hashable) -> Result:
-        revision, key = _scans(self.head.uid)(self.head.revision), (scan, *arguments)
-        if len(revision) > _MOST_REMEMBERED:
-            revision.clear()
-        lock, found = revision.setdefault(key, (threading.Lock(), []))
-        with lock:  # Readers who ask at once wait for one scan.
-            if not found:
-                found.append(scan(self, *arguments))
-        result: Result = found[0]
-        return result
+            return run()
+        return _scans(self.head.uid, (scan, *arguments), self.head.revision, run)
 
     def documents(
         self, *, ids: Collection[str] | None = None, after: str = "", top: int | None = None
@@ -281,20 +281,6 @@ class View:
 def with_lapsed(view: View, field: str | None, verdicts: Mapping[str, Verdict]) -> list[Verdict]:
     lapsed = [own.verdict for own in view.lapsed() if own.field == field]
     return sorted([*lapsed, *verdicts.values()], key=lambda verdict: verdict.at)
-
-
-@lru_cache(maxsize=8)
-def _scans(_uid: str) -> Callable[[int], dict[Hashable, Any]]:
-    """For each of a few corpora, a table for its latest revision."""
-    return lru_cache(maxsize=1)(lambda _revision: {})
-
-
-def _count(view: View, *_store: int) -> int:
-    return int(view.read("store/corpus_documents")[0][0])
-
-
-def _rows(view: View, name: str, *parameters: tuple[str, Any]) -> Rows:
-    return view.read(name, **dict(parameters))
 
 
 def _metadata_fields(view: View) -> list[str]:

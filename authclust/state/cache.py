@@ -6,25 +6,25 @@ With the arrays, an addition or an explanation need not count the whole corpus a
 import json
 import logging
 import shutil
-import threading
 import tokenize
 import uuid
 import zipfile
 import zlib
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from authclust.core import folders
+from authclust.core.caching import Memo
 from authclust.linking import shards
 
 Arrays = Mapping[str, NDArray[Any]]
-Value = TypeVar("Value")
+
+remembered = Memo(12)
 
 FORMAT = 5
 """An entry of another format is a miss. Raise this whenever a cached array is renamed, added or
@@ -120,41 +120,6 @@ def _store(array: NDArray[Any], file: Path) -> None:
     np.save(file, array, allow_pickle=False)
 
 
-@dataclass
-class _Slot:
-    version: Hashable
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    values: list[Any] = field(default_factory=list)
-    """Empty until the value has been computed."""
-
-
-_MOST_SLOTS = 12
-_slots: dict[tuple[str, Hashable], _Slot] = {}
-_lock = threading.Lock()
-
-
-def remembered(
-    corpus_uid: str, name: Hashable, version: Hashable, compute: Callable[[], Value]
-) -> Value:
-    """Return what `compute` gives, and keep it in memory until the version changes.
-
-    Threads that ask at once wait for one computation. A corpus keeps one version under each name,
-    and the names that were used least recently are forgotten.
-    """
-    with _lock:
-        slot = _slots.pop((corpus_uid, name), None)
-        if slot is None or slot.version != version:
-            slot = _Slot(version)
-        _slots[corpus_uid, name] = slot
-        if len(_slots) > _MOST_SLOTS:
-            del _slots[next(iter(_slots))]
-    with slot.lock:
-        if not slot.values:
-            slot.values.append(compute())
-        value: Value = slot.values[0]
-        return value
-
-
 def folder(corpus_uid: str) -> Path:
     # The uid comes from the graph, where anything could have been typed.
     return folders.home() / "cache" / uuid.uuid5(uuid.NAMESPACE_OID, corpus_uid).hex
@@ -166,7 +131,5 @@ def cases_name(corpus_uid: str) -> str:
 
 def delete(corpus_uid: str) -> None:
     """Forget a corpus, in memory and on disk."""
-    with _lock:
-        for key in [key for key in _slots if key[0] == corpus_uid]:
-            del _slots[key]
+    remembered.forget(corpus_uid)
     shutil.rmtree(folder(corpus_uid), ignore_errors=True)

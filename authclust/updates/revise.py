@@ -74,9 +74,10 @@ def revise(writer: Writer, request: Request) -> Changes:
         else None
     )
     linked = changed if old else len(index)
+    read_again = list(stored) if linked > EXACT_UP_TO else []
     local.require_room(
         writer.client,
-        characters=sum(item.characters for item in plan.incoming),
+        characters=sum(item.characters for item in plan.incoming) + sum(writer.sizes(read_again)),
         links=linked * min(head.neighbours or linked // 2, linked) * len(head.methods),
         texts=linked if linked > EXACT_UP_TO else 0,
     )

@@ -38,6 +38,10 @@ class _WorkerProcess:
         self._process.start()
         theirs.close()
 
+    @property
+    def is_alive(self) -> bool:
+        return self._process.is_alive()
+
     def run(self, job: Job, connection: Connection) -> bool:
         """Have the job done, and say whether the process survived it."""
         with suppress(EOFError, OSError):
@@ -135,6 +139,7 @@ class JobRunner:
         with self._changed:
             while not self._stopped:
                 if job := self._next():
+                    self._idle = [process for process in self._idle if process.is_alive]
                     process = self._idle.pop() if self._idle else _WorkerProcess(self._store)
                     self._busy[job.corpus] = job
                     self._working.add(process)

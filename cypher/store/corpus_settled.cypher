@@ -1,4 +1,4 @@
-// Taking the node's lock waits out a commit under way. The caller rolls this back.
+// Taking the node's lock waits out a commit under way. This changes nothing.
 MATCH (corpus:Authclust:Corpus {name: $corpus})
 SET corpus.reading = true REMOVE corpus.reading
 RETURN properties(corpus) AS corpus
