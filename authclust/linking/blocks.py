@@ -65,14 +65,20 @@ def slices(rows: int, size: int) -> list[slice]:
 
 
 def map_tasks(
-    function: Callable[..., Result], tasks: Iterable[Any], *shared: Any, name: str, total: int
+    function: Callable[..., Result],
+    tasks: Iterable[Any],
+    *shared: Any,
+    name: str,
+    total: int,
+    heavy: bool = False,
 ) -> Iterator[Result]:
     """Yield `function(task, *shared)` for each of `total` tasks, in order.
 
     The function must be defined at the top of a module and change none of its arguments, since
     it may run on another machine. `shared` is sent to each worker once, and a task only to one.
+    A lone task is done here, unless it is `heavy`.
     """
-    return _mapped(executor.get(), function, tasks, shared, name, total)
+    return _mapped(executor.get(), function, tasks, shared, name, total, heavy)
 
 
 def map_blocks(
@@ -90,8 +96,9 @@ def _mapped(
     shared: Sequence[Any],
     name: str,
     total: int,
+    heavy: bool = False,
 ) -> Iterator[Result]:
-    if total <= 1:
+    if total <= 1 and not heavy:
         yield from (function(task, *shared) for task in tasks)
         return
     with stage(name, total) as advance, run(function, shared) as (submit, ahead):

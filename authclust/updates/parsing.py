@@ -95,8 +95,9 @@ def _parse_in_tasks(
     texts: Sequence[str], *, language: str, pipeline: str | None
 ) -> Iterator[dict[str, str | None]]:
     tasks = Lazy(texts.__getitem__, blocks.slices(len(texts), _TEXTS_A_TASK))
+    # Even one text needs its language's tables, which take seconds to load.
     for parsed in blocks.map_tasks(
-        _parsed, tasks, language, pipeline, name="Parsing", total=len(tasks)
+        _parsed, tasks, language, pipeline, name="Parsing", total=len(tasks), heavy=True
     ):
         yield from parsed
 

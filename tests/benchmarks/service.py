@@ -112,11 +112,13 @@ def during_an_ingest(service, name, added):
             job = job or {"state": "unfinished"}
         list(readers)
     times = sorted(answer.elapsed.total_seconds() for answer in answers)
+    of_api = [own.elapsed.total_seconds() for own in answers if "/api/" in own.url.path]
     print(
         f"{READERS} readers while {added} texts were added ({job['state']} in "
         f"{time.perf_counter() - began:.0f} s): statuses "
         f"{dict(Counter(answer.status_code for answer in answers))}, "
-        f"median {statistics.median(times):.2f} s, worst {times[-1]:.2f} s"
+        f"median {statistics.median(times):.2f} s, worst {times[-1]:.2f} s; "
+        f"the API's listings alone, median {statistics.median(of_api):.2f} s"
     )
     ids = {"id": [text["id"] for text in texts]}
     service.finished(service.client.delete("/api/v1/documents", params=where | ids), seconds=3600)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from authclust import AuthclustWarning, Document, LinkOptions
+from authclust import AuthclustError, AuthclustWarning, Document, LinkOptions
 from authclust.core import progress, spool
 from authclust.graph.queries import query
 from authclust.graph.reader import read
@@ -94,6 +94,35 @@ def assert_consistent(corpus):
         "WHERE edges > 1 AND type <> 'VERDICT' RETURN a.id"
     )
     assert cypher(doubles, name=corpus.name) == []
+
+
+def test_the_copies_of_a_removed_text_are_scored_without_a_relink(large):
+    large.add([Document("copy", large.show("d0001").text, language="en")])
+    before = scores(large, "style")
+    large.remove("d0001")
+    assert large.info().changed_share == 0.02
+    assert_consistent(large)
+    assert "d0011" in large.clusters(containing="copy")[0] and not large.shared_text()
+    after = scores(large, "style")
+    assert all(after[pair] == before[pair] for pair in after.keys() & before if "copy" not in pair)
+
+
+def test_a_link_that_was_deleted_by_hand_soon_leaves_the_listing(large, monkeypatch):
+    monkeypatch.setattr("authclust.graph.view._ANSWER_SECONDS", 1e-6)
+    [best] = large.links(top=1)
+    deletion = "MATCH ({corpus: $name, id: $a})-[r:STYLE_LINK]-({id: $b}) DELETE r"
+    cypher(deletion, name=large.name, a=best.document1, b=best.document2)
+    assert large.links(top=1) != [best]
+
+
+def test_a_relink_whose_texts_would_not_fit_the_disk_is_refused(large, monkeypatch):
+    characters = sum(len(large.show(own.id).text) for own in large.documents())
+    monkeypatch.setattr("authclust.graph.local._BYTES_A_CHARACTER", 10**6)
+    monkeypatch.setattr("authclust.core.disk.free", lambda _: characters * 10**6)
+    with pytest.raises(AuthclustError, match="This change needs about"):
+        large.relink()
+    monkeypatch.setattr("authclust.core.disk.free", lambda _: characters * 2 * 10**6)
+    large.relink()
 
 
 def test_a_large_corpus_is_extended_until_too_much_has_changed(large, new_corpus):

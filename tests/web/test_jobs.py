@@ -1,5 +1,6 @@
 """Jobs outlive the service that accepted them."""
 
+import multiprocessing
 import os
 import threading
 from contextlib import suppress
@@ -58,6 +59,23 @@ def test_a_job_that_is_interrupted_again_and_again_is_reported_as_failed(server,
     finally:
         runner.stop()
     assert "interrupted 3 times" in store.get(job.id).error.detail
+
+
+def test_a_worker_that_died_while_it_waited_costs_no_job_an_attempt(server, tmp_path):
+    store, others = JobStore(tmp_path), set(multiprocessing.active_children())
+    runner = JobRunner(store, Database())
+    runner.start()
+    try:
+        [waiting] = until(lambda: set(multiprocessing.active_children()) - others)
+        waiting.kill()
+        waiting.join()
+        with store.submitting("any", "relink", {}) as job:
+            pass
+        runner.wake()
+        until(lambda: not store.unfinished())
+    finally:
+        runner.stop()
+    assert store.get(job.id).attempts == 1
 
 
 def test_the_queue_has_a_limit_and_a_refused_job_leaves_nothing(tmp_path, monkeypatch):
