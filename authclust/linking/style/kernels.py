@@ -28,6 +28,31 @@ def weighted_sums(matrix: Sparse, table: Array) -> Float32Array:
 
 
 @compiled
+def skipping_products(products: Array, rows: Array, table: Array, bounds: Array) -> None:
+    """Multiply `rows` by `table` within each range of columns, and skip the rows' zeros.
+
+    Both hold numbers from 0 to 127, so that four products at a time fit 16 bits.
+    """
+    sums = np.empty(table.shape[1], np.int32)
+    used, weights = np.zeros(bounds[-1] + 4, np.uint32), np.empty(bounds[-1] + 4, np.uint16)
+    for part in range(len(bounds) - 1):
+        for row in range(len(rows)):
+            count = 0
+            for column in range(np.uint64(bounds[part]), np.uint64(bounds[part + 1])):
+                used[np.uint64(count)], weights[np.uint64(count)] = column, rows[row, column]
+                count += rows[row, column] != 0
+            sums[:], weights[count : count + 4] = 0, 0
+            for at in range(0, count, 4):
+                a, b, c, d = weights[at], weights[at + 1], weights[at + 2], weights[at + 3]
+                one, two = table[used[at]], table[used[at + 1]]
+                three, four = table[used[at + 2]], table[used[at + 3]]
+                for k in range(len(sums)):
+                    sums[k] += np.uint16(a * one[k] + b * two[k] + c * three[k] + d * four[k])
+            for k in range(len(sums)):
+                products[part, row, k] = sums[k]
+
+
+@compiled
 def finish_cosines(
     products: Array, rows: Sparse, row_scales: Array, postings: Sparse, column_scales: Array
 ) -> None:

@@ -19,14 +19,13 @@ from authclust.linking.style import kernels
 from authclust.linking.style.counts import BATCH, BatchCounts, common_words, count, vocabulary
 from authclust.linking.style.families import FAMILIES, FAMILY_SHIFT, Keys
 from authclust.linking.style.tokens import Hashes
-from authclust.linking.style.vectors import ENCODER, Layout, Vectors
+from authclust.linking.style.vectors import ENCODER, FIRST_DELTA, Layout, Vectors
 
 # Above this share of the documents, an n-gram is cheaper to multiply as a dense column.
 _DENSE_SHARE = 0.05
 _UNSEEN_BITS = 15
 _FIRST_KEYS = np.arange(len(FAMILIES) + 1, dtype=np.uint32) << FAMILY_SHIFT
 _IDF_POWERS = np.array([family.idf_power for family in FAMILIES], np.float32)
-_FIRST_DELTA = int(np.count_nonzero(_IDF_POWERS))
 
 
 @dataclass(frozen=True)
@@ -86,8 +85,8 @@ class Vectoriser:
 
     def delta_frequencies(self, batch: BatchCounts) -> Float32Array:
         """Return the Delta columns before they are standardised: the roots of uses per word."""
-        keys = self.dense_keys[self.layout.dense[_FIRST_DELTA] :]
-        skipped = batch.keys.searchsorted(_FIRST_KEYS[_FIRST_DELTA])
+        keys = self.dense_keys[self.layout.dense[FIRST_DELTA] :]
+        skipped = batch.keys.searchsorted(_FIRST_KEYS[FIRST_DELTA])
         places = np.repeat(kernels.find(keys, batch.keys[skipped:]), batch.frequencies[skipped:])
         entries = slice(len(batch.owners) - len(places), None)
         # The spare last column takes the n-grams that are not among the commonest.
@@ -108,7 +107,7 @@ class Vectoriser:
 
 
 def _weigh(batch: BatchCounts, vectoriser: Vectoriser) -> Columns:
-    keys = batch.keys[: batch.keys.searchsorted(_FIRST_KEYS[_FIRST_DELTA])]
+    keys = batch.keys[: batch.keys.searchsorted(_FIRST_KEYS[FIRST_DELTA])]
     families, bounds = keys >> FAMILY_SHIFT, vectoriser.layout.dense
     places, columns = vectoriser.columns(keys)
     seen = columns < len(vectoriser.keys)
@@ -126,8 +125,8 @@ def _weigh(batch: BatchCounts, vectoriser: Vectoriser) -> Columns:
     deltas = np.clip((vectoriser.delta_frequencies(batch) - usual) / deviation, -4, 4)
     # Roots keep one outlying frequency from deciding a cosine.
     roots = np.copysign(np.sqrt(np.abs(deltas)), deltas)
-    dense[:, bounds[_FIRST_DELTA] :] = np.hstack((np.rint(roots * 63), batch.embeddings))
-    for at in range(_FIRST_DELTA, ENCODER + 1):
+    dense[:, bounds[FIRST_DELTA] :] = np.hstack((np.rint(roots * 63), batch.embeddings))
+    for at in range(FIRST_DELTA, ENCODER + 1):
         squares[:, at] = np.square(dense[:, bounds[at] : bounds[at + 1]], dtype="f4").sum(axis=1)
     scales = np.reciprocal(np.sqrt(np.maximum(squares, 1)))
     return Vectors(dense, *rare, scales, batch.lengths, batch.coverage).as_shard()

@@ -18,6 +18,8 @@ from authclust.linking.style.families import FAMILIES
 
 ENCODER = len(FAMILIES)
 """The place of the encoder's cosine."""
+FIRST_DELTA = sum(bool(family.idf_power) for family in FAMILIES)
+"""The families before this one have no negative weight, and most of their weights are zero."""
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,7 @@ class CosineIndex:
 
     def __init__(self, vectors: Vectors, layout: Layout) -> None:
         self.vectors, self._layout = vectors, layout
-        self._dense = vectors.dense.astype(np.float32)
+        self._by_column = np.ascontiguousarray(vectors.dense.T)
         postings = sparse.csr_array(
             (vectors.weights, vectors.columns, vectors.offsets.astype(np.int32)),
             shape=(len(vectors), int(layout.rare[-1])),
@@ -111,11 +113,14 @@ class CosineIndex:
 
     def cosines(self, others: Vectors) -> Float32Array:
         """Return the cosines, of shape (n_families + 1, n_others, n_indexed)."""
-        # NumPy halves the work of a matrix times its own transpose.
-        dense = self._dense if others is self.vectors else others.dense.astype(np.float32)
         result = np.empty((ENCODER + 1, len(others), len(self.vectors)), np.float32)
-        for family, (start, end) in enumerate(pairwise(self._layout.dense)):
-            np.matmul(dense[:, start:end], self._dense[:, start:end].T, out=result[family])
+        bounds, table = self._layout.dense, self._by_column
+        weighted = bounds[: FIRST_DELTA + 1]
+        kernels.skipping_products(result, others.dense, table.view(np.uint8), weighted)
+        for family in range(FIRST_DELTA, ENCODER + 1):
+            own = slice(*bounds[family : family + 2])
+            one, other = others.dense[:, own].astype("f4"), table[own].astype("f4")
+            np.matmul(one, other, out=result[family])
         scales = np.ascontiguousarray(self.vectors.scales.T)
         kernels.finish_cosines(result, others.rare, others.scales, self._postings, scales)
         return result

@@ -118,6 +118,13 @@ def test_kernels_agree_with_numpy(seed):
     expected = [known.tolist().index(key) if key in known else -1 for key in keys]
     assert kernels.find(known, keys).tolist() == expected
 
+    rows, table = (random.choice([0, 0, 3, 127], size).astype("i1") for size in ((5, 61), (61, 9)))
+    rows[0], table[:, 0], products = 127, 127, np.empty((3, 5, 9), "f4")
+    bounds = np.array([0, seed, 30, 61])
+    kernels.skipping_products(products, rows, table.view("u1"), bounds)
+    for found, own in zip(products, map(slice, bounds, bounds[1:]), strict=True):
+        assert found.tolist() == (rows[:, own].astype(int) @ table[own]).tolist()
+
     first, second = np.nonzero(np.triu(random.random((30, 30)) < 0.4, 1))
     values = random.normal(size=len(first)).round(1).astype(np.float32) + 0.01
     ranked = ranking.Ranking.of(first, second, values, 30)
