@@ -56,7 +56,13 @@ class Transaction:
         self._transaction = transaction
 
     def run(self, name: str, /, **parameters: Any) -> Rows:
-        return self._transaction.run(query(name, parameters.get("method")), parameters).values()
+        lists = {key: own.copy() for key, own in parameters.items() if type(own) is list}
+        text = query(name, parameters.get("method"))
+        rows = self._transaction.run(text, parameters | lists).values()
+        # The driver's result is in a cycle, and would hold every batch of texts until a collection.
+        for own in lists.values():
+            own.clear()
+        return rows
 
 
 @contextmanager

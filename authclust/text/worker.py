@@ -38,20 +38,17 @@ def parser() -> Iterator[tuple[Parse, Callable[[], None]]]:
     assert answers
 
     def parse_there(texts: Iterable[str], **options: str | None) -> Iterator[dict[str, str | None]]:
-        rest = iter(texts)
+        rest, ready = iter(texts), list[dict[str, str | None]]()
         while batch := list(islice(rest, _TEXTS_A_MESSAGE)):
-            try:
+            with _while_alive():
                 pickle.dump((batch, options), questions)
                 questions.flush()
-                answer = pickle.load(answers)
-            except (OSError, ValueError, EOFError, pickle.UnpicklingError) as error:
-                raise UnavailableError(
-                    "The process that parses the texts ended, perhaps for lack of memory; "
-                    "nothing stored is lost, so repeat the command."
-                ) from error
-            if isinstance(answer, Exception):
-                raise answer
-            yield from answer
+            yield from ready  # The child parses one batch while the last is stored.
+            with _while_alive():
+                ready = pickle.load(answers)
+            if isinstance(ready, Exception):
+                raise ready
+        yield from ready
 
     try:
         yield parse_there, child.kill
@@ -59,6 +56,17 @@ def parser() -> Iterator[tuple[Parse, Callable[[], None]]]:
         child.kill()
         with suppress(OSError), child:  # closes the pipes, and reaps it
             pass
+
+
+@contextmanager
+def _while_alive() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, EOFError, pickle.UnpicklingError) as error:
+        raise UnavailableError(
+            "The process that parses the texts ended, perhaps for lack of memory; "
+            "nothing stored is lost, so repeat the command."
+        ) from error
 
 
 def _serve() -> None:

@@ -1,5 +1,6 @@
 """A server that other people use too: their data, their edits, their reads and writes."""
 
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -186,6 +187,15 @@ def test_reads_share_a_view_only_within_a_revision(corpus):
         assert [link.verdict for link in corpus.links()] == [None]
         corpus.verdict("same", "d0000", "d0001")
         assert [link.verdict for link in corpus.links()] == ["same"]
+
+
+def test_what_a_write_sent_is_not_held_until_the_next_collection(corpus):
+    corpus.add(documents(2), linking=LinkOptions(methods=["spatium"]))
+    node = {"id": "d0000", "cluster": "d0000"}
+    with writing(corpus.name) as writer:
+        holders = sys.getrefcount(node)
+        writer.write("store/nodes_update", nodes=[node])
+        assert sys.getrefcount(node) == holders
 
 
 def test_the_options_outlast_the_corpus_node(corpus):
